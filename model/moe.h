@@ -1,0 +1,21 @@
+/* The exchange of tokens between the ranks that hold a layer's experts. */
+#ifndef FC_MODEL_MOE_H
+#define FC_MODEL_MOE_H
+
+#include "model/collective.h"
+
+typedef struct {
+    fc_op op; /* dispatch or combine */
+    fc_algorithm algorithm;
+    double tokens;      /* on each GPU */
+    double token_bytes; /* hidden size x bytes per element */
+    int64_t experts;
+    int64_t top_k;
+    int64_t max_nodes_per_token; /* 0 if routing is not limited */
+    double imbalance;            /* load of the busiest rank over the mean; at least 1 */
+} fc_moe_exchange;
+
+fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
+                          fc_collective_time *time, fc_error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* What a group of ranks gets from the fabrics. topologies/ fills it in; collectives read it. */
+#ifndef FC_MODEL_PATH_H
+#define FC_MODEL_PATH_H
+
+#include "model/gpu.h"
+#include "model/library.h"
+#include "model/reduction.h"
+
+/* Bandwidths are goodput for each GPU in one direction, while every GPU of the job sends at once.
+ */
+typedef struct {
+    int64_t members;               /* 1 if the group does not cross this fabric */
+    double latency_s;              /* one way, between the farthest members */
+    double neighbour_latency_s;    /* one way, averaged over consecutive members */
+    double injection_bytes_per_s;  /* what the GPU's ports carry */
+    double neighbour_bytes_per_s;  /* rings and trees, after routing, taper and failed links */
+    double exchange_bytes_per_s;   /* all-to-all between members on the same rail */
+    double cross_rail_bytes_per_s; /* all-to-all that changes rail; 0 where rails do not meet */
+    int64_t switch_levels;         /* tiers up to the group's common root; 0 without switches */
+    int64_t switch_radix;
+    bool is_full_mesh; /* one link for each pair: the bandwidths count the members - 1 links used */
+    const fc_reduction_spec *reduction;
+    const fc_transport_spec *transport;
+} fc_fabric_path;
+
+typedef struct {
+    int64_t ranks;
+    int64_t ranks_per_node; /* of this group, in its fullest node */
+    int64_t gpus_per_node;  /* of the job, whose groups share the node's NICs */
+    double nics_per_gpu;
+    fc_fabric_path scale_up; /* members: the group's ranks in its fullest scale-up domain */
+    fc_fabric_path network;  /* members: the scale-up domains that the group spans */
+    const fc_gpu_spec *gpu;
+    const fc_library_spec *library;
+} fc_group_path;
+
+#endif

@@ -1,0 +1,26 @@
+/* A sheet whose columns are parameters. Other columns pass through, unless nearly a parameter. */
+#ifndef FC_SCENARIO_CASE_TABLE_H
+#define FC_SCENARIO_CASE_TABLE_H
+
+#include "scenario/inputs.h"
+#include "scenario/sheet.h"
+
+enum { FC_MAX_SHEET_COLUMNS = 512 };
+
+typedef struct {
+    fc_sheet *sheet; /* for fc_sheet_next, labels and measurements; close with fc_sheet_close */
+    const char *path;
+    size_t column_count;
+    bool is_parameter[FC_MAX_SHEET_COLUMNS];
+    fc_key keys[FC_MAX_SHEET_COLUMNS];
+} fc_case_table;
+
+fc_status fc_case_table_open(const char *path, const char *encoding, fc_case_table *table,
+                             fc_error *error);
+
+/* Parses the row's filled parameter cells into `settings`, which has room for `column_count`. Text
+ * values borrow the row. Threads may call this at once on copies of rows. */
+fc_status fc_case_table_settings(const fc_case_table *table, const fc_sheet_row *row,
+                                 fc_setting *settings, size_t *count, fc_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* Reads a file of constants: a user's calibration or the shipped fit. docs/calibration.md gives
+ * the format. */
+#ifndef FC_SCENARIO_CONSTANTS_FILE_H
+#define FC_SCENARIO_CONSTANTS_FILE_H
+
+#include "scenario/inputs.h"
+
+enum { FC_CALIBRATION_VERSION = 1 };
+
+fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error *error);
+
+#endif

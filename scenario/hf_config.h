@@ -1,0 +1,10 @@
+/* Reads a Hugging Face config.json. */
+#ifndef FC_SCENARIO_HF_CONFIG_H
+#define FC_SCENARIO_HF_CONFIG_H
+
+#include "workloads/transformer.h"
+
+/* Overwrites the shape in `model`; its preset, path and name stay. */
+fc_status fc_hf_config_read(const char *path, fc_model_spec *model, fc_error *error);
+
+#endif

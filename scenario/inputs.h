@@ -1,0 +1,58 @@
+/* Everything that the user gave, layer upon layer. A zeroed fc_inputs is empty and ready; free it
+ * with fc_arena_free(&inputs.arena). */
+#ifndef FC_SCENARIO_INPUTS_H
+#define FC_SCENARIO_INPUTS_H
+
+#include "core/arena.h"
+#include "scenario/catalog.h"
+#include "workloads/phases.h"
+
+typedef struct {
+    fc_key key;
+    fc_value value;
+    const char *origin; /* a file name or an option */
+} fc_setting;
+
+/* An uncertain input: `low` and `high` are its 10th and 90th percentiles. */
+typedef struct {
+    fc_key key;
+    double low, high;
+} fc_input_range;
+
+typedef struct {
+    fc_arena arena;
+    fc_setting *settings; /* one for each key that was set */
+    size_t setting_count;
+    fc_constant *constants; /* calibrations and price lists; later ones win */
+    size_t constant_count;
+    fc_input_range *ranges;
+    size_t range_count;
+    const fc_phase_list *phases;
+    const char *encoding; /* of the user's files; NULL is UTF-8 */
+} fc_inputs;
+
+/* Adds a scenario file; "-" is standard input. */
+fc_status fc_inputs_read_file(fc_inputs *inputs, const char *path, fc_error *error);
+
+/* Adds a scenario held in memory; `name` stands for the file in messages. */
+fc_status fc_inputs_read_json(fc_inputs *inputs, const char *json, const char *name,
+                              fc_error *error);
+
+/* Adds "KEY=VALUE". */
+fc_status fc_inputs_assign(fc_inputs *inputs, const char *assignment, const char *origin,
+                           fc_error *error);
+
+/* Adds "KEY=LOW..HIGH". */
+fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_error *error);
+
+fc_status fc_inputs_add_setting(fc_inputs *inputs, fc_setting setting, fc_error *error);
+fc_status fc_inputs_add_constant(fc_inputs *inputs, fc_constant constant, fc_error *error);
+
+/* Makes `copy` a further layer on `base`, which must outlive it. */
+fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *error);
+
+/* The value at a standard normal deviate: log-normal if the range is positive, else normal, and
+ * kept within what the parameter allows. */
+double fc_input_range_at(const fc_input_range *range, double deviate);
+
+#endif

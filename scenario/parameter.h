@@ -1,0 +1,87 @@
+/* The parameter table. One row drives JSON, --set, sweeps, CSV columns, fitting, the schema, `list`
+ * and the reference page. Rows live in scenario/parameters/, one group for each struct. */
+#ifndef FC_SCENARIO_PARAMETER_H
+#define FC_SCENARIO_PARAMETER_H
+
+#include "core/field.h"
+#include "core/status.h"
+#include "core/unit.h"
+
+typedef enum {
+    FC_SETTING,   /* a choice that is the user's to make, not a claim about the world */
+    FC_PUBLISHED, /* read in the source named */
+    FC_DERIVED,   /* arithmetic on published figures */
+    FC_FITTED,    /* fitted to measurements */
+    FC_ASSUMED    /* no source was found, or it was not verified */
+} fc_standing;
+
+typedef enum {
+    FC_PRESET_GPU,
+    FC_PRESET_LINK,
+    FC_PRESET_OPTICAL,
+    FC_PRESET_MODEL,
+    FC_PRESET_STACK,
+    FC_PRESET_KINDS
+} fc_preset_kind;
+
+typedef struct {
+    const char *name; /* without the section */
+    fc_field field;
+    fc_unit unit;
+    double min, max;            /* reals and counts, inclusive */
+    const char *initial;        /* the default, as a user would type it */
+    const char *zero_word;      /* "auto", "none" or the like: accepted, and stored as zero */
+    const char *const *choices; /* names of an enum's values, in order, ending in NULL */
+    fc_preset_kind preset_kind;
+    bool is_list;         /* text of comma-separated items; JSON may give an array */
+    bool is_path;         /* text; in a scenario file, relative to that file */
+    bool is_label;        /* text that no model reads */
+    fc_standing standing; /* of the default */
+    const char *source;   /* of the default */
+    const char *help;
+} fc_parameter;
+
+enum { FC_MAX_GROUP_ROWS = 64, FC_MAX_GROUPS = 32 };
+
+typedef struct {
+    const fc_parameter *rows;
+    size_t count;
+} fc_parameter_rows;
+
+/* Defines the rows that scenario/parameters/groups.h declares. */
+#define FC_DEFINE_PARAMETERS(name, array)                                     \
+    _Static_assert(FC_COUNT_OF(array) <= FC_MAX_GROUP_ROWS, "too many rows"); \
+    const fc_parameter_rows name = {array, FC_COUNT_OF(array)}
+
+/* One parameter in one section. */
+typedef struct {
+    uint8_t group;
+    uint8_t row;
+} fc_key;
+
+typedef struct {
+    char text[64];
+} fc_key_name;
+
+const fc_parameter *fc_key_parameter(fc_key key);
+const char *fc_key_section(fc_key key);
+fc_key_name fc_key_full_name(fc_key key); /* "network.rate" */
+fc_field fc_key_field(fc_key key);        /* its place in fc_scenario */
+
+static inline bool fc_key_equal(fc_key left, fc_key right) {
+    return left.group == right.group && left.row == right.row;
+}
+
+/* Visits every key: `for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key))`. */
+bool fc_key_exists(fc_key key);
+fc_key fc_key_next(fc_key key);
+
+/* Looks up "section.name" in any letter case; the message suggests the nearest key. */
+fc_status fc_key_find(const char *full_name, fc_key *key, fc_error *error);
+
+/* The key nearest to `name`, and how many edits away it is. A name may lack its section. */
+fc_key fc_key_nearest(const char *name, size_t *distance);
+
+const char *fc_standing_name(fc_standing standing);
+
+#endif

@@ -1,0 +1,31 @@
+#include "scenario/parameters/groups.h"
+
+static const fc_parameter cluster[] = {
+    {"gpus", FC_FIELD(fc_hardware_spec, gpus), FC_UNIT_COUNT, 1, 1 << 24, "auto", "auto",
+     .help = "GPUs in the job; auto is one scale-up domain."},
+    {"gpus_per_node", FC_FIELD(fc_hardware_spec, gpus_per_node), FC_UNIT_COUNT, 1, 1024, "8",
+     .help = "GPUs that the job uses in each node."},
+};
+
+static const char *const reduction_uses[] = {"auto", "off", "on", NULL};
+
+static const fc_parameter scale_up[] = {
+    {"domain", FC_FIELD(fc_hardware_spec, scale_up_domain), FC_UNIT_COUNT, 1, 65536, "auto", "auto",
+     .help = "GPUs that one scale-up fabric joins; auto is one node."},
+    {"nvls", FC_FIELD(fc_hardware_spec, scale_up.reduction.use), .initial = "auto",
+     .choices = reduction_uses,
+     .help = "Reduce in the scale-up switches; auto does where they can."},
+};
+
+static const fc_parameter network[] = {
+    {"nics_per_node", FC_FIELD(fc_hardware_spec, nics_per_node), FC_UNIT_COUNT, 1, 1024, "auto",
+     "auto",
+     .help = "NICs that the job uses in each node, shared by its GPUs; auto is one for each GPU."},
+    {"sharp", FC_FIELD(fc_hardware_spec, network.reduction.use), .initial = "off",
+     .choices = reduction_uses,
+     .help = "Reduce in the network's switches; auto does where they can."},
+};
+
+FC_DEFINE_PARAMETERS(fc_cluster_parameters, cluster);
+FC_DEFINE_PARAMETERS(fc_scale_up_parameters, scale_up);
+FC_DEFINE_PARAMETERS(fc_network_parameters, network);

@@ -1,0 +1,9 @@
+/* Reads a buyer's prices from a spreadsheet. */
+#ifndef FC_SCENARIO_PRICE_LIST_H
+#define FC_SCENARIO_PRICE_LIST_H
+
+#include "scenario/inputs.h"
+
+fc_status fc_inputs_read_prices(fc_inputs *inputs, const char *path, fc_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* Every input of every study, as numbers. It may be copied with memcpy. */
+#ifndef FC_SCENARIO_SCENARIO_H
+#define FC_SCENARIO_SCENARIO_H
+
+#include "model/collective.h"
+#include "scenario/goal.h"
+#include "scenario/parameter.h"
+#include "scenario/uncertainty.h"
+#include "topologies/system.h"
+#include "workloads/costs.h"
+#include "workloads/goodput.h"
+#include "workloads/phases.h"
+#include "workloads/training.h"
+#include "workloads/transformer.h"
+
+typedef struct {
+    fc_hardware_spec hardware; /* cluster, scale_up, network, optical */
+    fc_collective_spec collective;
+    fc_model_spec model;
+    fc_training_spec training;
+    fc_kernel_spec kernels;
+    fc_reliability_spec reliability;
+    fc_cost_spec costs;
+    fc_goal_spec goal;
+    fc_uncertainty_spec uncertainty;
+    const fc_phase_list *phases;      /* borrowed from the inputs; NULL if there are none */
+    uint64_t user_set[FC_MAX_GROUPS]; /* one bit for each key */
+} fc_scenario;
+
+fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key);
+
+/* Writes one value in place and marks it as the user's. It does not apply a newly named preset. */
+void fc_scenario_put(fc_scenario *scenario, fc_key key, fc_value value);
+
+bool fc_scenario_is_set(const fc_scenario *scenario, fc_key key);
+
+/* Whether the user set the parameter stored at `member`, as in &scenario->training.zero. */
+bool fc_scenario_member_is_set(const fc_scenario *scenario, const void *member);
+
+/* The key of the parameter stored at `member`, which must be one. */
+fc_key fc_scenario_key_of(const fc_scenario *scenario, const void *member);
+
+#endif

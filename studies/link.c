@@ -1,0 +1,14 @@
+#include "studies/study.h"
+
+static fc_status evaluate(const fc_case *input, void *result, fc_error *error) {
+    (void)input;
+    (void)result;
+    return FC_FAIL(error, "the link study is not built yet");
+}
+
+const fc_study fc_link_study = {.name = "link",
+                                .summary = "",
+                                .examples = "",
+                                .sections = "",
+                                .result_bytes = 1,
+                                .evaluate = evaluate};
