@@ -18,13 +18,48 @@ typedef enum {
     FC_OP_COMBINE
 } fc_op;
 
-typedef enum { FC_ALGORITHM_AUTO, FC_ALGORITHM_RING } fc_algorithm;
+enum { FC_OPS = FC_OP_COMBINE + 1 };
+
+typedef enum {
+    FC_ALGORITHM_AUTO,
+    FC_ALGORITHM_RING,
+    FC_ALGORITHM_TREE,
+    FC_ALGORITHM_HALVING_DOUBLING,
+    FC_ALGORITHM_HIERARCHICAL, /* for an MoE exchange: one copy per node, then a fan-out */
+    FC_ALGORITHM_DIRECT,       /* for an MoE exchange: one copy per expert */
+    FC_ALGORITHM_NVLS,
+    FC_ALGORITHM_NVLS_TREE,
+    FC_ALGORITHM_SHARP_LLT,
+    FC_ALGORITHM_SHARP_SAT,
+    FC_ALGORITHM_NVLS_SHARP,
+    FC_ALGORITHM_SHARP,   /* the fastest of the three above */
+    FC_ALGORITHM_PER_RANK /* an MoE exchange with one copy per destination GPU */
+} fc_algorithm;
+
+enum { FC_ALGORITHMS = FC_ALGORITHM_PER_RANK + 1 };
+
+typedef enum {
+    FC_DTYPE_AUTO,
+    FC_DTYPE_FP4,
+    FC_DTYPE_FP8,
+    FC_DTYPE_BF16,
+    FC_DTYPE_FP16,
+    FC_DTYPE_FP32
+} fc_dtype;
+
+/* As scenarios spell them, in the enums' order and ending in NULL. */
+extern const char *const fc_op_names[];
+extern const char *const fc_algorithm_names[];
+extern const char *const fc_dtype_names[];
 
 /* The `collective` section. */
 typedef struct {
     fc_op op;
     fc_algorithm algorithm;
     double size_bytes; /* as nccl-tests counts it */
+    int64_t tokens;    /* this and the rest are for dispatch and combine */
+    fc_dtype dtype;
+    double imbalance;
 } fc_collective_spec;
 
 typedef struct {
@@ -36,7 +71,15 @@ typedef struct {
     fc_algorithm algorithm;
 } fc_collective_time;
 
-/* For every operation but dispatch and combine, which model/moe.h prices. */
+static inline bool fc_op_is_moe(fc_op op) {
+    return op == FC_OP_DISPATCH || op == FC_OP_COMBINE;
+}
+
+/* nccl-tests' ratio of bus bandwidth to size / time. */
+double fc_busbw_factor(fc_op op, int64_t ranks);
+
+/* For every operation but dispatch and combine, which model/moe.h prices. One rank takes no time.
+ * Send/receive has every rank send to the next at once, so its slowest link sets the time. */
 fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
                                  double size_bytes, fc_collective_time *time, fc_error *error);
 
