@@ -1,8 +1,75 @@
 #include "scenario/parameters/groups.h"
 
+#define TRAINING(member) FC_FIELD(fc_training_spec, member)
+
+enum { MAX_WAYS = 1 << 16, MAX_SEQUENCE = 1 << 24, MAX_BATCH = 1 << 28, MAX_RANKS = 1 << 24 };
+
+static const char *const gradient_collectives[] = {"auto", "allreduce", NULL};
+static const char *const context_exchanges[] = {"ring", "alltoall", NULL};
+
 static const fc_parameter rows[] = {
-    {"tokens", FC_FIELD(fc_training_spec, tokens), FC_UNIT_LARGE_COUNT, 1, 1e18, "15T",
+    {"tokens", TRAINING(tokens), FC_UNIT_LARGE_COUNT, 1, 1e18, "15T",
      .help = "Tokens to train on."},
+    {"seq_len", TRAINING(seq_len), FC_UNIT_COUNT, 1, MAX_SEQUENCE, "4096",
+     .help = "Tokens in one sequence."},
+    {"global_batch", TRAINING(global_batch), FC_UNIT_COUNT, 1, MAX_BATCH, "auto", "auto",
+     .help = "Sequences in one step; auto is near batch_tokens and divides over the GPUs."},
+    {"batch_tokens", TRAINING(batch_tokens), FC_UNIT_LARGE_COUNT, 1, 1e11, "16777216",
+     .help = "Tokens in one step that global_batch aims for when it is auto."},
+    {"micro_batch", TRAINING(layout.micro_batch), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
+     .help = "Sequences in one forward pass; auto is the fastest that fits."},
+    {"tp", TRAINING(layout.tp), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
+     .help = "Tensor-parallel ranks; auto is the fastest that fits."},
+    {"pp", TRAINING(layout.pp), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
+     .help = "Pipeline stages; auto is the fastest that fits."},
+    {"cp", TRAINING(layout.cp), FC_UNIT_COUNT, 1, MAX_WAYS, "1",
+     .help = "Context-parallel ranks, which split each sequence."},
+    {"ep", TRAINING(layout.ep), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
+     .help = "Expert-parallel ranks; auto is the fastest that fits."},
+    {"etp", TRAINING(layout.etp), FC_UNIT_COUNT, 1, MAX_WAYS, "1",
+     .help = "Ranks that split each expert's matrices."},
+    {"vpp", TRAINING(layout.vpp), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
+     .help = "Virtual pipeline stages on each rank; auto is the fastest that fits."},
+    {"zero", TRAINING(layout.zero), FC_UNIT_COUNT, 0, 3, "1",
+     .help = "ZeRO stage: 1 shards the optimiser state, 2 gradients too, 3 (FSDP) weights too."},
+    {"shard_group", TRAINING(shard_group), FC_UNIT_COUNT, 1, MAX_RANKS, "all", "all",
+     .help = "Data-parallel ranks that share one copy of the sharded state; fewer than all is "
+             "HSDP."},
+    {"recompute", TRAINING(layout.recompute), .initial = "auto", .choices = fc_recompute_names,
+     .help = "Forward work repeated to save memory; auto is the least that fits."},
+    {"schedule", TRAINING(schedule), .initial = "auto", .choices = fc_schedule_names,
+     .help = "Pipeline schedule; auto is 1f1b, interleaved where vpp is above 1."},
+    {"precision", TRAINING(precision), .initial = "bf16", .choices = fc_precision_names,
+     .help = "Of the layers' matrix products; attention and the output layer stay in 16 bits."},
+    {"sequence_parallel", TRAINING(sequence_parallel), .initial = "on",
+     .help = "Split norms and residuals over the tensor-parallel ranks."},
+    {"flash_attention", TRAINING(flash_attention), .initial = "on",
+     .help = "Fused attention, which never stores the scores."},
+    {"overlap", TRAINING(overlap), .initial = "on",
+     .help = "Run communication beside compute where the stack can."},
+    {"gradient_collective", TRAINING(gradient_collective), .initial = "auto",
+     .choices = gradient_collectives,
+     .help = "Auto is ReduceScatter under ZeRO and AllReduce without; allreduce forces the one "
+             "that switches can reduce."},
+    {"context_exchange", TRAINING(context_exchange), .initial = "ring",
+     .choices = context_exchanges,
+     .help = "Context parallelism passes keys and values round a ring, or swaps heads for tokens."},
+    {"fp8_dispatch", TRAINING(fp8_dispatch), .initial = "off",
+     .help = "Under FP8, send tokens to their experts in 8 bits rather than 16."},
+    {"alltoall_offload", TRAINING(alltoall_offload), .initial = "off",
+     .help = "What if a co-processor ran the experts' all-to-all, so that it held no SMs."},
+    {"gradient_bytes", TRAINING(gradient_bytes), FC_UNIT_NONE, 1, 4, "4",
+     .help = "Bytes of one gradient, as accumulated and as reduced."},
+    {"expert_load_spread", TRAINING(expert_load_spread), FC_UNIT_FRACTION, 0, 2, "0",
+     .help = "Standard deviation of an expert's load over its mean, beyond chance. Benchmarks "
+             "force 0; real routing is nearer 20%."},
+    {"memory_reserve", TRAINING(memory_reserve), FC_UNIT_FRACTION, 0, 0.9, "0.05",
+     .standing = FC_ASSUMED,
+     .help = "Share of GPU memory lost to the driver, communication buffers and fragmentation."},
+    {"stack", TRAINING(stack), .initial = "megatron", .preset_kind = FC_PRESET_STACK,
+     .help = "The training software."},
+    {"stack_year", TRAINING(stack_year), FC_UNIT_COUNT, 2015, 2100, "2026",
+     .help = "Year of the software; later than 2026 counts as 2026."},
 };
 
 FC_DEFINE_PARAMETERS(fc_training_parameters, rows);

@@ -1,0 +1,53 @@
+/* The result of the `train` study, for plots, reports and `plan`. */
+#ifndef FC_STUDIES_TRAIN_H
+#define FC_STUDIES_TRAIN_H
+
+#include "studies/study.h"
+#include "workloads/layout_search.h"
+
+/* How the gradient reduction and the experts' all-to-all share a link, without and with in-network
+ * reduction. Shares are of the link time that the two take together without it. */
+typedef struct {
+    double reduction_share_off, reduction_share_on;
+    double alltoall_share_off, alltoall_share_on;
+    double freed_bytes_per_s; /* for each GPU */
+    double alltoall_speedup;
+    double sms_freed;
+    double step_off_s, step_on_s;
+} fc_link_sharing;
+
+typedef struct {
+    fc_step step;
+    int64_t gpus;
+    int64_t seq_len;
+    int64_t global_batch;
+    double parameters;
+    double active_parameters;
+    double exposed_communication_s;
+    double tokens_per_s;
+    double flops_per_s_per_gpu;
+    double mfu;
+    double failure_free_days;
+    double goodput;
+    double days;
+    double cost_usd; /* this job's share of the cost of ownership; FC_ABSENT without prices */
+    double power_watts;
+    /* The rest is filled only under fc_case.with_ranges. */
+    double step_time_p10_s, step_time_p90_s;
+    double days_p10, days_p90;
+    const char *basis;
+    fc_link_sharing sharing; /* FC_ABSENT where it does not apply */
+} fc_train_result;
+
+/* The case's job, which borrows from it. */
+fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error);
+
+/* An fc_forecast_fn: the step time of `layout`, an fc_layout; 0 if it cannot run. */
+double fc_train_forecast_s(const fc_case *input, const void *layout);
+
+/* Evaluates `layout` without and with in-network reduction on the fabric that carries the traffic.
+ * Refuses, with the reason, where its switches cannot reduce. */
+fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_link_sharing *sharing,
+                           fc_error *error);
+
+#endif

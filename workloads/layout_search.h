@@ -1,0 +1,19 @@
+/* The fastest layout that fits in memory. */
+#ifndef FC_WORKLOADS_LAYOUT_SEARCH_H
+#define FC_WORKLOADS_LAYOUT_SEARCH_H
+
+#include "workloads/step.h"
+
+typedef struct {
+    bool choose_zero;    /* also choose the ZeRO stage */
+    bool allow_overflow; /* if nothing fits, answer with the layout that needs least memory */
+    double beat_s;       /* if not 0, only a step shorter than this counts, which prunes more */
+} fc_search_options;
+
+/* Chooses whatever job->training->layout leaves on FC_AUTO; with nothing left it is one
+ * fc_step_evaluate. FC_BAD_INPUT if no layout can run or none fits; in the second case best->memory
+ * and best->layout are those of the leanest. FC_INFEASIBLE if none beats `beat_s`. */
+fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step *best,
+                           fc_error *error);
+
+#endif
