@@ -1,0 +1,56 @@
+#include "calibration/measurements.h"
+
+static const char *keep_text(fc_arena *arena, const char *text) {
+    return text == NULL ? NULL : fc_arena_copy(arena, text);
+}
+
+static const fc_setting *keep_settings(fc_arena *arena, const fc_measurement *row,
+                                       const char *origin) {
+    fc_setting *settings = fc_arena_alloc(arena, row->setting_count + 1, sizeof *settings);
+    for (size_t i = 0; settings != NULL && i < row->setting_count; i++) {
+        settings[i] = row->settings[i];
+        settings[i].origin = origin;
+        if (fc_key_parameter(settings[i].key)->field.type == FC_TYPE_TEXT) {
+            settings[i].value.text = keep_text(arena, settings[i].value.text);
+        }
+    }
+    return settings;
+}
+
+fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, fc_error *error) {
+    if (set->count == FC_MAX_MEASUREMENTS) {
+        return FC_REFUSE(error, "more than %d measurements; pass fewer files or rows",
+                         FC_MAX_MEASUREMENTS);
+    }
+    fc_arena *arena = &set->arena;
+    fc_measurement kept = *row;
+    kept.id = keep_text(arena, row->id);
+    kept.source = keep_text(arena, row->source);
+    kept.note = keep_text(arena, row->note);
+    kept.not_fitted = keep_text(arena, row->not_fitted);
+    kept.file = keep_text(arena, row->file == NULL ? "measurements" : row->file);
+    kept.group = row->group == NULL ? kept.file : keep_text(arena, row->group);
+    kept.settings = keep_settings(arena, row, kept.file);
+    fc_measurement *rows = fc_arena_grow(arena, set->rows, set->count, sizeof *rows);
+    if (rows == NULL || arena->exhausted) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    set->rows = rows;
+    set->rows[set->count++] = kept;
+    return FC_OK;
+}
+
+fc_status fc_measurements_remark(fc_measurements *set, fc_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = fc_arena_vformat(&set->arena, format, arguments);
+    va_end(arguments);
+    const char **remarks =
+        fc_arena_grow(&set->arena, set->remarks, set->remark_count, sizeof *remarks);
+    if (text == NULL || remarks == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    set->remarks = remarks;
+    set->remarks[set->remark_count++] = text;
+    return FC_OK;
+}

@@ -1,0 +1,47 @@
+/* A set of measurements in memory, from measurement tables and benchmark logs alike. */
+#ifndef FC_CALIBRATION_MEASUREMENTS_H
+#define FC_CALIBRATION_MEASUREMENTS_H
+
+#include "scenario/inputs.h"
+
+enum { FC_MAX_MEASUREMENTS = 100000 };
+
+typedef enum {
+    FC_MEASURED_COLLECTIVE,
+    FC_MEASURED_TRAINING,
+    FC_MEASURED_LINK /* a point-to-point test of the network itself, without a collective library */
+} fc_measured_kind;
+
+/* Labels and measured values are never read by a model. Any text may be NULL. */
+typedef struct {
+    fc_measured_kind kind;
+    const fc_setting *settings; /* on top of the user's scenario */
+    size_t setting_count;
+    double measured_s;
+    double measured_memory_bytes; /* 0 if it was not measured */
+    const char *id;
+    const char *group; /* one cluster with one software stack; NULL stands for the file */
+    const char *source;
+    const char *note;
+    const char *file;
+    size_t line;
+    const char *not_fitted; /* why it is predicted but says nothing of the hardware */
+    bool is_mpi;            /* not NCCL, so fitted only where the user names the parameters */
+} fc_measurement;
+
+/* A zeroed set is empty and ready; free it with fc_arena_free(&set.arena). */
+typedef struct {
+    fc_arena arena;
+    fc_measurement *rows;
+    size_t count;
+    const char **remarks; /* what the readers have to say: rows read and skipped, and the like */
+    size_t remark_count;
+} fc_measurements;
+
+/* Copies `row` with its settings and all its text into the set. */
+fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, fc_error *error);
+
+fc_status fc_measurements_remark(fc_measurements *set, fc_error *error, const char *format, ...)
+    FC_PRINTF(3, 4);
+
+#endif
