@@ -14,6 +14,9 @@
 #define FC_SECONDS_PER_DAY 86400.0
 #define FC_SECONDS_PER_YEAR (365.25 * FC_SECONDS_PER_DAY)
 
+/* The 90th percentile of the standard normal distribution. */
+#define FC_NORMAL_P90 1.2815515655446004
+
 /* A parameter left on `auto` holds zero. */
 enum { FC_AUTO = 0 };
 

@@ -79,10 +79,15 @@ static bool is_no_break_space(const char *text) {
     return text[0] == '\xC2' && text[1] == '\xA0';
 }
 
-char *fc_text_trim(char *text) {
+const char *fc_text_skip_spaces(const char *text) {
     while (is_blank(*text) || is_no_break_space(text)) {
         text += is_blank(*text) ? 1 : 2;
     }
+    return text;
+}
+
+char *fc_text_trim(char *text) {
+    text += fc_text_skip_spaces(text) - text;
     char *end = text + strlen(text);
     while (end > text && (is_blank(end[-1]) || (end - text > 1 && is_no_break_space(end - 2)))) {
         end -= is_blank(end[-1]) ? 1 : 2;

@@ -16,6 +16,9 @@ void fc_text_keep_valid_utf8(char *text);
 /* Terminal columns that the text takes: two for each East Asian wide character. */
 size_t fc_text_width(const char *text);
 
+/* Steps over leading spaces, no-break spaces included. */
+const char *fc_text_skip_spaces(const char *text);
+
 /* Cuts spaces, no-break spaces included, from both ends in place. */
 char *fc_text_trim(char *text);
 

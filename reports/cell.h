@@ -11,7 +11,6 @@ typedef struct {
     const char *text; /* NULL for a number */
     double number;    /* FC_ABSENT for an empty cell */
     fc_unit unit;
-    bool exact; /* an input, which CSV and JSON repeat in full rather than to nine digits */
 } fc_cell;
 
 static inline fc_cell fc_number(double value, fc_unit unit) {

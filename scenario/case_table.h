@@ -5,8 +5,6 @@
 #include "scenario/inputs.h"
 #include "scenario/sheet.h"
 
-enum { FC_MAX_SHEET_COLUMNS = 512 };
-
 typedef struct {
     fc_sheet *sheet; /* for fc_sheet_next, labels and measurements; close with fc_sheet_close */
     const char *path;

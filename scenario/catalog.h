@@ -6,7 +6,7 @@
 #include "scenario/parameter.h"
 
 typedef struct {
-    fc_key key; /* a link preset's keys are those of `network`, and serve `scale_up` too */
+    fc_key key;
     fc_value value;
     fc_standing standing;
     const char *source;

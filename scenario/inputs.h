@@ -19,13 +19,15 @@ typedef struct {
     double low, high;
 } fc_input_range;
 
+enum { FC_SCENARIO_VERSION = 1, FC_MAX_RANGES = 32 };
+
 typedef struct {
     fc_arena arena;
     fc_setting *settings; /* one for each key that was set */
     size_t setting_count;
     fc_constant *constants; /* calibrations and price lists; later ones win */
     size_t constant_count;
-    fc_input_range *ranges;
+    fc_input_range ranges[FC_MAX_RANGES];
     size_t range_count;
     const fc_phase_list *phases;
     const char *encoding; /* of the user's files; NULL is UTF-8 */
@@ -41,6 +43,18 @@ fc_status fc_inputs_read_json(fc_inputs *inputs, const char *json, const char *n
 /* Adds "KEY=VALUE". */
 fc_status fc_inputs_assign(fc_inputs *inputs, const char *assignment, const char *origin,
                            fc_error *error);
+
+/* Splits "KEY=TEXT" and looks up the key; `*text` is a trimmed copy in `arena`. */
+fc_status fc_assignment_split(const char *assignment, fc_arena *arena, fc_key *key, char **text,
+                              fc_error *error);
+
+/* Parses "LOW..HIGH" for a numeric key, cutting `text` in two. */
+fc_status fc_range_parse(fc_key key, char *text, fc_input_range *range, fc_error *error);
+
+fc_status fc_inputs_add_range(fc_inputs *inputs, fc_input_range range, fc_error *error);
+
+/* The setting of this key, or NULL. */
+const fc_setting *fc_inputs_find(const fc_inputs *inputs, fc_key key);
 
 /* Adds "KEY=LOW..HIGH". */
 fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_error *error);

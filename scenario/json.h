@@ -13,6 +13,9 @@ enum { FC_MAX_JSON_BYTES = 4 << 20, FC_MAX_JSON_DEPTH = 32 };
 fc_status fc_json_parse(const char *text, const char *name, cJSON **root, fc_error *error);
 fc_status fc_json_read_file(const char *path, const char *encoding, cJSON **root, fc_error *error);
 
+/* The line on which an object's member has its key. It is kept in cJSON's `valueint`. */
+int fc_json_line(const cJSON *member);
+
 /* Converts a JSON value as `parameter` asks; text is copied into `arena`. */
 fc_status fc_json_value(const cJSON *item, const fc_parameter *parameter, fc_arena *arena,
                         fc_value *value, fc_error *error);

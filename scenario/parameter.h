@@ -41,6 +41,10 @@ typedef struct {
     const char *help;
 } fc_parameter;
 
+static inline bool fc_parameter_is_numeric(const fc_parameter *parameter) {
+    return parameter->field.type == FC_TYPE_REAL || parameter->field.type == FC_TYPE_COUNT;
+}
+
 enum { FC_MAX_GROUP_ROWS = 64, FC_MAX_GROUPS = 32 };
 
 typedef struct {
@@ -72,6 +76,10 @@ static inline bool fc_key_equal(fc_key left, fc_key right) {
     return left.group == right.group && left.row == right.row;
 }
 
+typedef enum { FC_NO_FABRIC, FC_SCALE_UP_FABRIC, FC_NETWORK_FABRIC } fc_key_fabric;
+
+fc_key_fabric fc_key_fabric_of(fc_key key);
+
 /* Visits every key: `for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key))`. */
 bool fc_key_exists(fc_key key);
 fc_key fc_key_next(fc_key key);
@@ -81,6 +89,9 @@ fc_status fc_key_find(const char *full_name, fc_key *key, fc_error *error);
 
 /* The key nearest to `name`, and how many edits away it is. A name may lack its section. */
 fc_key fc_key_nearest(const char *name, size_t *distance);
+
+/* The known section with this name in any letter case, or NULL. */
+const char *fc_section_find(const char *name);
 
 const char *fc_standing_name(fc_standing standing);
 

@@ -12,6 +12,8 @@
 fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_count,
                      fc_scenario *scenario, fc_error *error);
 
+void fc_scenario_put_all(fc_scenario *scenario, const fc_setting *settings, size_t count);
+
 /* Whether a new value of this key changes other values: a preset or `model.hf_config`. */
 bool fc_key_selects(fc_key key);
 
@@ -24,6 +26,13 @@ typedef struct {
     const char *source;          /* may be NULL */
     const fc_constant *constant; /* the constant in force, or NULL */
 } fc_origin;
+
+typedef struct {
+    fc_origin of[FC_MAX_GROUPS][FC_MAX_GROUP_ROWS];
+} fc_origins;
+
+/* The origins of all keys, for the cost of one. */
+void fc_origins_of(const fc_inputs *inputs, const fc_scenario *scenario, fc_origins *origins);
 
 /* Where the scenario's value of `key` came from. */
 fc_origin fc_origin_of(const fc_inputs *inputs, const fc_scenario *scenario, fc_key key);

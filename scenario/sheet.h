@@ -8,6 +8,8 @@
 
 #include "scenario/quantity.h"
 
+enum { FC_MAX_SHEET_COLUMNS = 512 };
+
 typedef struct fc_sheet fc_sheet;
 
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
 } fc_sheet_row;
 
 typedef struct {
-    /* The header is the row near the top with the most names that this accepts. */
+    /* The header is the first row with two names that this accepts, or else with one. */
     bool (*is_known_column)(const char *name);
     const char *expected; /* for the message when no row qualifies: "a price column" */
     const char *encoding;
@@ -38,7 +40,8 @@ int fc_sheet_find(const fc_sheet *sheet, const char *name);
 /* The next row that is not empty, valid until the next call. */
 fc_status fc_sheet_next(fc_sheet *sheet, fc_sheet_row *row, fc_error *error);
 
-/* Reads one cell as a quantity; the message names the file, line and column. */
+/* Reads one cell as a quantity; the message names the file, line and column. A name that ends in
+ * the unit, such as measured_s, gives bare numbers that unit. */
 fc_status fc_sheet_quantity(const fc_sheet *sheet, const fc_sheet_row *row, size_t column,
                             fc_unit unit, double *value, fc_error *error);
 

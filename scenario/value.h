@@ -14,7 +14,7 @@ fc_status fc_value_parse(const fc_parameter *parameter, const char *text,
 fc_status fc_value_check(const fc_parameter *parameter, double number, fc_error *error);
 
 typedef struct {
-    char text[512];
+    char text[768];
 } fc_value_text;
 
 /* The value for people to read: "400 Gb/s", "auto", "on". */
@@ -23,8 +23,11 @@ fc_value_text fc_value_show(const fc_parameter *parameter, fc_value value);
 /* The value in full, as text that fc_value_parse reads back to the same value. */
 fc_value_text fc_value_spell(const fc_parameter *parameter, fc_value value);
 
-/* The word that names a flag, choice, preset or zero-word value; NULL for any other. */
+/* The word that names a flag, choice, preset, text or zero-word value; NULL for any other. */
 const char *fc_value_word(const fc_parameter *parameter, fc_value value);
+
+/* The words that a flag, choice or preset accepts, one by one; NULL past the last. */
+const char *fc_value_option(const fc_parameter *parameter, size_t index);
 
 /* What the parameter accepts: "1 to 64, or auto". */
 fc_value_text fc_value_allowed(const fc_parameter *parameter);

@@ -1,4 +1,4 @@
-/* One scenario with its prepared fabric. Loading another row redoes only what that row changes. */
+/* One scenario with its prepared fabric. */
 #ifndef FC_STUDIES_CASE_H
 #define FC_STUDIES_CASE_H
 

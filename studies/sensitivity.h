@@ -4,8 +4,6 @@
 
 #include "studies/study.h"
 
-enum { FC_MAX_RANGES = 32 };
-
 /* The result with one input at each end of its range; FC_ABSENT where there is no answer. */
 typedef struct {
     fc_input_range range;

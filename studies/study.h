@@ -56,6 +56,9 @@ extern const fc_study fc_link_study, fc_topology_study, fc_collective_study, fc_
 /* The studies in the order of the chain; NULL past the last. */
 const fc_study *fc_study_at(size_t index);
 
+const fc_study *fc_study_find(const char *name); /* NULL if there is none */
+bool fc_study_reads(const fc_study *study, fc_key key);
+
 /* NULL if the study has no such column. */
 const fc_column *fc_study_column(const fc_study *study, const char *name);
 const fc_column *fc_study_headline(const fc_study *study);
@@ -63,6 +66,17 @@ const fc_column *fc_study_headline(const fc_study *study);
 /* Zeroes `result`, evaluates, and refuses a result that is not finite. */
 fc_status fc_study_evaluate(const fc_study *study, const fc_case *input, void *result,
                             fc_error *error);
+
+/* Prepares the fabric if the study needs it, then evaluates. */
+fc_status fc_study_run(const fc_study *study, fc_case *input, void *result, fc_error *error);
+
+/* Runs the study for one column; FC_ABSENT if it has no answer. `result` is scratch space. */
+double fc_study_number(const fc_study *study, const fc_column *column, fc_case *input,
+                       void *result);
+
+/* A cell of the index-th row of a result that ended in `status`. */
+fc_cell fc_study_cell(const fc_study *study, const fc_column *column, const void *result,
+                      size_t index, fc_status status);
 
 /* The struct that the columns describe; NULL past the last row. */
 const void *fc_study_row(const fc_study *study, const void *result, size_t index);

@@ -1,0 +1,83 @@
+#include "scenario/constants_file.h"
+
+#include <math.h>
+
+#include "scenario/json.h"
+#include "scenario/value.h"
+
+/* A missing member leaves `*number` as it is. */
+static fc_status read_number(const cJSON *entry, const char *name, double *number,
+                             fc_error *error) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(entry, name);
+    if (item != NULL &&
+        (!cJSON_IsNumber(item) || !isfinite(item->valuedouble) || item->valuedouble < 0)) {
+        return FC_REFUSE(error, "\"%s\" must be a number that is not negative", name);
+    }
+    *number = item != NULL ? item->valuedouble : *number;
+    return FC_OK;
+}
+
+static fc_status read_scope(const char *scope, fc_arena *arena, fc_constant *constant,
+                            fc_error *error) {
+    char *name = NULL;
+    FC_TRY(fc_assignment_split(scope, arena, &constant->selector, &name, error));
+    const fc_parameter *selector = fc_key_parameter(constant->selector);
+    if (selector->field.type == FC_TYPE_PRESET) {
+        constant->scope = fc_preset_find(selector->preset_kind, name);
+    }
+    return constant->scope != 0
+               ? FC_OK
+               : FC_REFUSE(error, "scope \"%.80s\" names no preset or family", scope);
+}
+
+static fc_status read_constant(fc_inputs *inputs, const cJSON *entry, const char *path,
+                               fc_error *error) {
+    const char *key = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "key"));
+    const char *scope = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "scope"));
+    if (key == NULL || cJSON_GetObjectItemCaseSensitive(entry, "value") == NULL) {
+        return FC_REFUSE(error, "a constant needs \"key\" and \"value\"");
+    }
+    fc_constant constant = {.source = path};
+    FC_TRY(fc_key_find(key, &constant.key, error));
+    if (!fc_parameter_is_numeric(fc_key_parameter(constant.key))) {
+        return FC_REFUSE(error, "%s is not a number, so it cannot be a constant", key);
+    }
+    if (scope != NULL) {
+        FC_TRY(read_scope(scope, &inputs->arena, &constant, error));
+    }
+    FC_TRY(read_number(entry, "value", &constant.value, error));
+    FC_TRY_AT(fc_value_check(fc_key_parameter(constant.key), constant.value, error), error, "%s",
+              key);
+    constant.prior = constant.value;
+    FC_TRY(read_number(entry, "log_sd", &constant.log_sd, error));
+    FC_TRY(read_number(entry, "prior", &constant.prior, error));
+    FC_TRY(read_number(entry, "prior_log_sd", &constant.prior_log_sd, error));
+    return fc_inputs_add_constant(inputs, constant, error);
+}
+
+static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *path,
+                           fc_error *error) {
+    const cJSON *constants = cJSON_GetObjectItemCaseSensitive(root, "constants");
+    if (!cJSON_IsArray(constants)) {
+        return FC_REFUSE(error, "%s: not a calibration: it has no \"constants\" list", path);
+    }
+    if (cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(root, "version")) !=
+        FC_CALIBRATION_VERSION) {
+        return FC_REFUSE(error, "%s: version: this release reads version %d only", path,
+                         FC_CALIBRATION_VERSION);
+    }
+    const char *kept_path = fc_arena_copy(&inputs->arena, path);
+    for (const cJSON *entry = constants->child; entry != NULL; entry = entry->next) {
+        FC_TRY_AT(read_constant(inputs, entry, kept_path, error), error, "%s:%d", path,
+                  fc_json_line(entry->child != NULL ? entry->child : entry));
+    }
+    return FC_OK;
+}
+
+fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error *error) {
+    cJSON *root = NULL;
+    FC_TRY(fc_json_read_file(path, inputs->encoding, &root, error));
+    const fc_status status = read_root(inputs, root, path, error);
+    cJSON_Delete(root);
+    return status;
+}

@@ -1,0 +1,156 @@
+#include "scenario/parameter.h"
+
+#include <stdio.h>
+
+#include "core/text.h"
+#include "scenario/parameters/groups.h"
+
+typedef struct {
+    const char *section;
+    const fc_parameter_rows *rows;
+    size_t offset; /* of the group's struct in fc_scenario */
+    fc_key_fabric fabric;
+} group;
+
+#define GROUP(section, name, member) \
+    { section, &fc_##name##_parameters, offsetof(fc_scenario, member), FC_NO_FABRIC }
+#define FABRIC_GROUP(section, name, member, fabric) \
+    { #section, &fc_##name##_parameters, offsetof(fc_scenario, member), fabric }
+// NOLINTBEGIN(bugprone-macro-parentheses): member designators cannot be parenthesised
+#define FABRIC_GROUPS(section, fabric)                                        \
+    FABRIC_GROUP(section, link, hardware.section.link, fabric),               \
+        FABRIC_GROUP(section, section, hardware, fabric),                     \
+        FABRIC_GROUP(section, topology, hardware.section.topology, fabric),   \
+        FABRIC_GROUP(section, reduction, hardware.section.reduction, fabric), \
+        FABRIC_GROUP(section, transport, hardware.section.transport, fabric)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const group groups[] = {
+    GROUP("cluster", gpu, hardware.gpu),
+    GROUP("cluster", cluster, hardware),
+    FABRIC_GROUPS(scale_up, FC_SCALE_UP_FABRIC),
+    FABRIC_GROUPS(network, FC_NETWORK_FABRIC),
+    GROUP("optical", optical, hardware.optical),
+    GROUP("collective", collective, collective),
+    GROUP("collective", library, hardware.library),
+    GROUP("model", model, model),
+    GROUP("training", training, training),
+    GROUP("training", kernel, kernels),
+    GROUP("reliability", reliability, reliability),
+    GROUP("costs", cost, costs),
+    GROUP("goal", goal, goal),
+    GROUP("uncertainty", uncertainty, uncertainty),
+};
+
+_Static_assert(FC_COUNT_OF(groups) <= FC_MAX_GROUPS, "too many groups");
+
+const fc_parameter *fc_key_parameter(fc_key key) {
+    return &groups[key.group].rows->rows[key.row];
+}
+
+const char *fc_key_section(fc_key key) {
+    return groups[key.group].section;
+}
+
+fc_key_fabric fc_key_fabric_of(fc_key key) {
+    return groups[key.group].fabric;
+}
+
+fc_key_name fc_key_full_name(fc_key key) {
+    fc_key_name name;
+    snprintf(name.text, sizeof name.text, "%s.%s", fc_key_section(key),
+             fc_key_parameter(key)->name);
+    return name;
+}
+
+fc_field fc_key_field(fc_key key) {
+    fc_field field = fc_key_parameter(key)->field;
+    field.offset += groups[key.group].offset;
+    return field;
+}
+
+bool fc_key_exists(fc_key key) {
+    return key.group < FC_COUNT_OF(groups);
+}
+
+fc_key fc_key_next(fc_key key) {
+    key.row++;
+    while (fc_key_exists(key) && key.row >= groups[key.group].rows->count) {
+        key = (fc_key){.group = (uint8_t)(key.group + 1)};
+    }
+    return key;
+}
+
+const char *fc_section_find(const char *name) {
+    for (size_t i = 0; i < FC_COUNT_OF(groups); i++) {
+        if (fc_text_same_name(name, groups[i].section)) {
+            return groups[i].section;
+        }
+    }
+    return NULL;
+}
+
+/* A right name in the wrong section counts as this many edits; `network` wins over `scale_up`. */
+enum { WRONG_SECTION_EDITS = 2 };
+
+fc_key fc_key_nearest(const char *name, size_t *distance) {
+    const char *dot = strrchr(name, '.');
+    fc_key nearest = {0};
+    *distance = SIZE_MAX;
+    for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
+        const size_t whole = fc_text_distance(name, fc_key_full_name(key).text);
+        const size_t part = dot == NULL ? fc_text_distance(name, fc_key_parameter(key)->name)
+                                        : fc_text_distance(dot + 1, fc_key_parameter(key)->name) +
+                                              WRONG_SECTION_EDITS;
+        const size_t edits = whole < part ? whole : part;
+        if (edits < *distance || (edits == *distance && whole > part &&
+                                  fc_key_fabric_of(nearest) == FC_SCALE_UP_FABRIC)) {
+            *distance = edits;
+            nearest = key;
+        }
+    }
+    return nearest;
+}
+
+static bool find_exactly(const char *full_name, fc_key *found) {
+    const char *dot = strchr(full_name, '.');
+    if (dot == NULL) {
+        return false;
+    }
+    fc_key_name section;
+    snprintf(section.text, sizeof section.text, "%.*s", (int)(dot - full_name), full_name);
+    for (size_t i = 0; i < FC_COUNT_OF(groups); i++) {
+        const size_t count =
+            fc_text_same_name(section.text, groups[i].section) ? groups[i].rows->count : 0;
+        for (size_t row = 0; row < count; row++) {
+            if (fc_text_same_name(dot + 1, groups[i].rows->rows[row].name)) {
+                *found = (fc_key){(uint8_t)i, (uint8_t)row};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+fc_status fc_key_find(const char *full_name, fc_key *key, fc_error *error) {
+    if (find_exactly(full_name, key)) {
+        return FC_OK;
+    }
+    if (error == NULL) {
+        return FC_BAD_INPUT;
+    }
+    size_t distance = 0;
+    return FC_REFUSE(
+        error,
+        "unknown key \"%.80s\"; the nearest is %s (`fabricast list parameters` gives them all)",
+        full_name, fc_key_full_name(fc_key_nearest(full_name, &distance)).text);
+}
+
+const char *fc_standing_name(fc_standing standing) {
+    static const char *const names[] = {[FC_SETTING] = "setting",
+                                        [FC_PUBLISHED] = "published",
+                                        [FC_DERIVED] = "derived",
+                                        [FC_FITTED] = "fitted",
+                                        [FC_ASSUMED] = "assumed"};
+    return names[standing];
+}

@@ -1,0 +1,39 @@
+#include "scenario/scenario.h"
+
+fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key) {
+    return fc_field_load(fc_key_field(key), scenario);
+}
+
+void fc_scenario_put(fc_scenario *scenario, fc_key key, fc_value value) {
+    fc_field_store(fc_key_field(key), scenario, value);
+    scenario->user_set[key.group] |= UINT64_C(1) << key.row;
+}
+
+bool fc_scenario_is_set(const fc_scenario *scenario, fc_key key) {
+    return (scenario->user_set[key.group] >> key.row & 1) != 0;
+}
+
+static size_t offset_in(const fc_scenario *scenario, const void *member) {
+    return (size_t)((const char *)member - (const char *)scenario);
+}
+
+/* Looks only at the few keys that are set, so that a study may ask on every row. */
+bool fc_scenario_member_is_set(const fc_scenario *scenario, const void *member) {
+    for (size_t group = 0; group < FC_MAX_GROUPS; group++) {
+        for (uint64_t rows = scenario->user_set[group]; rows != 0; rows &= rows - 1) {
+            const fc_key key = {(uint8_t)group, (uint8_t)__builtin_ctzll(rows)};
+            if (fc_key_field(key).offset == offset_in(scenario, member)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+fc_key fc_scenario_key_of(const fc_scenario *scenario, const void *member) {
+    fc_key key = {0};
+    while (fc_key_exists(key) && fc_key_field(key).offset != offset_in(scenario, member)) {
+        key = fc_key_next(key);
+    }
+    return key;
+}
