@@ -24,9 +24,9 @@ void fc_error_set(fc_error *error, const char *format, ...) FC_PRINTF(2, 3);
 void fc_error_prefix(fc_error *error, const char *format, ...) FC_PRINTF(2, 3);
 
 /* Each words a message and yields a status: `return FC_REFUSE(error, "...", ...);` */
-#define FC_REFUSE(error, ...) (fc_error_set((error), __VA_ARGS__), FC_BAD_INPUT)
-#define FC_NO_ANSWER(error, ...) (fc_error_set((error), __VA_ARGS__), FC_INFEASIBLE)
-#define FC_FAIL(error, ...) (fc_error_set((error), __VA_ARGS__), FC_FAILED)
+#define FC_REFUSE(error, ...) (fc_error_set((error), __VA_ARGS__), (fc_status)FC_BAD_INPUT)
+#define FC_NO_ANSWER(error, ...) (fc_error_set((error), __VA_ARGS__), (fc_status)FC_INFEASIBLE)
+#define FC_FAIL(error, ...) (fc_error_set((error), __VA_ARGS__), (fc_status)FC_FAILED)
 #define FC_OUT_OF_MEMORY(error) FC_FAIL(error, "out of memory")
 
 /* Returns from the caller unless `call` succeeds. */

@@ -5,17 +5,12 @@
 
 #include "core/numeric.h"
 
-typedef struct {
-    double size;
-    const char *suffix;
-} step;
-
 enum { MOST_STEPS = 9 };
 
 /* Each unit's ladder of multiples, smallest first. */
 static const struct {
     const char *symbol;
-    step steps[MOST_STEPS];
+    fc_multiple steps[MOST_STEPS];
 } units[] = {
     [FC_UNIT_NONE] = {"", {{1, ""}}},
     [FC_UNIT_COUNT] = {"", {{1, ""}}},
@@ -61,8 +56,8 @@ const char *fc_unit_symbol(fc_unit unit) {
 
 /* The largest multiple that the value reaches once rounded. Minutes and longer start at two of
  * themselves: 90 s reads better than 1.5 min. */
-static step step_for(double magnitude, fc_unit unit) {
-    const step *steps = units[unit].steps;
+fc_multiple fc_unit_multiple(double magnitude, fc_unit unit) {
+    const fc_multiple *steps = units[unit].steps;
     const double reference = magnitude > 0 ? magnitude : 1;
     size_t at = 0;
     while (at + 1 < MOST_STEPS && steps[at + 1].size > 0) {
@@ -97,7 +92,7 @@ static fc_shown digits_of(double magnitude) {
 fc_shown fc_show(double value, fc_unit unit) {
     fc_shown shown = {"-"};
     if (isfinite(value)) {
-        const step multiple = step_for(fabs(value), unit);
+        const fc_multiple multiple = fc_unit_multiple(fabs(value), unit);
         snprintf(shown.text, sizeof shown.text, "%s%s%.20s%s", value < 0 ? "-" : "",
                  unit == FC_UNIT_USD ? "$" : "", digits_of(fabs(value) / multiple.size).text,
                  multiple.suffix);

@@ -31,6 +31,14 @@ typedef struct {
  * FC_ABSENT shows as "-". */
 fc_shown fc_show(double value, fc_unit unit);
 
+typedef struct {
+    double size;
+    const char *suffix; /* " KiB" */
+} fc_multiple;
+
+/* The multiple in which fc_show gives a value of this size. */
+fc_multiple fc_unit_multiple(double magnitude, fc_unit unit);
+
 /* The unit that values are held in, as a scenario spells it: "s", "B/s", or "" for none. */
 const char *fc_unit_symbol(fc_unit unit);
 

@@ -9,7 +9,8 @@ typedef enum {
     FC_COLUMN_DEFAULT = 1 << 0,  /* printed in sweeps and case tables unless --columns chooses */
     FC_COLUMN_HEADLINE = 1 << 1, /* the one answer that plots, --range and --solve follow */
     FC_COLUMN_KEPT = 1 << 2,     /* printed for a failed row too, unless it is zero */
-    FC_COLUMN_RANGE = 1 << 3     /* filled only under fc_case.with_ranges */
+    FC_COLUMN_RANGE = 1 << 3,    /* filled only under fc_case.with_ranges */
+    FC_COLUMN_DETAIL = 1 << 4    /* costly, so filled only under fc_case.with_details */
 } fc_column_flag;
 
 typedef struct {
