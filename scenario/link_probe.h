@@ -1,0 +1,26 @@
+/* The `link` section: what the link study is asked. */
+#ifndef FC_SCENARIO_LINK_PROBE_H
+#define FC_SCENARIO_LINK_PROBE_H
+
+#include "core/numeric.h"
+
+typedef enum { FC_PROBE_NETWORK, FC_PROBE_SCALE_UP } fc_probed_fabric;
+
+extern const char *const fc_probed_fabric_names[];
+
+typedef struct {
+    fc_probed_fabric fabric;
+    int64_t switches;
+    double size_bytes;
+    double latency_target_s;
+    double target_ber;
+    int64_t cables;
+    double control_share;
+    int64_t fence_members;
+    int64_t incast_senders;
+    double incast_bytes;
+    double switch_buffer_bytes;
+    bool congestion_control;
+} fc_link_probe_spec;
+
+#endif
