@@ -2,6 +2,7 @@
 #ifndef FC_CALIBRATION_MEASUREMENTS_H
 #define FC_CALIBRATION_MEASUREMENTS_H
 
+#include "calibration/logs/probe.h"
 #include "scenario/inputs.h"
 
 enum { FC_MAX_MEASUREMENTS = 100000 };
@@ -17,6 +18,7 @@ typedef struct {
     fc_measured_kind kind;
     const fc_setting *settings; /* on top of the user's scenario */
     size_t setting_count;
+    fc_link_probe probe; /* of FC_MEASURED_LINK */
     double measured_s;
     double measured_memory_bytes; /* 0 if it was not measured */
     const char *id;
@@ -27,6 +29,7 @@ typedef struct {
     size_t line;
     const char *not_fitted; /* why it is predicted but says nothing of the hardware */
     bool is_mpi;            /* not NCCL, so fitted only where the user names the parameters */
+    bool has_wrong_results;
 } fc_measurement;
 
 /* A zeroed set is empty and ready; free it with fc_arena_free(&set.arena). */

@@ -1,0 +1,102 @@
+#include "calibration/logs/nccl.h"
+
+static const char PROGRAM_SUFFIX[] = "_perf";
+
+static const char *const programs[] = {
+    [FC_OP_ALLREDUCE] = "all_reduce", [FC_OP_ALLGATHER] = "all_gather",
+    [FC_OP_ALLTOALL] = "alltoall",    [FC_OP_REDUCESCATTER] = "reduce_scatter",
+    [FC_OP_BROADCAST] = "broadcast",  [FC_OP_REDUCE] = "reduce",
+    [FC_OP_SENDRECV] = "sendrecv"};
+
+unsigned fc_nccl_program_ops(const char *name, size_t length) {
+    for (size_t op = 0; op < FC_COUNT_OF(programs); op++) {
+        if (programs[op] != NULL && strlen(programs[op]) == length &&
+            memcmp(programs[op], name, length) == 0) {
+            return FC_OP_BIT(op);
+        }
+    }
+    return 0;
+}
+
+static void read_programs(fc_nccl_preamble *preamble, fc_log_builder *builder,
+                          const fc_log_line *line) {
+    if (fc_line_has(line, "concluded:")) {
+        return;
+    }
+    for (size_t i = 0; i < line->count; i++) {
+        const char *slash = strrchr(line->words[i], '/');
+        const char *name = slash != NULL ? slash + 1 : line->words[i];
+        const char *suffix = strstr(name, PROGRAM_SUFFIX);
+        if (suffix == NULL) {
+            continue;
+        }
+        const size_t length = (size_t)(suffix - name);
+        preamble->mentioned |= fc_nccl_program_ops(name, length);
+        if (i > 0 && strcmp(line->words[i - 1], "starting:") == 0) {
+            preamble->test = fc_arena_format(&builder->log->arena, "%.*s", (int)length, name);
+        }
+    }
+}
+
+/* "Rank 3 [Group 0] [Pid 77] on HOST device 3 [BUS] GPU NAME" */
+static void read_rank(fc_nccl_preamble *preamble, fc_log_builder *builder,
+                      const fc_log_line *line) {
+    const size_t at = fc_line_find(line, "Rank");
+    const size_t device = fc_line_find(line, "device");
+    int64_t rank = 0;
+    if (!fc_word_count(fc_line_word(line, at + 1), &rank) || rank >= FC_MAX_LOG_RANKS ||
+        device < at + 4 || device == line->count || strcmp(line->words[device - 2], "on") != 0) {
+        return;
+    }
+    if (rank == 0 || preamble->rank_count == FC_MAX_LOG_RANKS) {
+        preamble->rank_count = 0;
+        preamble->gpu_name = NULL;
+        preamble->has_groups = preamble->mixes_gpus = false;
+    }
+    fc_nccl_rank *ranks =
+        fc_arena_grow(&builder->log->arena, preamble->ranks, preamble->rank_count, sizeof *ranks);
+    if (ranks == NULL) {
+        return;
+    }
+    preamble->ranks = ranks;
+    ranks[preamble->rank_count++] =
+        (fc_nccl_rank){rank, fc_log_join(builder, line, device - 1, device)};
+    preamble->is_shortened = false;
+
+    int64_t group = 0;
+    fc_word_count(fc_line_word(line, fc_line_find(line, "Group") + 1), &group);
+    preamble->has_groups |= group > 0;
+    if (device + 3 < line->count && !fc_line_has(line, "NCCL")) {
+        const char *name = fc_log_join(builder, line, device + 3, line->count);
+        preamble->mixes_gpus |= preamble->gpu_name != NULL && strcmp(preamble->gpu_name, name) != 0;
+        preamble->gpu_name = name;
+    }
+}
+
+/* "NCCL_ALGO=Tree" in a job script, or "NCCL_ALGO set by environment to Tree" from the library. */
+static void read_algorithm(fc_nccl_preamble *preamble, fc_log_builder *builder,
+                           const fc_log_line *line) {
+    static const char assignment[] = "NCCL_ALGO=";
+    for (size_t i = 0; i < line->count; i++) {
+        if (fc_word_starts(line->words[i], assignment)) {
+            preamble->forced_algorithm =
+                fc_arena_copy(&builder->log->arena, line->words[i] + strlen(assignment));
+        } else if (strcmp(line->words[i], "NCCL_ALGO") == 0 && i + 5 < line->count &&
+                   strcmp(line->words[i + 4], "to") == 0) {
+            preamble->forced_algorithm = fc_log_join(builder, line, i + 5, i + 6);
+        }
+    }
+}
+
+void fc_nccl_read_preamble(fc_nccl_preamble *preamble, fc_log_builder *builder,
+                           const fc_log_line *line) {
+    fc_word_count(fc_line_word(line, fc_line_find(line, "nGpus") + 1), &preamble->gpus_per_thread);
+    read_programs(preamble, builder, line);
+    read_rank(preamble, builder, line);
+    read_algorithm(preamble, builder, line);
+    if (preamble->rank_count > 0 && !fc_line_has(line, "NCCL") &&
+        (fc_line_has(line, "...") || fc_line_has(line, "\u2026") || fc_line_has(line, "[...]") ||
+         fc_line_has(line, "<snip>"))) {
+        preamble->is_shortened = true;
+    }
+}

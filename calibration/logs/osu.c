@@ -1,0 +1,181 @@
+#include "calibration/logs/osu.h"
+
+#include <strings.h>
+
+static const double OSU_MEGABYTE = 1e6;
+
+typedef struct {
+    const char *name; /* the title between the programming model and "Test" */
+    unsigned ops;
+    fc_probe_kind probe;
+    bool size_is_per_rank;
+    bool is_two_way;
+} osu_test;
+
+static const osu_test tests[] = {
+    {"Latency", .probe = FC_PROBE_ONE_WAY},
+    {"Multi Latency", .probe = FC_PROBE_ONE_WAY},
+    {"Bandwidth", .probe = FC_PROBE_STREAM},
+    {"Multiple Bandwidth / Message Rate", .probe = FC_PROBE_STREAM},
+    {"Bi-Directional Bandwidth", .probe = FC_PROBE_STREAM, .is_two_way = true},
+    {"Allreduce Latency", .ops = FC_OP_BIT(FC_OP_ALLREDUCE)},
+    {"Reduce Latency", .ops = FC_OP_BIT(FC_OP_REDUCE)},
+    {"Reduce_scatter Latency", .ops = FC_OP_BIT(FC_OP_REDUCESCATTER)},
+    {"Reduce_scatter_block Latency", .ops = FC_OP_BIT(FC_OP_REDUCESCATTER)},
+    {"Broadcast Latency", .ops = FC_OP_BIT(FC_OP_BROADCAST)},
+    {"Barrier Latency", .ops = FC_OP_BIT(FC_OP_BARRIER)},
+    {"Allgather Latency", .ops = FC_OP_BIT(FC_OP_ALLGATHER), .size_is_per_rank = true},
+    {"Allgatherv Latency", .ops = FC_OP_BIT(FC_OP_ALLGATHER), .size_is_per_rank = true},
+    {"All-to-All Personalized Exchange Latency", .ops = FC_OP_BIT(FC_OP_ALLTOALL),
+     .size_is_per_rank = true},
+    {"All-to-Allv Personalized Exchange Latency", .ops = FC_OP_BIT(FC_OP_ALLTOALL),
+     .size_is_per_rank = true},
+};
+
+/* "# OSU MPI-CUDA Allreduce Latency Test v5.7". One-sided tests are "MPI_Put" and the like. */
+static void read_title(fc_osu_reader *reader, fc_log_builder *builder, const fc_log_line *line,
+                       size_t osu, size_t end) {
+    const char *library = line->words[osu + 1];
+    const bool is_mpi = strcmp(library, "MPI") == 0 || fc_word_starts(library, "MPI-");
+    const bool is_ccl = strstr(library, "CCL") != NULL;
+    const char *name = fc_log_join(builder, line, is_mpi || is_ccl ? osu + 2 : osu + 1, end);
+    reader->in_table = false;
+    reader->directions = 1;
+    reader->titled =
+        (fc_log_run){.tool = FC_LOG_OSU, .test = name, .unmodelled = "this test is not modelled"};
+    for (size_t i = 0; i < FC_COUNT_OF(tests); i++) {
+        if (strcasecmp(name, tests[i].name) == 0 && (is_mpi || (is_ccl && tests[i].ops != 0))) {
+            reader->titled.unmodelled = NULL;
+            reader->titled.ops = tests[i].ops;
+            reader->titled.probe = tests[i].probe;
+            reader->titled.size_is_per_rank = tests[i].size_is_per_rank;
+            reader->directions = tests[i].is_two_way ? 2 : 1;
+        }
+    }
+}
+
+/* The count in "-np 16" or "--ntasks=16", if word `index` is one of these options. */
+static void read_option(const fc_log_line *line, size_t index, const char *const *options,
+                        int64_t *count) {
+    const char *word = line->words[index];
+    for (; *options != NULL; options++) {
+        const size_t length = strlen(*options);
+        if (fc_word_starts(word, *options) && (word[length] == '=' || word[length] == '\0')) {
+            fc_word_count(word[length] == '=' ? word + length + 1 : fc_line_word(line, index + 1),
+                          count);
+        }
+    }
+}
+
+/* OSU does not print its ranks, but a job's log often holds the command or a banner. */
+static void read_ranks(fc_osu_reader *reader, const fc_log_line *line) {
+    static const char *const ranks[] = {"-np", "--np", "-n", "--ntasks", NULL};
+    static const char *const per_node[] = {"-ppn", "-npernode", "--npernode", "--ntasks-per-node",
+                                           NULL};
+    size_t program = 0;
+    while (program < line->count && strstr(line->words[program], "osu_") == NULL) {
+        program++;
+    }
+    if (program > 0 && program < line->count) {
+        reader->ranks = reader->ranks_per_node = 0;
+        for (size_t i = 0; i < program; i++) {
+            read_option(line, i, ranks, &reader->ranks);
+            read_option(line, i, per_node, &reader->ranks_per_node);
+        }
+    }
+    /* "Ranks : 18 (1 per node)" */
+    const size_t at = fc_line_find(line, "Ranks");
+    if (strcmp(fc_line_word(line, at + 1), ":") == 0 &&
+        fc_word_count(fc_line_word(line, at + 2), &reader->ranks)) {
+        reader->ranks_per_node = 0;
+        if (fc_line_word(line, at + 3)[0] == '(' &&
+            strcmp(fc_line_word(line, at + 4), "per") == 0 &&
+            strcmp(fc_line_word(line, at + 5), "node)") == 0) {
+            fc_word_count(line->words[at + 3] + 1, &reader->ranks_per_node);
+        }
+    }
+}
+
+/* Where "Size Latency (us)", or a barrier's "Avg Latency(us)", starts; else the count of words. */
+static size_t header_start(const fc_log_line *line) {
+    const size_t size = fc_line_find(line, "Size");
+    const size_t first = size < line->count ? size : fc_line_find(line, "Avg");
+    for (size_t i = first; i < line->count; i++) {
+        if (strstr(line->words[i], "(us)") != NULL || strstr(line->words[i], "MB/s") != NULL) {
+            return first;
+        }
+    }
+    return line->count;
+}
+
+static fc_status read_header(fc_osu_reader *reader, fc_log_builder *builder,
+                             const fc_log_line *line, size_t first) {
+    fc_log_run *run = NULL;
+    FC_TRY(fc_log_open_run(builder, reader->titled, &run));
+    run->line = line->number;
+    const bool is_stream = run->probe == FC_PROBE_STREAM;
+    bool has_unit = false;
+    for (size_t i = first; i < line->count; i++) {
+        has_unit |= strstr(line->words[i], is_stream ? "MB/s" : "(us)") != NULL;
+    }
+    reader->has_sizes = strcmp(line->words[first], "Size") == 0;
+    if (run->unmodelled == NULL &&
+        (!has_unit || reader->has_sizes == (run->ops == FC_OP_BIT(FC_OP_BARRIER)))) {
+        run->unmodelled = "its columns are not those of this test";
+    }
+    if (run->ops != 0 && reader->ranks <= FC_MAX_LOG_RANKS) {
+        run->fewest_ranks = run->most_ranks = reader->ranks;
+        run->ranks_per_node = fc_min_count(reader->ranks_per_node, reader->ranks);
+    }
+    reader->in_table = true;
+    reader->margin = fc_line_margin(line, first);
+    return FC_OK;
+}
+
+static fc_status read_row(fc_osu_reader *reader, fc_log_builder *builder, fc_log_run *run,
+                          const fc_log_line *line) {
+    int64_t size = 0;
+    fc_printed value;
+    const char *cell = fc_line_word(line, reader->margin + reader->has_sizes);
+    if (reader->has_sizes ? !fc_word_count(fc_line_word(line, reader->margin), &size)
+                          : !fc_word_number(cell, &value)) {
+        return FC_OK;
+    }
+    /* Every value has at least two decimals, and sizes grow. */
+    const char *point = strchr(cell, '.');
+    if (!fc_word_number(cell, &value) || point == NULL || strlen(point) < sizeof ".0" ||
+        (run->row_count > 0 && (double)size <= run->rows[run->row_count - 1].size_bytes)) {
+        fc_log_add_damage(run, line->number);
+        return FC_OK;
+    }
+    run->has_wrong_results |= fc_line_has(line, "Fail");
+    reader->in_table = reader->has_sizes;
+    const double time_s = run->probe == FC_PROBE_STREAM
+                              ? reader->directions * (double)size / (value.value * OSU_MEGABYTE)
+                              : value.value * FC_LOG_MICROSECOND;
+    return fc_log_add_row(builder, run, (fc_log_row){(double)size, time_s, line->number});
+}
+
+fc_status fc_osu_read_line(fc_osu_reader *reader, fc_log_builder *builder,
+                           const fc_log_line *line) {
+    const size_t osu = fc_line_find(line, "OSU");
+    const size_t end = osu < line->count ? fc_line_find(line, "Test") : 0;
+    if (osu + 2 < end && end < line->count) {
+        read_title(reader, builder, line, osu, end);
+        return FC_OK;
+    }
+    read_ranks(reader, line);
+    if (reader->titled.test == NULL) {
+        return FC_OK;
+    }
+    int64_t pairs = 0;
+    if (fc_word_count(fc_line_word(line, fc_line_find(line, "pairs:") + 1), &pairs) && pairs > 1) {
+        reader->titled.unmodelled = "it adds up several pairs, and does not say over which NICs";
+    }
+    const size_t first = header_start(line);
+    if (first < line->count) {
+        return read_header(reader, builder, line, first);
+    }
+    fc_log_run *run = fc_log_newest_run(builder, FC_LOG_OSU);
+    return reader->in_table && run != NULL ? read_row(reader, builder, run, line) : FC_OK;
+}

@@ -1,0 +1,65 @@
+#include "calibration/logs/reader.h"
+
+#include "core/text.h"
+
+static const double SHORTEST_TIME_S = 1e-12;
+static const double LONGEST_TIME_S = 1e6;
+
+enum { LONGEST_NAME = 128 };
+
+fc_status fc_log_open_run(fc_log_builder *builder, fc_log_run run, fc_log_run **opened) {
+    fc_log *log = builder->log;
+    if (log->run_count == FC_MAX_LOG_RUNS) {
+        return FC_REFUSE(builder->error, "a log may hold at most %d runs", FC_MAX_LOG_RUNS);
+    }
+    fc_log_run *runs = fc_arena_grow(&log->arena, log->runs, log->run_count, sizeof run);
+    if (runs == NULL || log->arena.exhausted) {
+        return FC_OUT_OF_MEMORY(builder->error);
+    }
+    log->runs = runs;
+    *opened = &runs[log->run_count++];
+    **opened = run;
+    return FC_OK;
+}
+
+fc_log_run *fc_log_newest_run(const fc_log_builder *builder, fc_log_tool tool) {
+    const fc_log *log = builder->log;
+    const bool is_own = log->run_count > 0 && log->runs[log->run_count - 1].tool == tool;
+    return is_own ? &log->runs[log->run_count - 1] : NULL;
+}
+
+void fc_log_add_damage(fc_log_run *run, size_t line) {
+    if (run->damaged_rows++ == 0) {
+        run->first_damaged_line = line;
+    }
+}
+
+fc_status fc_log_add_row(fc_log_builder *builder, fc_log_run *run, fc_log_row row) {
+    const bool is_plausible = row.time_s >= SHORTEST_TIME_S && row.time_s <= LONGEST_TIME_S;
+    if (!is_plausible && row.size_bytes > 0) {
+        fc_log_add_damage(run, row.line);
+        return FC_OK;
+    }
+    if (builder->row_count++ == FC_MAX_LOG_ROWS) {
+        return FC_REFUSE(builder->error, "a log may hold at most %d rows", FC_MAX_LOG_ROWS);
+    }
+    fc_log_row *rows = fc_arena_grow(&builder->log->arena, run->rows, run->row_count, sizeof row);
+    if (rows == NULL) {
+        return FC_OUT_OF_MEMORY(builder->error);
+    }
+    row.time_s = is_plausible ? row.time_s : 0;
+    run->rows = rows;
+    rows[run->row_count++] = row;
+    return FC_OK;
+}
+
+const char *fc_log_join(fc_log_builder *builder, const fc_log_line *line, size_t first,
+                        size_t end) {
+    char text[LONGEST_NAME] = "";
+    for (size_t i = first; i < end; i++) {
+        fc_text_append(text, sizeof text, "%s%s", i > first ? " " : "", line->words[i]);
+    }
+    fc_text_keep_valid_utf8(text);
+    const char *copy = fc_arena_copy(&builder->log->arena, text);
+    return copy != NULL ? copy : "";
+}

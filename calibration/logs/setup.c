@@ -1,0 +1,209 @@
+#include "calibration/logs/setup.h"
+
+#include <strings.h>
+
+#include "core/text.h"
+
+#define TELL(setup, ...) fc_text_append((setup)->account, sizeof(setup)->account, __VA_ARGS__)
+
+static const char NAME_BREAKS[] = " -_";
+
+static bool has_part(const char *name, const char *part, size_t length) {
+    while (*name != '\0') {
+        const size_t span = strcspn(name, NAME_BREAKS);
+        if (span == length && strncasecmp(name, part, length) == 0) {
+            return true;
+        }
+        name += span + (name[span] != '\0');
+    }
+    return false;
+}
+
+static bool has_every_part(const char *name, const char *parts) {
+    while (*parts != '\0') {
+        const size_t span = strcspn(parts, NAME_BREAKS);
+        if (!has_part(name, parts, span)) {
+            return false;
+        }
+        parts += span + (parts[span] != '\0');
+    }
+    return true;
+}
+
+/* The presets are of SXM and OAM modules; the cards of the same name have other links. */
+fc_preset_id fc_gpu_of_device(const char *device) {
+    if (has_every_part(device, "PCIe") || has_every_part(device, "NVL")) {
+        return 0;
+    }
+    const fc_catalog *catalog = fc_builtin_catalog();
+    for (size_t id = 1; id < catalog->preset_count; id++) {
+        const fc_preset *preset = &catalog->presets[id];
+        if (preset->kind == FC_PRESET_GPU && !preset->is_family &&
+            has_every_part(device, preset->name)) {
+            return (fc_preset_id)id;
+        }
+    }
+    return 0;
+}
+
+static void put(fc_run_setup *setup, const void *member, double number) {
+    setup->settings[setup->setting_count++] =
+        (fc_setting){fc_scenario_key_of(&setup->scenario, member), {.number = number}, "the log"};
+}
+
+static bool is_given(const fc_run_setup *setup, const void *member) {
+    return fc_scenario_member_is_set(&setup->scenario, member);
+}
+
+static fc_status apply(fc_run_setup *setup, const fc_inputs *inputs, fc_error *error) {
+    return fc_resolve(inputs, setup->settings, setup->setting_count, &setup->scenario, error);
+}
+
+static void tell_network(fc_run_setup *setup) {
+    const fc_preset_id *link = &setup->scenario.hardware.network.link.preset;
+    TELL(setup, ", over %s (%s)", fc_preset_of(*link)->name,
+         is_given(setup, link) ? "from the scenario" : "the GPU's usual network.link");
+}
+
+/* The probe's two ends become two nodes of one GPU and one NIC each. */
+static fc_status set_up_probe(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
+                              fc_error *error) {
+    const fc_hardware_spec *hardware = &setup->scenario.hardware;
+    if (!is_given(setup, &hardware->network.link.preset) &&
+        !is_given(setup, &hardware->gpu.preset)) {
+        return FC_REFUSE(error, "the log does not name its link; add --set network.link=NAME "
+                                "(`fabricast list` has the names)");
+    }
+    TELL(setup, "%s, taken to be between one NIC in each of two nodes", run->test);
+    tell_network(setup);
+    put(setup, &hardware->gpus, 2);
+    put(setup, &hardware->gpus_per_node, 1);
+    put(setup, &hardware->scale_up_domain, 1);
+    put(setup, &hardware->nics_per_node, 1);
+    return apply(setup, inputs, error);
+}
+
+static fc_status set_operation(const fc_log_run *run, fc_run_setup *setup, fc_error *error) {
+    const fc_op *given = &setup->scenario.collective.op;
+    if ((run->ops & (run->ops - 1)) == 0) {
+        const int op = __builtin_ctz(run->ops);
+        put(setup, given, op);
+        TELL(setup, "%s", fc_op_names[op]);
+        return FC_OK;
+    }
+    if (is_given(setup, given) && (run->ops & FC_OP_BIT(*given)) != 0) {
+        put(setup, given, *given);
+        TELL(setup, "%s (from the scenario)", fc_op_names[*given]);
+        return FC_OK;
+    }
+    return FC_REFUSE(error,
+                     "the log does not name its operation, and two print such a table; add --set "
+                     "collective.op=%s or --set collective.op=%s",
+                     fc_op_names[__builtin_ctz(run->ops)],
+                     fc_op_names[__builtin_ctz(run->ops & (run->ops - 1))]);
+}
+
+static fc_status set_ranks(const fc_log_run *run, fc_run_setup *setup, int64_t *ranks,
+                           fc_error *error) {
+    const int64_t given = setup->scenario.hardware.gpus;
+    const char *origin = "";
+    *ranks = run->fewest_ranks;
+    if (run->most_ranks == 0 || run->fewest_ranks < run->most_ranks) {
+        const int64_t most = run->most_ranks > 0 ? run->most_ranks : FC_MAX_LOG_RANKS;
+        const int64_t fewest = fc_max_count(run->fewest_ranks, 2);
+        if (given == FC_AUTO) {
+            return FC_REFUSE(error,
+                             "the log does not settle how many ranks ran; add --set cluster.gpus=N "
+                             "(%lld to %lld fit it)",
+                             (long long)fewest, (long long)most);
+        }
+        if (given < fewest || given > most) {
+            return FC_REFUSE(error, "cluster.gpus is %lld, but only %lld to %lld ranks fit the log",
+                             (long long)given, (long long)fewest, (long long)most);
+        }
+        *ranks = given;
+        origin = " (from the scenario)";
+    } else if (run->tool == FC_LOG_NCCL_TESTS && run->listed_ranks != *ranks) {
+        origin = " (by busbw / algbw; the rank list is missing or short)";
+    }
+    put(setup, &setup->scenario.hardware.gpus, (double)*ranks);
+    TELL(setup, " on %lld ranks%s", (long long)*ranks, origin);
+    return FC_OK;
+}
+
+static fc_status set_gpu(const fc_log_run *run, fc_run_setup *setup, fc_error *error) {
+    const fc_preset_id *given = &setup->scenario.hardware.gpu.preset;
+    const fc_preset_id logged = run->gpu_name != NULL ? fc_gpu_of_device(run->gpu_name) : 0;
+    if (logged != 0) {
+        put(setup, given, logged);
+        TELL(setup, ", %s", fc_preset_of(logged)->name);
+        if (is_given(setup, given) && *given != logged) {
+            TELL(setup, " (as logged, not the scenario's %s)", fc_preset_of(*given)->name);
+        }
+    } else if (is_given(setup, given)) {
+        TELL(setup, ", %s (from the scenario%s%s)", fc_preset_of(*given)->name,
+             run->gpu_name != NULL ? "; the log has " : "",
+             run->gpu_name != NULL ? run->gpu_name : "");
+    } else if (run->gpu_name != NULL) {
+        return FC_REFUSE(error,
+                         "no preset describes the log's GPU, \"%s\"; add --set cluster.gpu=NAME "
+                         "for the nearest (`fabricast list` has the names), and set what differs",
+                         run->gpu_name);
+    } else {
+        return FC_REFUSE(error, "the log does not name its GPU; add --set cluster.gpu=NAME "
+                                "(`fabricast list` has the names)");
+    }
+    return FC_OK;
+}
+
+/* A job that takes some of each node's GPUs gets their share of the node's NICs. */
+static void set_nodes(const fc_log_run *run, int64_t ranks, fc_run_setup *setup) {
+    const fc_hardware_spec *hardware = &setup->scenario.hardware;
+    const int64_t usual = hardware->gpus_per_node;
+    const int64_t per_node = run->ranks_per_node > 0 ? run->ranks_per_node : usual;
+    const char *origin = run->ranks_per_node > 0 ? ""
+                         : is_given(setup, &hardware->gpus_per_node)
+                             ? " (from the scenario)"
+                             : " (the GPU's usual cluster.gpus_per_node)";
+    if (per_node > usual || (per_node < usual && ranks > per_node)) {
+        put(setup, &hardware->gpus_per_node, (double)per_node);
+    }
+    if (ranks <= per_node) {
+        TELL(setup, ", in one node%s", origin);
+        return;
+    }
+    TELL(setup, ", %lld in each of %lld nodes%s", (long long)per_node,
+         (long long)fc_ceil_div(ranks, per_node), origin);
+    if (ranks > hardware->scale_up_domain) {
+        tell_network(setup);
+    }
+    if (per_node < usual && hardware->nics_per_node != FC_AUTO &&
+        !is_given(setup, &hardware->nics_per_node)) {
+        const int64_t nics = fc_ceil_div(hardware->nics_per_node * per_node, usual);
+        put(setup, &hardware->nics_per_node, (double)nics);
+        TELL(setup, " with %lld of each node's NICs", (long long)nics);
+    }
+}
+
+fc_status fc_run_set_up(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
+                        fc_error *error) {
+    setup->setting_count = 0;
+    setup->account[0] = '\0';
+    FC_TRY(apply(setup, inputs, error));
+    TELL(setup, "%s ", fc_log_tool_name(run->tool));
+    if (run->probe != FC_PROBE_NONE) {
+        return set_up_probe(run, inputs, setup, error);
+    }
+    int64_t ranks = 0;
+    FC_TRY(set_operation(run, setup, error));
+    FC_TRY(set_ranks(run, setup, &ranks, error));
+    FC_TRY(set_gpu(run, setup, error));
+    FC_TRY(apply(setup, inputs, error));
+    set_nodes(run, ranks, setup);
+    if (run->forced_algorithm != NULL &&
+        setup->scenario.collective.algorithm == FC_ALGORITHM_AUTO) {
+        TELL(setup, "; the log has NCCL_ALGO=%s, which collective.algorithm does not follow",
+             run->forced_algorithm);
+    }
+    return apply(setup, inputs, error);
+}

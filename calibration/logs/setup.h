@@ -1,0 +1,23 @@
+/* The hardware and operation of a logged run: the log's word first, then the scenario's. */
+#ifndef FC_CALIBRATION_LOGS_SETUP_H
+#define FC_CALIBRATION_LOGS_SETUP_H
+
+#include "calibration/logs/log.h"
+#include "scenario/resolve.h"
+
+enum { FC_MAX_RUN_SETTINGS = 8 };
+
+typedef struct {
+    fc_setting settings[FC_MAX_RUN_SETTINGS]; /* with room for one more, the size */
+    size_t setting_count;
+    fc_scenario scenario;           /* with the settings applied */
+    char account[FC_MESSAGE_BYTES]; /* the run in words, with where each fact came from */
+} fc_run_setup;
+
+fc_status fc_run_set_up(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
+                        fc_error *error);
+
+/* The preset for a device name such as "NVIDIA A100-SXM4-40GB"; 0 if there is none. */
+fc_preset_id fc_gpu_of_device(const char *device);
+
+#endif
