@@ -1,7 +1,135 @@
 #include "topologies/system.h"
 
+#include "topologies/topology.h"
+
+#define SAME(left, right) fc_same_bytes(&(left), &(right), sizeof(left))
+
+static bool is_grid(fc_topology_kind kind) {
+    return kind != FC_TOPOLOGY_AUTO && !fc_topologies[kind]->has_switches;
+}
+
+/* A count left on auto is the size of the fabric's grid if it has one, and `otherwise` if not. */
+static fc_status resolve_count(int64_t given, const fc_topology_spec *topology, const char *section,
+                               int64_t otherwise, int64_t most, int64_t *count, fc_error *error) {
+    *count = given == FC_AUTO ? otherwise : given;
+    if (given == FC_AUTO && is_grid(topology->kind) && topology->dims.extent[0] != FC_AUTO) {
+        const double places = fc_dims_product(topology->dims);
+        if (places > (double)most) {
+            return FC_REFUSE(error, "%s.dims makes %.15g places; at most %lld are allowed", section,
+                             places, (long long)most);
+        }
+        *count = (int64_t)places;
+    }
+    return FC_OK;
+}
+
+static fc_status resolve_sizes(const fc_hardware_spec *spec, fc_system *system, fc_error *error) {
+    const int64_t node = spec->gpus_per_node;
+    FC_TRY(resolve_count(spec->scale_up_domain, &spec->scale_up.topology, "scale_up", node,
+                         FC_MAX_DOMAIN, &system->scale_up_domain, error));
+    const int64_t domain = system->scale_up_domain;
+    if (domain % node != 0 && node % domain != 0) {
+        return FC_REFUSE(error,
+                         "scale_up.domain = %lld must be a multiple or a divisor of "
+                         "cluster.gpus_per_node = %lld",
+                         (long long)domain, (long long)node);
+    }
+    FC_TRY(resolve_count(spec->gpus, &spec->network.topology, "network", domain, FC_MAX_GPUS,
+                         &system->gpus, error));
+    system->gpus_per_node = node;
+    system->nics_per_node = spec->nics_per_node == FC_AUTO ? node : spec->nics_per_node;
+    system->nodes = fc_ceil_div(system->gpus, node);
+    system->domains = fc_ceil_div(system->gpus, domain);
+    system->nics_per_gpu = (double)system->nics_per_node / (double)node;
+    system->alternates = spec->network.topology.kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
+    return FC_OK;
+}
+
+/* `before` is the spec that the fabric was last prepared from, or NULL. */
+static fc_status prepare_fabric(const fc_fabric_spec *spec, const fc_fabric_spec *before,
+                                fc_topology_kind kind, const fc_site *site, fc_fabric *fabric,
+                                fc_error *error) {
+    const bool same_link = before != NULL && SAME(spec->link, before->link);
+    if (!same_link) {
+        FC_TRY_AT(fc_link_prepare(&spec->link, &fabric->link, error), error, "%s", site->section);
+    }
+    if (same_link && kind == fabric->kind && SAME(*site, fabric->site) &&
+        fc_same_bytes(&spec->topology, &before->topology, offsetof(fc_topology_spec, parts))) {
+        return FC_OK;
+    }
+    fabric->site = *site;
+    return fc_fabric_build(spec, kind, fabric, error);
+}
+
+static fc_status prepare_scale_up(const fc_hardware_spec *spec, const fc_hardware_spec *before,
+                                  fc_system *system, fc_error *error) {
+    const fc_topology_spec *topology = &spec->scale_up.topology;
+    const int64_t domain = system->scale_up_domain;
+    const fc_site site = {"scale_up", domain, domain, 1, 1, 1};
+    fc_topology_kind kind = topology->kind;
+    if (kind == FC_TOPOLOGY_OPTICAL_ALTERNATING) {
+        return FC_REFUSE(error, "scale_up.topology = optical-alternating is not allowed; set it as "
+                                "network.topology, where it replaces both fabrics");
+    }
+    if (kind == FC_TOPOLOGY_AUTO) {
+        const bool fits_one_stage = domain <= topology->radix && topology->tiers == FC_AUTO &&
+                                    topology->oversubscription <= 1;
+        kind = fits_one_stage ? FC_TOPOLOGY_SWITCH : FC_TOPOLOGY_FAT_TREE;
+    }
+    system->scale_up.is_built = domain > 1;
+    return prepare_fabric(&spec->scale_up, before != NULL ? &before->scale_up : NULL, kind, &site,
+                          &system->scale_up, error);
+}
+
+static fc_status prepare_network(const fc_hardware_spec *spec, const fc_hardware_spec *before,
+                                 fc_system *system, fc_error *error) {
+    const fc_topology_kind asked = spec->network.topology.kind;
+    const fc_site site = {.section = "network",
+                          .gpus = system->gpus,
+                          .hosts = system->nodes,
+                          .gpus_per_host = system->gpus_per_node,
+                          .endpoints_per_host = system->nics_per_node,
+                          .gpus_per_domain = system->scale_up_domain};
+    system->network.is_built = asked == FC_TOPOLOGY_AUTO ? system->domains > 1 : system->gpus > 1;
+    return prepare_fabric(&spec->network, before != NULL ? &before->network : NULL,
+                          asked == FC_TOPOLOGY_AUTO ? FC_TOPOLOGY_RAIL_OPTIMIZED : asked, &site,
+                          &system->network, error);
+}
+
+/* The mesh phase is a full mesh of the domain, on the network's own ports and links. */
+static fc_status prepare_mesh_phase(const fc_hardware_spec *spec, fc_system *system,
+                                    fc_error *error) {
+    fc_fabric *mesh = &system->scale_up;
+    mesh->link = system->network.link;
+    mesh->site = system->network.site;
+    mesh->site.gpus = system->scale_up_domain;
+    mesh->is_built = false;
+    return fc_fabric_build(&spec->network, FC_TOPOLOGY_FULL_MESH, mesh, error);
+}
+
+static fc_status check_reduction(const fc_hardware_spec *spec, const fc_system *system,
+                                 fc_error *error) {
+    FC_TRY(fc_reduction_check(&spec->scale_up.reduction,
+                              fc_topologies[system->scale_up.kind]->has_switches, "scale_up",
+                              "nvls", error));
+    return fc_reduction_check(&spec->network.reduction,
+                              fc_topologies[system->network.kind]->has_switches, "network", "sharp",
+                              error);
+}
+
 fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_error *error) {
-    (void)error;
+    if (system->prepared && SAME(*spec, system->spec)) {
+        return FC_OK;
+    }
+    const fc_hardware_spec *before = system->prepared ? &system->spec : NULL;
+    const bool alternated = system->alternates;
+    system->prepared = false;
+    FC_TRY(resolve_sizes(spec, system, error));
+    FC_TRY(prepare_network(spec, before, system, error));
+    FC_TRY(system->alternates ? prepare_mesh_phase(spec, system, error)
+                              : prepare_scale_up(spec, alternated ? NULL : before, system, error));
+    FC_TRY(check_reduction(spec, system, error));
     system->spec = *spec;
+    system->prepared = true;
     return FC_OK;
 }

@@ -2,42 +2,17 @@
 #ifndef FC_TOPOLOGIES_SYSTEM_H
 #define FC_TOPOLOGIES_SYSTEM_H
 
-#include "model/link.h"
 #include "model/optical.h"
 #include "model/path.h"
+#include "topologies/fabric.h"
 
-typedef enum {
-    FC_TOPOLOGY_AUTO,
-    FC_TOPOLOGY_FAT_TREE,
-    FC_TOPOLOGY_RAIL_OPTIMIZED,
-    FC_TOPOLOGY_RAIL_ONLY,
-    FC_TOPOLOGY_DRAGONFLY,
-    FC_TOPOLOGY_TORUS,
-    FC_TOPOLOGY_MESH,
-    FC_TOPOLOGY_HYPERCUBE,
-    FC_TOPOLOGY_RING,
-    FC_TOPOLOGY_FULL_MESH,
-    FC_TOPOLOGY_SWITCH,
-    FC_TOPOLOGY_OPTICAL_ALTERNATING
-} fc_topology_kind;
-
-typedef struct {
-    fc_topology_kind kind;
-    double oversubscription;
-} fc_topology_spec;
-
-/* The `scale_up` or the `network` section. */
-typedef struct {
-    fc_link_spec link;
-    fc_topology_spec topology;
-    fc_reduction_spec reduction;
-    fc_transport_spec transport;
-} fc_fabric_spec;
+enum { FC_MAX_GPUS = 1 << 24, FC_MAX_DOMAIN = 1 << 16 };
 
 typedef struct {
     fc_gpu_spec gpu;
     int64_t gpus;
     int64_t gpus_per_node;
+    int64_t nodes_per_rack;
     int64_t scale_up_domain; /* GPUs */
     int64_t nics_per_node;
     fc_fabric_spec scale_up;
@@ -46,12 +21,20 @@ typedef struct {
     fc_library_spec library;
 } fc_hardware_spec;
 
+/* It holds no pointers into itself and may be copied. */
 typedef struct {
     fc_hardware_spec spec; /* as given */
     bool prepared;
-    int64_t gpus; /* these three have `auto` resolved */
+    bool alternates; /* optically: `scale_up` is then the mesh phase and `network` the rail phase */
+    int64_t gpus;    /* these four have `auto` resolved */
     int64_t gpus_per_node;
     int64_t scale_up_domain;
+    int64_t nics_per_node;
+    int64_t nodes;
+    int64_t domains;
+    double nics_per_gpu;
+    fc_fabric scale_up; /* of one domain */
+    fc_fabric network;
 } fc_system;
 
 /* Brings a zeroed or earlier prepared system up to date, redoing only what `spec` changes. */
@@ -63,7 +46,8 @@ typedef struct {
     int64_t stride;
 } fc_group;
 
-/* The path borrows from `system`. */
+/* The path borrows from `system`. On a fabric that the group does not cross, the path has one
+ * member, no latency, and every bandwidth is that of the GPU's ports. */
 void fc_system_place(const fc_system *system, fc_group group, fc_group_path *path);
 
 #endif

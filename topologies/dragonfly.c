@@ -1,0 +1,233 @@
+/* A dragonfly (Kim et al., ISCA 2008): groups of a fully joined switches, each with p endpoints and
+ * h global ports that are spread evenly over the other groups. Balanced, a = 2p = 2h. A minimal
+ * route is local, global, local. */
+#include <math.h>
+
+#include "topologies/routing.h"
+#include "topologies/topology.h"
+
+enum { SAME_SWITCH, SAME_GROUP, OTHER_GROUP };
+
+static fc_status choose_group_shape(const fc_topology_spec *spec, const char *section,
+                                    fc_dragonfly *shape, fc_error *error) {
+    const uint16_t *given = spec->dims.extent;
+    const bool is_given = given[0] != FC_AUTO;
+    if (is_given && (given[2] == 0 || given[3] != 0)) {
+        return FC_REFUSE(error,
+                         "%s.dims of a dragonfly takes three numbers, as in 16x32x16: endpoints on "
+                         "a switch, switches in a group, and global ports on a switch",
+                         section);
+    }
+    shape->endpoints_per_switch = is_given ? given[0] : (spec->radix + 1) / 4;
+    shape->switches_per_group = is_given ? given[1] : 2 * shape->endpoints_per_switch;
+    const int64_t global_ports = is_given ? given[2] : shape->endpoints_per_switch;
+    shape->global_ports = (int64_t)ceil((double)global_ports / spec->oversubscription);
+    const int64_t ports =
+        shape->endpoints_per_switch + shape->switches_per_group - 1 + shape->global_ports;
+    if (ports > spec->radix) {
+        return FC_REFUSE(error, "%s.dims needs %lld ports on each switch, but %s.radix = %lld",
+                         section, (long long)ports, section, (long long)spec->radix);
+    }
+    return FC_OK;
+}
+
+static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
+    const fc_topology_spec *topology = &spec->topology;
+    const fc_site *site = &fabric->site;
+    fc_dragonfly *shape = &fabric->shape.dragonfly;
+    FC_TRY(fc_fabric_planes(topology, site, &shape->planes, &shape->rails_meet, error));
+    FC_TRY(choose_group_shape(topology, site->section, shape, error));
+    shape->endpoints = site->hosts * (site->endpoints_per_host * topology->ports / shape->planes);
+    shape->gpus_per_endpoint = (double)shape->planes / fabric->ports_per_gpu;
+    const int64_t switches = fc_ceil_div(shape->endpoints, shape->endpoints_per_switch);
+    shape->groups = fc_ceil_div(switches, shape->switches_per_group);
+    const int64_t most_groups = shape->switches_per_group * shape->global_ports + 1;
+    if (shape->groups > most_groups) {
+        return FC_REFUSE(error,
+                         "%lld endpoints need %lld dragonfly groups, but %s.radix = %lld joins at "
+                         "most %lld; raise the radix or lower the oversubscription",
+                         (long long)shape->endpoints, (long long)shape->groups, site->section,
+                         (long long)topology->radix, (long long)most_groups);
+    }
+    if (shape->groups == 1) {
+        shape->switches_per_group = switches;
+        shape->global_ports = 0;
+    }
+    const double edge_m = spec->link.cable_length_m;
+    fabric->route[SAME_SWITCH] = fc_fabric_route(spec, fabric, 1, edge_m);
+    fabric->route[SAME_GROUP] = fc_fabric_route(spec, fabric, 2, edge_m);
+    /* Of the three cables between switches one is global; its length bounds the credit loop. */
+    const double global_m = topology->trunk_length_m;
+    fabric->route[OTHER_GROUP] = (fc_route_quality){
+        fc_fabric_route(spec, fabric, 4, (2 * edge_m + global_m) / 3).latency_s,
+        fc_fabric_route(spec, fabric, 4, global_m).bytes_per_s};
+    return FC_OK;
+}
+
+/* `senders` ports' worth of traffic leaves a switch or a group for `targets` of its `others`, over
+ * `links` shared evenly among the others. Minimal routes use only the links to the targets.
+ * Adaptive routing also detours through a third party (Valiant), which costs two links for one. */
+static double spread_stretch(const fc_topology_spec *spec, double senders, double peers,
+                             double links, double targets, double others) {
+    const double working = links * (1 - spec->failed_links);
+    const double direct = working * fc_clamp(targets, 1, others) / others;
+    const bool detours = spec->routing == FC_ROUTING_ADAPTIVE;
+    return fc_routing_stretch(spec, (fc_crossing){.senders = senders * fc_working_edge_share(spec),
+                                                  .peers = peers,
+                                                  .uplinks = detours ? (direct + working) / 2 : direct,
+                                                  .tier = 1});
+}
+
+/* Traffic of which these shares leave a switch and a group, for this many switches and groups. */
+typedef struct {
+    double peers;
+    double switch_share;
+    double group_share;
+    double switches;
+    double groups;
+} pattern;
+
+/* Traffic for other groups crosses a local link on its way to a global port and another on its way
+ * from one, unless the switch at that end has the global link itself. */
+static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape, pattern traffic) {
+    const double per_switch = (double)shape->endpoints_per_switch;
+    const double per_group = (double)shape->switches_per_group;
+    const double local_links = per_group - 1;
+    const double other_groups = (double)(shape->groups - 1);
+    double stretch = 1;
+    if (local_links > 0 && traffic.switch_share > traffic.group_share) {
+        stretch = spread_stretch(spec, per_switch * (traffic.switch_share - traffic.group_share),
+                                 traffic.peers, local_links, traffic.switches, local_links);
+    }
+    if (traffic.group_share > 0) {
+        const double ports = (double)shape->global_ports;
+        stretch = fc_max(stretch, spread_stretch(spec, per_switch * per_group * traffic.group_share,
+                                                 traffic.peers, per_group * ports, traffic.groups,
+                                                 other_groups));
+        if (local_links > 0) {
+            const double indirect = 1 - fc_clamp(ports / other_groups, 1 / per_group, 1);
+            const double local_hops = traffic.switch_share + traffic.group_share * (2 * indirect - 1);
+            stretch = fc_max(stretch, spread_stretch(spec, per_switch * local_hops, traffic.peers,
+                                                     local_links, local_links, local_links));
+        }
+    }
+    return stretch;
+}
+
+static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+                  fc_fabric_path *path) {
+    const fc_dragonfly *shape = &fabric->shape.dragonfly;
+    const fc_route_quality *route = fabric->route;
+    const double switch_gpus = (double)shape->endpoints_per_switch * shape->gpus_per_endpoint;
+    const double group_gpus = switch_gpus * (double)shape->switches_per_group;
+    const double reach_gpus = fc_min(group.members * group.step_gpus, (double)fabric->site.gpus);
+    const int level = (reach_gpus > switch_gpus) + (reach_gpus > group_gpus);
+    const pattern ring = {
+        .peers = 1,
+        .switch_share = level >= SAME_GROUP ? fc_min(group.step_gpus / switch_gpus, 1) : 0,
+        .group_share = level == OTHER_GROUP ? fc_min(group.step_gpus / group_gpus, 1) : 0,
+        .switches = 1,
+        .groups = 1};
+    const pattern exchange = {
+        .peers = group.members - 1,
+        .switch_share =
+            ring.switch_share > 0 ? fc_share_leaving(group.members, 1 / ring.switch_share) : 0,
+        .group_share =
+            ring.group_share > 0 ? fc_share_leaving(group.members, 1 / ring.group_share) : 0,
+        .switches = fc_min(reach_gpus, group_gpus) / fc_max(switch_gpus, group.step_gpus) - 1,
+        .groups = reach_gpus / fc_max(group_gpus, group.step_gpus) - 1};
+    const double ports = fabric->ports_per_gpu * fc_working_edge_share(spec);
+    const double bytes_per_s = ports * route[level].bytes_per_s;
+    path->switch_levels = level + 1;
+    path->switch_radix = spec->radix;
+    path->latency_s = route[level].latency_s;
+    path->neighbour_latency_s = (1 - ring.switch_share) * route[SAME_SWITCH].latency_s +
+                                (ring.switch_share - ring.group_share) * route[SAME_GROUP].latency_s +
+                                ring.group_share * route[OTHER_GROUP].latency_s;
+    path->injection_bytes_per_s = ports * route[SAME_SWITCH].bytes_per_s;
+    path->neighbour_bytes_per_s = bytes_per_s / stretch_of(spec, shape, ring);
+    path->exchange_bytes_per_s = bytes_per_s / stretch_of(spec, shape, exchange);
+    path->cross_rail_bytes_per_s = shape->rails_meet ? path->exchange_bytes_per_s : 0;
+}
+
+/* Of `endpoints` dealt in order to blocks of `size`, the share of pairs in different blocks. */
+static double share_apart(int64_t endpoints, int64_t size) {
+    const int64_t rest = endpoints % size;
+    const double together = (double)((endpoints - rest) * size + rest * rest);
+    const double all = (double)endpoints;
+    return endpoints > 1 ? (all * all - together) / (all * (all - 1)) : 0;
+}
+
+/* Halves of whole groups; with an odd count, the middle group is halved too. */
+static int64_t bisection_links(const fc_dragonfly *shape) {
+    const int64_t groups = shape->groups;
+    const int64_t switches = shape->switches_per_group;
+    const int64_t half_groups = groups / 2;
+    const int64_t half_switches = switches / 2;
+    int64_t links = groups % 2 * half_switches * (switches - half_switches);
+    if (groups > 1) {
+        links += switches * shape->global_ports * half_groups * (groups - half_groups) / (groups - 1);
+    }
+    return links == 0 ? shape->endpoints / 2 : fc_min_count(links, shape->endpoints / 2);
+}
+
+/* A share t of a group's switches has a link to a given other group. A pair in two groups needs no
+ * local hop if one global link joins their switches, and one if either switch has a link to the
+ * other's group. Minimal routes take two virtual channels and detours three (Kim et al.). */
+static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
+                    fc_graph_measures *measures) {
+    const fc_dragonfly *shape = &fabric->shape.dragonfly;
+    const double per_group = (double)shape->switches_per_group;
+    const double other_groups = (double)(shape->groups - 1);
+    const double reach = other_groups > 0 ? (double)shape->global_ports / other_groups : 0;
+    const double joined = fc_min(reach / per_group, 1);
+    const double unlinked = 1 - fc_min(reach, 1);
+    const int64_t group_endpoints = shape->endpoints_per_switch * shape->switches_per_group;
+    const double endpoints = (double)fc_max_count(shape->endpoints, 2);
+    pattern traffic = {.peers = endpoints - 1,
+                       .switch_share = fc_share_leaving(endpoints, (double)shape->endpoints_per_switch),
+                       .group_share = fc_share_leaving(endpoints, (double)group_endpoints),
+                       .switches = per_group,
+                       .groups = other_groups};
+    const int level = shape->groups > 1 ? OTHER_GROUP : per_group > 1;
+    measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
+    measures->diameter_hops = level == OTHER_GROUP ? 3 + (joined < 1) + (unlinked > 0) : 2 + level;
+    measures->mean_hops =
+        2 + share_apart(shape->endpoints, shape->endpoints_per_switch) +
+        share_apart(shape->endpoints, group_endpoints) * (1 - joined + unlinked * unlinked);
+    measures->degree =
+        shape->endpoints_per_switch + shape->switches_per_group - 1 + shape->global_ports;
+    measures->bisection_links = shape->planes * bisection_links(shape);
+    measures->link_ports = 1;
+    measures->virtual_channels =
+        1 + (shape->groups > 1) + (spec->routing == FC_ROUTING_ADAPTIVE && level != SAME_SWITCH);
+    measures->all_to_all_share = fc_working_edge_share(spec) / stretch_of(spec, shape, traffic);
+    traffic.peers = 1;
+    measures->permutation_share = fc_working_edge_share(spec) / stretch_of(spec, shape, traffic);
+    measures->collisions = fc_routing_collisions(
+        spec, (fc_crossing){.senders = (double)group_endpoints * traffic.group_share,
+                            .peers = 1,
+                            .uplinks = per_group * (double)shape->global_ports});
+    measures->diameter_latency_s = fabric->route[level].latency_s;
+}
+
+static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layer) {
+    const fc_dragonfly *shape = &fabric->shape.dragonfly;
+    const int64_t switches = shape->groups * shape->switches_per_group;
+    const int64_t edge = shape->planes * shape->endpoints;
+    const int64_t local = shape->planes * switches * (shape->switches_per_group - 1) / 2;
+    const int64_t global = shape->planes * (switches * shape->global_ports / 2);
+    const double edge_m = spec->link.cable_length_m;
+    layer[0] = (fc_layer){"group", "node-switch", shape->planes * switches, edge, edge, edge_m};
+    layer[1] = (fc_layer){"local", "local", 0, local, local, edge_m};
+    layer[2] = (fc_layer){"global", "global", 0, global, global, spec->topology.trunk_length_m};
+    return 1 + (local > 0 || global > 0) + (global > 0);
+}
+
+const fc_topology fc_dragonfly_topology = {.title = "dragonfly",
+                                           .has_switches = true,
+                                           .reads = FC_READS_DIMS | FC_READS_TAPER | FC_READS_PLANES,
+                                           .build = build,
+                                           .place = place,
+                                           .measure = measure,
+                                           .layers = layers};

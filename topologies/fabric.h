@@ -1,0 +1,86 @@
+/* One prepared fabric: its shape, and the latency and goodput of the routes through it. */
+#ifndef FC_TOPOLOGIES_FABRIC_H
+#define FC_TOPOLOGIES_FABRIC_H
+
+#include "topologies/spec.h"
+
+/* What a fabric joins. A host is a node on a network and a GPU on a scale-up fabric. */
+typedef struct {
+    const char *section; /* "scale_up" or "network" */
+    int64_t gpus;
+    int64_t hosts;
+    int64_t gpus_per_host;
+    int64_t endpoints_per_host;
+    int64_t gpus_per_domain; /* that reach each other without this fabric */
+} fc_site;
+
+/* One tier of one plane of a tree. A subtree is all that lies under one set of these switches. */
+typedef struct {
+    int64_t switches;
+    int64_t subtrees;
+    int64_t children;        /* subtrees of the tier below, or endpoints, in the fullest subtree */
+    int64_t uplinks;         /* of each subtree; 0 at the top */
+    double endpoints;        /* in the fullest subtree */
+    double span_gpus;        /* consecutive GPUs whose rails stay inside one subtree */
+    double inverse_span_gpus;
+} fc_tree_tier;
+
+typedef struct {
+    int64_t planes;
+    int64_t switches; /* in all planes, which may share them */
+    int64_t tiers;
+    int64_t rails;            /* in each plane; 1 where leaves take endpoints in order */
+    int64_t rail_endpoints;   /* on each rail of a plane */
+    int64_t rails_per_leaf;
+    double cross_rail_share;  /* of rail-changing traffic, the share that leaves its leaf */
+    bool rails_meet;          /* any two GPUs share a plane */
+    fc_tree_tier tier[FC_MAX_TIERS];
+} fc_tree;
+
+enum { FC_MAX_AXES = 24 };
+
+/* Routers joined directly. A full mesh has one axis. */
+typedef struct {
+    int64_t routers;
+    int64_t gpus_per_router;
+    int64_t degree;
+    int64_t diameter;
+    int64_t axes;
+    int32_t extent[FC_MAX_AXES];
+    bool wraps;
+    double router_ports;
+    double link_ports; /* ports' worth of bandwidth in each link */
+} fc_grid;
+
+typedef struct {
+    int64_t endpoints; /* in each plane */
+    int64_t planes;
+    int64_t endpoints_per_switch;
+    int64_t switches_per_group;
+    int64_t global_ports; /* of each switch */
+    int64_t groups;
+    double gpus_per_endpoint;
+    bool rails_meet;
+} fc_dragonfly;
+
+/* What one port gets along a route. */
+typedef struct {
+    double latency_s;
+    double bytes_per_s;
+} fc_route_quality;
+
+typedef struct {
+    fc_topology_kind kind; /* never auto */
+    bool is_built;         /* false if nothing needs it: one GPU, or one domain and no topology */
+    fc_site site;
+    double ports_per_gpu;
+    fc_link link;
+    union {
+        fc_tree tree;
+        fc_grid grid;
+        fc_dragonfly dragonfly;
+    } shape;
+    fc_route_quality route[FC_MAX_TIERS]; /* from the nearest; each topology says which they are */
+} fc_fabric;
+
+#endif

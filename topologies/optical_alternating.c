@@ -1,0 +1,52 @@
+/* Optical alternation: 1x2 switches turn all of a GPU's transceivers either to a full mesh of its
+ * scale-up domain or to its rail, a ring of the same GPU in every domain. This is the rail phase;
+ * fc_system_prepare builds the mesh phase from the same ports, in place of the scale-up fabric. */
+#include "topologies/grid.h"
+
+static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
+    const fc_site *site = &fabric->site;
+    const int64_t domains = fc_ceil_div(site->gpus, site->gpus_per_domain);
+    fc_grid *rail = &fabric->shape.grid;
+    (void)error;
+    *rail = (fc_grid){
+        .routers = domains, .gpus_per_router = 1, .axes = domains > 1, .extent = {(int32_t)domains}};
+    fc_grid_build(spec, true, fabric);
+    return FC_OK;
+}
+
+static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+                  fc_fabric_path *path) {
+    group.step_gpus /= (double)fabric->site.gpus_per_domain;
+    fc_grid_place(spec, fabric, group, path);
+    path->cross_rail_bytes_per_s = 0;
+}
+
+static int64_t rails_of(const fc_fabric *fabric) {
+    return fc_min_count(fabric->site.gpus_per_domain, fabric->site.gpus);
+}
+
+static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
+                    fc_graph_measures *measures) {
+    fc_grid_measure(spec, fabric, measures);
+    measures->endpoints = fabric->site.gpus;
+    measures->bisection_links *= rails_of(fabric);
+}
+
+/* Every transceiver has one fibre into each network. */
+static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layer) {
+    const fc_site *site = &fabric->site;
+    const int64_t domains = fabric->shape.grid.routers;
+    const int64_t rails = rails_of(fabric);
+    const int64_t fibres =
+        fc_ceil_div(site->hosts * site->endpoints_per_host * spec->topology.ports, 2);
+    const double length_m = spec->link.cable_length_m;
+    layer[0] = (fc_layer){"mesh", "mesh", 0, domains * rails * (rails - 1) / 2, fibres, length_m};
+    layer[1] = (fc_layer){"rail", "rail", 0, domains * rails, fibres, length_m};
+    return domains > 1 ? 2 : 1;
+}
+
+const fc_topology fc_optical_alternating = {.title = "alternating optical network",
+                                            .build = build,
+                                            .place = place,
+                                            .measure = measure,
+                                            .layers = layers};

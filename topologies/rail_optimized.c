@@ -1,0 +1,16 @@
+/* A rail-optimised fat tree: a leaf takes the same NIC of each node, so that GPUs of the same local
+ * rank are one switch apart. Spines join the rails (NVIDIA DGX SuperPOD reference architecture). */
+#include "topologies/tree.h"
+
+static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
+    fc_tree_plan plan;
+    FC_TRY(fc_tree_plan_in_order(&spec->topology, &fabric->site, &plan, error));
+    plan.rails = plan.rail_endpoints / fabric->site.hosts;
+    plan.rail_endpoints = fabric->site.hosts;
+    return fc_tree_build(spec, &plan, fabric, error);
+}
+
+const fc_topology fc_rail_optimized = {.title = "rail-optimised fat tree",
+                                       .reads = FC_READS_TAPER | FC_READS_TIERS | FC_READS_PLANES,
+                                       .build = build,
+                                       FC_TREE_METHODS};

@@ -1,0 +1,10 @@
+/* A ring: a torus with one axis. */
+#include "topologies/grid.h"
+
+static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
+    FC_TRY(fc_grid_choose_line(&spec->topology, fabric, error));
+    fc_grid_build(spec, true, fabric);
+    return FC_OK;
+}
+
+const fc_topology fc_ring = {.title = "ring", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};

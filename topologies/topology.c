@@ -1,0 +1,76 @@
+#include "topologies/topology.h"
+
+const char *const fc_topology_names[] = {
+    "auto",      "fat-tree", "rail-optimized", "rail-only", "dragonfly",           "torus", "mesh",
+    "hypercube", "ring",     "full-mesh",      "switch",    "optical-alternating", NULL};
+
+const fc_topology *const fc_topologies[] = {
+    [FC_TOPOLOGY_FAT_TREE] = &fc_fat_tree,
+    [FC_TOPOLOGY_RAIL_OPTIMIZED] = &fc_rail_optimized,
+    [FC_TOPOLOGY_RAIL_ONLY] = &fc_rail_only,
+    [FC_TOPOLOGY_DRAGONFLY] = &fc_dragonfly_topology,
+    [FC_TOPOLOGY_TORUS] = &fc_torus,
+    [FC_TOPOLOGY_MESH] = &fc_mesh,
+    [FC_TOPOLOGY_HYPERCUBE] = &fc_hypercube,
+    [FC_TOPOLOGY_RING] = &fc_ring,
+    [FC_TOPOLOGY_FULL_MESH] = &fc_full_mesh,
+    [FC_TOPOLOGY_SWITCH] = &fc_single_stage,
+    [FC_TOPOLOGY_OPTICAL_ALTERNATING] = &fc_optical_alternating,
+};
+
+static fc_status refuse_unread(const fc_topology_spec *spec, const fc_fabric *fabric,
+                               fc_error *error) {
+    const struct {
+        bool is_given;
+        fc_topology_setting setting;
+        const char *key;
+        const char *neutral;
+    } settings[] = {
+        {spec->dims.extent[0] != FC_AUTO, FC_READS_DIMS, "dims", "auto"},
+        {spec->oversubscription > 1, FC_READS_TAPER, "oversubscription", "1"},
+        {spec->spine_oversubscription > 1, FC_READS_TIERS, "spine_oversubscription", "1"},
+        {spec->tiers != FC_AUTO, FC_READS_TIERS, "tiers", "auto"},
+        {spec->planes != FC_AUTO, FC_READS_PLANES, "planes", "auto"},
+    };
+    for (size_t i = 0; i < FC_COUNT_OF(settings); i++) {
+        if (settings[i].is_given && !(fc_topologies[fabric->kind]->reads & settings[i].setting)) {
+            const char *section = fabric->site.section;
+            return FC_REFUSE(error,
+                             "%s.%s does not apply to %s.topology = %s; leave it at %s or choose "
+                             "another topology",
+                             section, settings[i].key, section, fc_topology_names[fabric->kind],
+                             settings[i].neutral);
+        }
+    }
+    return FC_OK;
+}
+
+fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_fabric *fabric,
+                          fc_error *error) {
+    const fc_site *site = &fabric->site;
+    fabric->kind = kind;
+    fabric->ports_per_gpu =
+        (double)(site->endpoints_per_host * spec->topology.ports) / (double)site->gpus_per_host;
+    FC_TRY(refuse_unread(&spec->topology, fabric, error));
+    return fc_topologies[kind]->build(spec, fabric, error);
+}
+
+fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fabric,
+                                 double switches, double trunk_m) {
+    const fc_route route = {switches, spec->link.cable_length_m, trunk_m};
+    return (fc_route_quality){fc_link_latency_s(&fabric->link, route),
+                              fc_link_goodput_bytes_per_s(&fabric->link, route)};
+}
+
+fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
+                           bool *rails_meet, fc_error *error) {
+    const int64_t host_ports = site->endpoints_per_host * spec->ports;
+    *planes = spec->planes == FC_AUTO ? spec->ports : spec->planes;
+    if (host_ports % *planes != 0) {
+        return FC_REFUSE(error, "%s.planes = %lld must divide the %lld ports of each %s",
+                         site->section, (long long)*planes, (long long)host_ports,
+                         site->gpus_per_host > 1 ? "node" : "GPU");
+    }
+    *rails_meet = *planes <= fc_max_count(spec->ports, host_ports / site->gpus_per_host);
+    return FC_OK;
+}

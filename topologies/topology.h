@@ -1,0 +1,96 @@
+/* What each topology provides. To add one, write its descriptor in a file of its own and add it to
+ * fc_topology_kind and to the two tables in topology.c. */
+#ifndef FC_TOPOLOGIES_TOPOLOGY_H
+#define FC_TOPOLOGIES_TOPOLOGY_H
+
+#include "model/path.h"
+#include "topologies/fabric.h"
+
+/* The members of a group on one fabric lie `step_gpus` apart; so do those of every other group. */
+typedef struct {
+    double members;
+    double step_gpus;
+} fc_members;
+
+/* Hops are links, from endpoint to endpoint. Throughputs are shares of an endpoint's rate. */
+typedef struct {
+    int64_t endpoints;
+    int64_t diameter_hops;
+    double mean_hops; /* over all pairs of different endpoints */
+    int64_t degree;   /* links at the fullest switch or router */
+    int64_t bisection_links;
+    double link_ports; /* ports' worth of bandwidth in each link */
+    int64_t virtual_channels;
+    double all_to_all_share;
+    double permutation_share; /* each endpoint sends to one other, drawn at random */
+    double collisions;        /* other flows that a flow of that permutation meets on an uplink */
+    double diameter_latency_s;
+} fc_graph_measures;
+
+/* A layer of cables and the switches at their far end. */
+typedef struct {
+    const char *name;       /* "leaf" */
+    const char *cable_name; /* "node-leaf" */
+    int64_t switches;
+    int64_t links;
+    int64_t cables; /* one for each port that a link bundles */
+    double cable_length_m;
+} fc_layer;
+
+/* Settings that only some topologies read; the others refuse them. */
+typedef enum {
+    FC_READS_DIMS = 1 << 0,
+    FC_READS_TAPER = 1 << 1,
+    FC_READS_TIERS = 1 << 2,
+    FC_READS_PLANES = 1 << 3
+} fc_topology_setting;
+
+typedef struct {
+    const char *title;
+    bool has_switches;
+    unsigned reads;
+
+    /* Fills the shape and the routes from the fabric's site and link. */
+    fc_status (*build)(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error);
+
+    /* Fills the latencies, bandwidths and levels for two or more members. */
+    void (*place)(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+                  fc_fabric_path *path);
+
+    void (*measure)(const fc_topology_spec *spec, const fc_fabric *fabric,
+                    fc_graph_measures *measures);
+
+    /* Writes at most FC_MAX_TIERS layers and returns how many. */
+    size_t (*layers)(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);
+} fc_topology;
+
+extern const fc_topology fc_fat_tree, fc_rail_optimized, fc_rail_only, fc_dragonfly_topology,
+    fc_torus, fc_mesh, fc_hypercube, fc_ring, fc_full_mesh, fc_single_stage, fc_optical_alternating;
+
+/* Indexed by kind; auto has no entry. */
+extern const fc_topology *const fc_topologies[];
+
+/* Builds the fabric as `kind`. Its site and link must be filled. */
+fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_fabric *fabric,
+                          fc_error *error);
+
+/* One port's latency and goodput through this many switches or forwarding routers. */
+fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fabric,
+                                 double switches, double trunk_m);
+
+/* The planes that a host's ports are dealt to, and whether any two GPUs then share one. */
+fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
+                           bool *rails_meet, fc_error *error);
+
+/* The share of its ports that an endpoint keeps. One with a single port is taken to work: without
+ * it the node is down, which is a matter of reliability. */
+static inline double fc_working_edge_share(const fc_topology_spec *spec) {
+    return spec->ports > 1 ? 1 - spec->failed_links : 1;
+}
+
+/* Of a member's all-to-all traffic, the share bound for members outside its block of `inside`. */
+static inline double fc_share_leaving(double members, double inside) {
+    return (members - fc_clamp(inside, 1, members)) / (members - 1);
+}
+
+#endif

@@ -1,0 +1,157 @@
+/* What traffic gets from a folded Clos. Every GPU sends at once, and a tier's uplinks slow only the
+ * traffic that leaves the subtree under them. */
+#include "topologies/routing.h"
+#include "topologies/tree.h"
+
+/* `share` of what the subtree's endpoints send leaves it, each sender's part going to `peers`. */
+static fc_crossing crossing_at(const fc_topology_spec *spec, const fc_tree *tree, int64_t t,
+                               double share, double peers) {
+    return (fc_crossing){.senders = tree->tier[t].endpoints * share * fc_working_edge_share(spec),
+                         .peers = peers,
+                         .uplinks = (double)tree->tier[t].uplinks * (1 - spec->failed_links),
+                         .tier = (double)(t + 1)};
+}
+
+static inline double stretch_at(const fc_topology_spec *spec, const fc_tree *tree, int64_t t,
+                                double share, double peers) {
+    return fc_routing_stretch(spec, crossing_at(spec, tree, t, share, peers));
+}
+
+/* Members `step` apart are interleaved with other groups, so of the hops between consecutive
+ * members step / span leave a subtree. */
+void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+                   fc_fabric_path *path) {
+    const fc_tree *tree = &fabric->shape.tree;
+    const fc_route_quality *route = fabric->route;
+    const double reach_gpus = fc_min(group.members * group.step_gpus, (double)fabric->site.gpus);
+    const double peers = group.members - 1;
+    double ring_latency_s = route[0].latency_s;
+    double ring_stretch = 1;
+    double exchange_stretch = 1;
+    int64_t t = 0;
+    for (; reach_gpus > tree->tier[t].span_gpus; t++) {
+        const double ring_share = fc_min(group.step_gpus * tree->tier[t].inverse_span_gpus, 1);
+        const double exchange_share = fc_share_leaving(group.members, 1 / ring_share);
+        ring_latency_s += ring_share * (route[t + 1].latency_s - route[t].latency_s);
+        ring_stretch = fc_max(ring_stretch, stretch_at(spec, tree, t, ring_share, 1));
+        exchange_stretch =
+            fc_max(exchange_stretch, stretch_at(spec, tree, t, exchange_share, peers));
+    }
+    const double ports = fabric->ports_per_gpu * fc_working_edge_share(spec);
+    const double bytes_per_s = ports * route[t].bytes_per_s;
+    path->switch_levels = t + 1;
+    path->switch_radix = spec->radix;
+    path->latency_s = route[t].latency_s;
+    path->neighbour_latency_s = ring_latency_s;
+    path->injection_bytes_per_s = ports * route[0].bytes_per_s;
+    path->neighbour_bytes_per_s = bytes_per_s / ring_stretch;
+    path->exchange_bytes_per_s = bytes_per_s / exchange_stretch;
+    path->cross_rail_bytes_per_s = tree->rails_meet ? path->exchange_bytes_per_s : 0;
+    if (tree->rails_meet && tree->cross_rail_share > 0) {
+        const double other_rails = (double)(tree->rails - 1);
+        const double stretch =
+            stretch_at(spec, tree, 0, tree->cross_rail_share, peers * other_rails);
+        path->cross_rail_bytes_per_s =
+            fc_min(path->exchange_bytes_per_s, ports * route[1].bytes_per_s / stretch);
+    }
+}
+
+/* The sum over a tier's subtrees of their endpoints squared. Leaves are full up to the last row of
+ * each rail, and a subtree takes `leaves` of them in order. */
+static double sum_of_squares(const fc_tree *tree, int64_t leaves) {
+    const fc_tree_tier *leaf = &tree->tier[0];
+    const int64_t last_row = tree->rails_per_leaf > 1 ? 1 : tree->rails;
+    const int64_t full = leaf->subtrees - last_row;
+    const double full_size = leaf->endpoints;
+    const double last_size =
+        ((double)(tree->rails * tree->rail_endpoints) - (double)full * full_size) /
+        (double)last_row;
+    const int64_t all_full = full / leaves;
+    const int64_t mixed_full = full - all_full * leaves;
+    const int64_t mixed_last = fc_min_count(leaves - mixed_full, last_row);
+    const int64_t all_last = (last_row - mixed_last) / leaves;
+    const double sizes[] = {(double)leaves * full_size,
+                            (double)mixed_full * full_size + (double)mixed_last * last_size,
+                            (double)leaves * last_size,
+                            (double)(last_row - mixed_last - all_last * leaves) * last_size};
+    return (double)all_full * sizes[0] * sizes[0] + sizes[1] * sizes[1] +
+           (double)all_last * sizes[2] * sizes[2] + sizes[3] * sizes[3];
+}
+
+/* The fewest links to cut so that `endpoints` come away from the top of one plane. A whole subtree
+ * costs its uplinks; part of one costs that part, or the uplinks and the rest of the subtree. */
+static int64_t links_to_detach(const fc_tree *tree, int64_t t, int64_t endpoints) {
+    if (t < 0 || endpoints == 0) {
+        return endpoints;
+    }
+    const int64_t size = (int64_t)tree->tier[t].endpoints;
+    const int64_t whole_cost =
+ fc_min_count(tree->tier[t].uplinks, links_to_detach(tree, t - 1, size));
+    const int64_t rest = endpoints % size;
+    const int64_t rest_cost =
+        rest == 0 ? 0
+                  : fc_min_count(links_to_detach(tree, t - 1, rest),
+                                 tree->tier[t].uplinks + links_to_detach(tree, t - 1, size - rest));
+    return endpoints / size * whole_cost + rest_cost;
+}
+
+/* Endpoints in different subtrees of a tier are two more links apart. Routes go up and then down,
+ * so one virtual channel is free of deadlock. */
+void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
+                     fc_graph_measures *measures) {
+    const fc_tree *tree = &fabric->shape.tree;
+    const int64_t plane_endpoints = tree->rails * tree->rail_endpoints;
+    const double endpoints = (double)plane_endpoints;
+    double mean_hops = 2;
+    double exchange_stretch = 1;
+    double permutation_stretch = 1;
+    int64_t leaves = 1;
+    int64_t t = 0;
+    for (; tree->tier[t].subtrees > 1; t++) {
+        const fc_tree_tier *tier = &tree->tier[t];
+        const double share = fc_share_leaving(endpoints, tier->endpoints);
+        leaves *= t == 0 ? 1 : tier->children;
+        mean_hops += 2 * (endpoints * endpoints - sum_of_squares(tree, leaves)) /
+                     (endpoints * (endpoints - 1));
+        exchange_stretch =
+            fc_max(exchange_stretch, stretch_at(spec, tree, t, share, endpoints - 1));
+        permutation_stretch = fc_max(permutation_stretch, stretch_at(spec, tree, t, share, 1));
+        if (t == 0) {
+            measures->collisions = fc_routing_collisions(spec, crossing_at(spec, tree, 0, share, 1));
+        }
+    }
+    measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
+    measures->diameter_hops = 2 * (t + 1);
+    measures->mean_hops = mean_hops;
+    measures->degree = spec->radix;
+    measures->bisection_links = tree->planes * links_to_detach(tree, t - 1, plane_endpoints / 2);
+    measures->link_ports = 1;
+    measures->virtual_channels = 1;
+    measures->all_to_all_share = fc_working_edge_share(spec) / exchange_stretch;
+    measures->permutation_share = fc_working_edge_share(spec) / permutation_stretch;
+    measures->diameter_latency_s = fabric->route[t].latency_s;
+}
+
+size_t fc_tree_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers) {
+    static const struct {
+        const char *switches;
+        const char *cables;
+    } names[FC_MAX_TIERS] = {{"leaf", "node-leaf"},    {"spine", "leaf-spine"},
+                             {"core", "spine-core"},   {"tier 4", "core-tier 4"},
+                             {"tier 5", "tier 4-5"},   {"tier 6", "tier 5-6"},
+                             {"tier 7", "tier 6-7"},   {"tier 8", "tier 7-8"}};
+    const fc_tree *tree = &fabric->shape.tree;
+    int64_t links = fabric->site.hosts * fabric->site.endpoints_per_host * spec->topology.ports;
+    for (int64_t t = 0; t < tree->tiers; t++) {
+        const fc_tree_tier *tier = &tree->tier[t];
+        layers[t] = (fc_layer){
+            .name = names[t].switches,
+            .cable_name = names[t].cables,
+            .switches = tree->tiers == 1 ? tree->switches : tree->planes * tier->switches,
+            .links = links,
+            .cables = links,
+            .cable_length_m = t == 0 ? spec->link.cable_length_m : spec->topology.trunk_length_m};
+        links = tree->planes * tier->subtrees * tier->uplinks;
+    }
+    return (size_t)tree->tiers;
+}
