@@ -58,9 +58,9 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     fabric->route[SAME_GROUP] = fc_fabric_route(spec, fabric, 2, edge_m);
     /* Of the three cables between switches one is global; its length bounds the credit loop. */
     const double global_m = topology->trunk_length_m;
-    fabric->route[OTHER_GROUP] = (fc_route_quality){
-        fc_fabric_route(spec, fabric, 4, (2 * edge_m + global_m) / 3).latency_s,
-        fc_fabric_route(spec, fabric, 4, global_m).bytes_per_s};
+    fabric->route[OTHER_GROUP] =
+        (fc_route_quality){fc_fabric_route(spec, fabric, 4, (2 * edge_m + global_m) / 3).latency_s,
+                           fc_fabric_route(spec, fabric, 4, global_m).bytes_per_s};
     return FC_OK;
 }
 
@@ -72,10 +72,11 @@ static double spread_stretch(const fc_topology_spec *spec, double senders, doubl
     const double working = links * (1 - spec->failed_links);
     const double direct = working * fc_clamp(targets, 1, others) / others;
     const bool detours = spec->routing == FC_ROUTING_ADAPTIVE;
-    return fc_routing_stretch(spec, (fc_crossing){.senders = senders * fc_working_edge_share(spec),
-                                                  .peers = peers,
-                                                  .uplinks = detours ? (direct + working) / 2 : direct,
-                                                  .tier = 1});
+    return fc_routing_stretch(spec,
+                              (fc_crossing){.senders = senders * fc_working_edge_share(spec),
+                                            .peers = peers,
+                                            .uplinks = detours ? (direct + working) / 2 : direct,
+                                            .tier = 1});
 }
 
 /* Traffic of which these shares leave a switch and a group, for this many switches and groups. */
@@ -106,7 +107,8 @@ static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape
                                                  other_groups));
         if (local_links > 0) {
             const double indirect = 1 - fc_clamp(ports / other_groups, 1 / per_group, 1);
-            const double local_hops = traffic.switch_share + traffic.group_share * (2 * indirect - 1);
+            const double local_hops =
+                traffic.switch_share + traffic.group_share * (2 * indirect - 1);
             stretch = fc_max(stretch, spread_stretch(spec, per_switch * local_hops, traffic.peers,
                                                      local_links, local_links, local_links));
         }
@@ -141,9 +143,10 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_memb
     path->switch_levels = level + 1;
     path->switch_radix = spec->radix;
     path->latency_s = route[level].latency_s;
-    path->neighbour_latency_s = (1 - ring.switch_share) * route[SAME_SWITCH].latency_s +
-                                (ring.switch_share - ring.group_share) * route[SAME_GROUP].latency_s +
-                                ring.group_share * route[OTHER_GROUP].latency_s;
+    path->neighbour_latency_s =
+        (1 - ring.switch_share) * route[SAME_SWITCH].latency_s +
+        (ring.switch_share - ring.group_share) * route[SAME_GROUP].latency_s +
+        ring.group_share * route[OTHER_GROUP].latency_s;
     path->injection_bytes_per_s = ports * route[SAME_SWITCH].bytes_per_s;
     path->neighbour_bytes_per_s = bytes_per_s / stretch_of(spec, shape, ring);
     path->exchange_bytes_per_s = bytes_per_s / stretch_of(spec, shape, exchange);
@@ -166,7 +169,8 @@ static int64_t bisection_links(const fc_dragonfly *shape) {
     const int64_t half_switches = switches / 2;
     int64_t links = groups % 2 * half_switches * (switches - half_switches);
     if (groups > 1) {
-        links += switches * shape->global_ports * half_groups * (groups - half_groups) / (groups - 1);
+        links +=
+            switches * shape->global_ports * half_groups * (groups - half_groups) / (groups - 1);
     }
     return links == 0 ? shape->endpoints / 2 : fc_min_count(links, shape->endpoints / 2);
 }
@@ -185,7 +189,8 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     const int64_t group_endpoints = shape->endpoints_per_switch * shape->switches_per_group;
     const double endpoints = (double)fc_max_count(shape->endpoints, 2);
     pattern traffic = {.peers = endpoints - 1,
-                       .switch_share = fc_share_leaving(endpoints, (double)shape->endpoints_per_switch),
+                       .switch_share =
+                           fc_share_leaving(endpoints, (double)shape->endpoints_per_switch),
                        .group_share = fc_share_leaving(endpoints, (double)group_endpoints),
                        .switches = per_group,
                        .groups = other_groups};
@@ -221,12 +226,13 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     layer[0] = (fc_layer){"group", "node-switch", shape->planes * switches, edge, edge, edge_m};
     layer[1] = (fc_layer){"local", "local", 0, local, local, edge_m};
     layer[2] = (fc_layer){"global", "global", 0, global, global, spec->topology.trunk_length_m};
-    return 1 + (local > 0 || global > 0) + (global > 0);
+    return global > 0 ? 3 : local > 0 ? 2 : 1;
 }
 
 const fc_topology fc_dragonfly_topology = {.title = "dragonfly",
                                            .has_switches = true,
-                                           .reads = FC_READS_DIMS | FC_READS_TAPER | FC_READS_PLANES,
+                                           .reads =
+                                               FC_READS_DIMS | FC_READS_TAPER | FC_READS_PLANES,
                                            .build = build,
                                            .place = place,
                                            .measure = measure,

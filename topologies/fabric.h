@@ -18,10 +18,10 @@ typedef struct {
 typedef struct {
     int64_t switches;
     int64_t subtrees;
-    int64_t children;        /* subtrees of the tier below, or endpoints, in the fullest subtree */
-    int64_t uplinks;         /* of each subtree; 0 at the top */
-    double endpoints;        /* in the fullest subtree */
-    double span_gpus;        /* consecutive GPUs whose rails stay inside one subtree */
+    int64_t children; /* subtrees of the tier below, or endpoints, in the fullest subtree */
+    int64_t uplinks;  /* of each subtree; 0 at the top */
+    double endpoints; /* in the fullest subtree */
+    double span_gpus; /* consecutive GPUs whose rails stay inside one subtree */
     double inverse_span_gpus;
 } fc_tree_tier;
 
@@ -29,11 +29,11 @@ typedef struct {
     int64_t planes;
     int64_t switches; /* in all planes, which may share them */
     int64_t tiers;
-    int64_t rails;            /* in each plane; 1 where leaves take endpoints in order */
-    int64_t rail_endpoints;   /* on each rail of a plane */
+    int64_t rails;          /* in each plane; 1 where leaves take endpoints in order */
+    int64_t rail_endpoints; /* on each rail of a plane */
     int64_t rails_per_leaf;
-    double cross_rail_share;  /* of rail-changing traffic, the share that leaves its leaf */
-    bool rails_meet;          /* any two GPUs share a plane */
+    double cross_rail_share; /* of rail-changing traffic, the share that leaves its leaf */
+    bool rails_meet;         /* any two GPUs share a plane */
     fc_tree_tier tier[FC_MAX_TIERS];
 } fc_tree;
 

@@ -4,7 +4,8 @@
 
 #include "topologies/topology.h"
 
-/* Takes the axes from `dims`, or lays one router for each GPU on at most `default_axes` (1 or 2). */
+/* Takes the axes from `dims`, or lays one router for each GPU on at most `default_axes` (1 or 2).
+ */
 fc_status fc_grid_choose_axes(const fc_topology_spec *spec, const fc_site *site, int default_axes,
                               fc_grid *grid, fc_error *error);
 

@@ -8,8 +8,10 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     const int64_t domains = fc_ceil_div(site->gpus, site->gpus_per_domain);
     fc_grid *rail = &fabric->shape.grid;
     (void)error;
-    *rail = (fc_grid){
-        .routers = domains, .gpus_per_router = 1, .axes = domains > 1, .extent = {(int32_t)domains}};
+    *rail = (fc_grid){.routers = domains,
+                      .gpus_per_router = 1,
+                      .axes = domains > 1,
+                      .extent = {(int32_t)domains}};
     fc_grid_build(spec, true, fabric);
     return FC_OK;
 }

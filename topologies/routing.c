@@ -31,8 +31,8 @@ double fc_routing_collisions(const fc_topology_spec *spec, fc_crossing crossing)
 /* A link carries q flows at full rate, and a flow gets an equal share of its most crowded link:
  *   stretch = E[max(q, M)] / q,  M the largest of h copies of 1 + Binomial(F - 1, 1/U).
  * With v the binomial's variance, M exceeds one copy's mean by (h - 1) v for small v and by
- * a_h sqrt(v) for large v; a / sqrt(1/v + a^2/((h - 1) v)^2) joins the two. For a normal M of mean m
- * and variance s^2, E[max(q, M)] is close to (q + m + sqrt((m - q)^2 + 2 s^2/pi)) / 2; the spread
+ * a_h sqrt(v) for large v; a / sqrt(1/v + a^2/((h - 1) v)^2) joins the two. For a normal M of mean
+ * m and variance s^2, E[max(q, M)] is close to (q + m + sqrt((m - q)^2 + 2 s^2/pi)) / 2; the spread
  * is scaled by 1 - 1/q because M is never below 1. */
 static double pinned_stretch(const fc_topology_spec *spec, fc_crossing crossing) {
     const double full_rate_flows = crossing.peers * fc_routing_flows(spec);

@@ -29,7 +29,8 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
 size_t fc_tree_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);
 
 /* The members of a descriptor that every tree has in common. */
-#define FC_TREE_METHODS \
-    .has_switches = true, .place = fc_tree_place, .measure = fc_tree_measure, .layers = fc_tree_layers
+#define FC_TREE_METHODS                                                       \
+    .has_switches = true, .place = fc_tree_place, .measure = fc_tree_measure, \
+    .layers = fc_tree_layers
 
 #endif

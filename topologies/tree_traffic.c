@@ -86,7 +86,7 @@ static int64_t links_to_detach(const fc_tree *tree, int64_t t, int64_t endpoints
     }
     const int64_t size = (int64_t)tree->tier[t].endpoints;
     const int64_t whole_cost =
- fc_min_count(tree->tier[t].uplinks, links_to_detach(tree, t - 1, size));
+        fc_min_count(tree->tier[t].uplinks, links_to_detach(tree, t - 1, size));
     const int64_t rest = endpoints % size;
     const int64_t rest_cost =
         rest == 0 ? 0
@@ -117,7 +117,8 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
             fc_max(exchange_stretch, stretch_at(spec, tree, t, share, endpoints - 1));
         permutation_stretch = fc_max(permutation_stretch, stretch_at(spec, tree, t, share, 1));
         if (t == 0) {
-            measures->collisions = fc_routing_collisions(spec, crossing_at(spec, tree, 0, share, 1));
+            measures->collisions =
+                fc_routing_collisions(spec, crossing_at(spec, tree, 0, share, 1));
         }
     }
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
@@ -136,10 +137,10 @@ size_t fc_tree_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_la
     static const struct {
         const char *switches;
         const char *cables;
-    } names[FC_MAX_TIERS] = {{"leaf", "node-leaf"},    {"spine", "leaf-spine"},
-                             {"core", "spine-core"},   {"tier 4", "core-tier 4"},
-                             {"tier 5", "tier 4-5"},   {"tier 6", "tier 5-6"},
-                             {"tier 7", "tier 6-7"},   {"tier 8", "tier 7-8"}};
+    } names[FC_MAX_TIERS] = {{"leaf", "node-leaf"},  {"spine", "leaf-spine"},
+                             {"core", "spine-core"}, {"tier 4", "core-tier 4"},
+                             {"tier 5", "tier 4-5"}, {"tier 6", "tier 5-6"},
+                             {"tier 7", "tier 6-7"}, {"tier 8", "tier 7-8"}};
     const fc_tree *tree = &fabric->shape.tree;
     int64_t links = fabric->site.hosts * fabric->site.endpoints_per_host * spec->topology.ports;
     for (int64_t t = 0; t < tree->tiers; t++) {

@@ -5,15 +5,18 @@ static const fc_parameter cluster[] = {
      .help = "GPUs in the job; auto is one scale-up domain, or the size of network.dims."},
     {"gpus_per_node", FC_FIELD(fc_hardware_spec, gpus_per_node), FC_UNIT_COUNT, 1, 1024, "8",
      .help = "GPUs that the job uses in each node."},
-    {"nodes_per_rack", FC_FIELD(fc_hardware_spec, nodes_per_rack), FC_UNIT_COUNT, 1, 1024, "auto", "auto",
+    {"nodes_per_rack", FC_FIELD(fc_hardware_spec, nodes_per_rack), FC_UNIT_COUNT, 1, 1024, "auto",
+     "auto",
      .help = "Nodes in each rack; auto is 32 GPUs, or a whole scale-up domain of up to 72."},
 };
 
 static const char *const reduction_uses[] = {"auto", "off", "on", NULL};
 
 static const fc_parameter scale_up[] = {
-    {"domain", FC_FIELD(fc_hardware_spec, scale_up_domain), FC_UNIT_COUNT, 1, FC_MAX_DOMAIN, "auto", "auto",
-     .help = "GPUs that one scale-up fabric joins; auto is one node, or the size of scale_up.dims."},
+    {"domain", FC_FIELD(fc_hardware_spec, scale_up_domain), FC_UNIT_COUNT, 1, FC_MAX_DOMAIN, "auto",
+     "auto",
+     .help =
+         "GPUs that one scale-up fabric joins; auto is one node, or the size of scale_up.dims."},
     {"nvls", FC_FIELD(fc_hardware_spec, scale_up.reduction.use), .initial = "auto",
      .choices = reduction_uses,
      .help = "Reduce in the scale-up switches; auto does where they can."},
