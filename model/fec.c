@@ -24,7 +24,6 @@ static const fc_fec_code named_codes[] = {
 static const double decode_s_per_symbol = 37e-9 / 15;
 
 static const int64_t usual_symbol_bits = 10;
-static const double coin_toss_ber = 0.5;
 
 fc_fec_code fc_fec_named_code(fc_fec_kind kind) {
     return named_codes[kind];
@@ -87,7 +86,7 @@ static bool meets_target(double ber, const void *context) {
 
 double fc_fec_input_ber(fc_fec_code code, double burst_bits, double output_ber) {
     const ber_target target = {code, burst_bits, output_ber};
-    return fc_threshold(meets_target, &target, output_ber, coin_toss_ber);
+    return fc_threshold(meets_target, &target, output_ber, FC_WORST_BER);
 }
 
 /* 20 log10(Qinv(out) / Qinv(in)), for Gaussian noise and with no rate penalty. */
@@ -158,8 +157,8 @@ fc_status fc_fec_prepare(const fc_fec_spec *spec, double nominal_bits_per_s, fc_
         return FC_OK;
     }
     fec->collect_s = (double)(code.ways * code.n * code.m) / fec->line_bits_per_s;
-    fec->decode_s = spec->decode_s > 0 ? spec->decode_s
-                                       : decode_s_per_symbol * (double)fc_fec_corrected(code);
+    fec->decode_s =
+        spec->decode_s > 0 ? spec->decode_s : decode_s_per_symbol * (double)fc_fec_corrected(code);
     fec->codeword_loss = fc_min(1, fc_fec_codeword_loss(code, spec->errors));
     fec->losses_per_bit = -log1p(-fec->codeword_loss) / data_bits(code);
     fec->block_bits = (double)code.ways * data_bits(code);

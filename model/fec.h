@@ -18,6 +18,8 @@ extern const char *const fc_fec_names[];
 
 enum { FC_FEC_MOST_CORRECTED = 128 };
 
+#define FC_WORST_BER 0.5
+
 /* RS(n, k) over symbols of m bits, with `ways` codewords interleaved symbol by symbol. n is 0
  * without FEC. */
 typedef struct {

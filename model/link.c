@@ -91,11 +91,15 @@ static double cable_s(const fc_link *link, double length_m) {
     return delay.optics_s + delay.flight_s;
 }
 
-/* 2 x (SerDes + FEC + optics + flight) + turnaround + one credit's sending time. */
+/* 2 x (SerDes + FEC) + turnaround + one credit's sending time. */
+double fc_link_cableless_round_trip_s(const fc_link *link) {
+    return 2 * link->phy_s + link->spec.turnaround_s + link->credits.credit_s;
+}
+
 double fc_link_round_trip_s(const fc_link *link, fc_route route) {
     const double slowest_s = fc_max(cable_s(link, route.edge_cable_m),
                                     route.switches > 1 ? cable_s(link, route.trunk_cable_m) : 0);
-    return 2 * (link->phy_s + slowest_s) + link->spec.turnaround_s + link->credits.credit_s;
+    return fc_link_cableless_round_trip_s(link) + 2 * slowest_s;
 }
 
 /* A route of s switches has s + 1 cables, each with its own SerDes, FEC and optics. */

@@ -109,6 +109,9 @@ double fc_link_latency_quantile_s(const fc_link *link, fc_route route, fc_messag
 /* The loop that credits and link replay must cover, on the route's slowest cable. */
 double fc_link_round_trip_s(const fc_link *link, fc_route route);
 
+/* The part of it that is neither optics nor flight. */
+double fc_link_cableless_round_trip_s(const fc_link *link);
+
 /* Each share is of the port's data rate, or of what the ones before it leave. */
 typedef struct {
     double framing;

@@ -2,7 +2,10 @@
 #ifndef FC_SCENARIO_LINK_PROBE_H
 #define FC_SCENARIO_LINK_PROBE_H
 
-#include "core/numeric.h"
+#include "model/fec.h"
+
+/* A rival is always a named code, which frees the place of `custom` for `auto`. */
+#define FC_RIVAL_AUTO FC_FEC_CUSTOM
 
 typedef enum { FC_PROBE_NETWORK, FC_PROBE_SCALE_UP } fc_probed_fabric;
 
@@ -14,6 +17,7 @@ typedef struct {
     double size_bytes;
     double latency_target_s;
     double target_ber;
+    fc_fec_kind rival_fec;
     int64_t cables;
     double control_share;
     int64_t fence_members;

@@ -55,7 +55,7 @@ static const fc_parameter rows[] = {
      .help = "Codewords interleaved symbol by symbol; auto is 3 for pcie6 and otherwise 1."},
     {"fec_decode_time", LINK(fec.decode_s), FC_UNIT_SECONDS, 1e-12, 1, "auto", "auto",
      .help = "Encoding and decoding, beyond collecting a codeword; auto is 37 ns x t / 15."},
-    {"ber", LINK(fec.errors.ber), FC_UNIT_PROBABILITY, 0, 0.5, "1e-8", .standing = FC_ASSUMED,
+    {"ber", LINK(fec.errors.ber), FC_UNIT_PROBABILITY, 0, FC_WORST_BER, "1e-8", .standing = FC_ASSUMED,
      .help = "Raw bit error rate of each cable, before FEC."},
     {"burst_length", LINK(fec.errors.burst_bits), FC_UNIT_NONE, 1, 1e6, "1",
      .help = "Mean number of wrong bits in a row; 1 makes errors independent."},

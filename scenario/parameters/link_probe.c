@@ -1,14 +1,16 @@
 #include "scenario/link_probe.h"
+#include "model/link_limits.h"
 #include "scenario/parameters/groups.h"
 
 #define PROBE(member) FC_FIELD(fc_link_probe_spec, member)
 
 const char *const fc_probed_fabric_names[] = {"network", "scale_up", NULL};
+static const char *const rivals[] = {"none", "rs528", "rs544", "rs272", "pcie6", "auto", NULL};
 
 static const fc_parameter rows[] = {
     {"fabric", PROBE(fabric), .initial = "network", .choices = fc_probed_fabric_names,
      .help = "The fabric whose link is studied."},
-    {"hops", PROBE(switches), FC_UNIT_COUNT, 0, 4096, "1",
+    {"hops", PROBE(switches), FC_UNIT_COUNT, 0, FC_MOST_HOPS, "1",
      .help = "Switches on the route: 0 is a direct cable, 3 is leaf, spine and leaf."},
     {"size", PROBE(size_bytes), FC_UNIT_BYTES, 1, 1e12, "64",
      .help = "The message, or the remote access, that is timed."},
@@ -16,6 +18,9 @@ static const fc_parameter rows[] = {
      .help = "A one-way latency; the study finds the most hops that meet it."},
     {"target_ber", PROBE(target_ber), FC_UNIT_PROBABILITY, 1e-30, 1e-3, "1e-12",
      .help = "Bit error rate after FEC at which coding gain is stated."},
+    {"rival_fec", PROBE(rival_fec), .initial = "auto", .choices = rivals,
+     .help = "The code to find the break-even BER against; auto is rs544, or rs272 if rs544 is in "
+             "use."},
     {"cables", PROBE(cables), FC_UNIT_COUNT, 1, 1e12, "auto", "auto",
      .help = "Cables in the whole fabric, for the time between losses; auto takes them from the "
              "parts list."},
