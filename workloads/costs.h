@@ -1,9 +1,49 @@
-/* What a cluster costs to buy, own and rent. */
+/* What a cluster costs to buy, own and rent. docs/planning.md gives the equations. */
 #ifndef FC_WORKLOADS_COSTS_H
 #define FC_WORKLOADS_COSTS_H
 
+#include "topologies/parts.h"
+
+/* scenario/parameters/cost.c explains each member. */
 typedef struct {
+    double server_usd; /* 0 if it has no price */
+    int64_t server_gpus;
+    double included_nic_usd;
+    fc_preset_id included_scale_up;
+    double host_watts;
+    double spares;
+    double yearly_support;
+    double service_life_s;
+    double usd_per_kwh;
     double pue;
+    double power_draw;
+    double usd_per_kw_month;
+    double usd_per_gpu_hour; /* 0 if it has no price */
 } fc_cost_spec;
+
+/* Every sum that needs a missing price is FC_ABSENT. */
+typedef struct {
+    int64_t servers;   /* or racks */
+    int64_t paid_gpus; /* in those servers, used or not */
+    fc_parts network;
+    fc_parts scale_up; /* zero where it is part of the servers */
+    double it_watts;   /* rated */
+    double facility_watts;
+    double servers_usd; /* without their NICs, which the network's parts count */
+    double fabric_usd;
+    double spares_usd;
+    double purchase_usd;
+    double energy_usd, hosting_usd, support_usd; /* over the service life */
+    double ownership_usd;
+    double ownership_usd_per_day;
+    double rental_usd_per_day;
+} fc_costs;
+
+void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs);
+
+/* The cost of `days` at a daily rate, which may be FC_ABSENT. */
+static inline double fc_cost_of_days(double usd_per_day, double days) {
+    return fc_is_absent(usd_per_day) ? FC_ABSENT : usd_per_day * days;
+}
 
 #endif

@@ -1,8 +1,40 @@
 #include "scenario/parameters/groups.h"
 
+#define COST(member) FC_FIELD(fc_cost_spec, member)
+#define PLACEHOLDER .standing = FC_ASSUMED, .source = "a round number for a buyer to replace"
+
 static const fc_parameter rows[] = {
-    {"pue", FC_FIELD(fc_cost_spec, pue), FC_UNIT_NONE, 1, 3, "1.3",
-     .help = "Facility power over IT power."},
+    {"server_price", COST(server_usd), FC_UNIT_USD, 1, 1e9, "none", "none",
+     .help = "One server or rack as sold, with its scale-up fabric and NICs."},
+    {"server_gpus", COST(server_gpus), FC_UNIT_COUNT, 1, 65536, "8",
+     .help = "GPUs that this price buys: 8 for a server, 72 for an NVL72 rack."},
+    {"included_nic_price", COST(included_nic_usd), FC_UNIT_USD, 0, 1e6, "0",
+     .help = "The part of the server's price, for each GPU, that pays for NICs. It is taken off, "
+             "since the network's parts list counts NICs; 0 for a quote without them."},
+    {"included_scale_up", COST(included_scale_up), .initial = "none", "none",
+     .preset_kind = FC_PRESET_LINK,
+     .help = "The scale-up link that the server's price and power include. Any other, or a domain "
+             "larger than the server, is added from its parts list."},
+    {"host_power", COST(host_watts), FC_UNIT_WATTS, 0, 1e5, "575 W", .standing = FC_ASSUMED,
+     .source = "as a DGX H100",
+     .help = "Rated power of the rest of the server, for each GPU: CPUs, memory, fans."},
+    {"spares", COST(spares), FC_UNIT_FRACTION, 0, 1, "2%", PLACEHOLDER,
+     .help = "Spare servers and fabric parts, as a share of those in use."},
+    {"support", COST(yearly_support), FC_UNIT_FRACTION, 0, 1, "5%", PLACEHOLDER,
+     .help = "Support for each year, as a share of the purchase price."},
+    {"service_life", COST(service_life_s), FC_UNIT_SECONDS, FC_SECONDS_PER_DAY,
+     30 * FC_SECONDS_PER_YEAR, "4 years", PLACEHOLDER,
+     .help = "Time over which the cluster is owned and written off."},
+    {"electricity_price", COST(usd_per_kwh), FC_UNIT_USD, 0, 10, "0.10", PLACEHOLDER,
+     .help = "Price of one kWh."},
+    {"pue", COST(pue), FC_UNIT_NONE, 1, 3, "1.3", PLACEHOLDER,
+     .help = "Power usage effectiveness: the facility's power over that of servers and fabric."},
+    {"power_draw", COST(power_draw), FC_UNIT_FRACTION, 0.01, 1, "80%", PLACEHOLDER,
+     .help = "Mean power over the service life, as a share of the rated power."},
+    {"hosting_price", COST(usd_per_kw_month), FC_UNIT_USD, 0, 1e4, "150", PLACEHOLDER,
+     .help = "Space and cooling for one rated kW for one month."},
+    {"rental_price", COST(usd_per_gpu_hour), FC_UNIT_USD, 0.01, 1e4, "none", "none",
+     .help = "Rent for one GPU for one hour, network included."},
 };
 
 FC_DEFINE_PARAMETERS(fc_cost_parameters, rows);

@@ -1,8 +1,29 @@
 #include "scenario/parameters/groups.h"
 
+#define GPU(member) FC_FIELD(fc_gpu_spec, member)
+
+/* Every GPU preset gives all of these, so the defaults below are never in force. */
 static const fc_parameter rows[] = {
-    {"gpu", FC_FIELD(fc_gpu_spec, preset), .initial = "h100", .preset_kind = FC_PRESET_GPU,
-     .help = "The accelerator, which brings its usual node, scale-up fabric and network."},
+    {"gpu", GPU(preset), .initial = "h100", .preset_kind = FC_PRESET_GPU,
+     .help = "The accelerator, which brings its usual node, scale-up fabric, network and price. "
+             "For new hardware, name the nearest one and override what differs: "
+             "cluster.bf16_flops, cluster.memory, costs.server_price and so on."},
+    {"bf16_flops", GPU(bf16_flops_per_s), FC_UNIT_FLOPS_PER_S, 1e11, 1e18, "989 TFLOP/s",
+     .help = "Dense peak of one GPU in BF16, or in FP16 where it has no BF16."},
+    {"fp8_flops", GPU(fp8_flops_per_s), FC_UNIT_FLOPS_PER_S, 1e11, 1e18, "none", "none",
+     .help = "Dense peak of one GPU in FP8."},
+    {"matmul_ceiling", GPU(matmul_ceiling), FC_UNIT_FRACTION, 0.05, 1, "80%",
+     .help = "The best BF16 matrix product measured on this GPU, as a share of its peak."},
+    {"fp8_matmul_ceiling", GPU(fp8_matmul_ceiling), FC_UNIT_FRACTION, 0.05, 1, "70%",
+     .help = "The best FP8 matrix product measured on this GPU, as a share of its FP8 peak."},
+    {"memory", GPU(memory_bytes), FC_UNIT_MEMORY_BYTES, 1e9, 1e14, "80 GB",
+     .help = "Memory of one GPU, as its data sheet gives it."},
+    {"memory_bandwidth", GPU(memory_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e10, 1e15, "3.35 TB/s",
+     .help = "Peak bandwidth of that memory."},
+    {"sms", GPU(sms), FC_UNIT_COUNT, 1, 4096, "132",
+     .help = "Streaming multiprocessors or compute units, of which communication takes some."},
+    {"gpu_power", GPU(power_watts), FC_UNIT_WATTS, 10, 1e5, "700 W",
+     .help = "Rated power of one GPU."},
 };
 
 FC_DEFINE_PARAMETERS(fc_gpu_parameters, rows);

@@ -1,0 +1,67 @@
+#include "workloads/costs.h"
+
+static const double watts_per_kw = 1000;
+static const double seconds_per_month = FC_SECONDS_PER_YEAR / 12;
+
+/* A server holds whole scale-up domains, so an NVL72 rack used as a domain of 64 idles 8 GPUs. */
+static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system) {
+    const uint32_t gpus = (uint32_t)system->gpus;
+    const uint32_t domain = (uint32_t)system->scale_up_domain;
+    const uint32_t slots = (uint32_t)spec->server_gpus;
+    const uint32_t used = domain < slots ? slots - slots % domain : slots;
+    return (gpus + used - 1) / used;
+}
+
+static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *system) {
+    return system->spec.scale_up.link.preset == spec->included_scale_up &&
+           system->scale_up_domain <= spec->server_gpus;
+}
+
+/* purchase = (servers + fabric) x (1 + spares)
+ * ownership = purchase + energy + hosting + support, undiscounted, over the service life */
+static void add_prices(const fc_cost_spec *spec, fc_costs *costs) {
+    const double life_s = spec->service_life_s;
+    costs->energy_usd = costs->facility_watts / watts_per_kw * spec->power_draw *
+                        spec->usd_per_kwh * life_s / FC_SECONDS_PER_HOUR;
+    costs->hosting_usd =
+        costs->it_watts / watts_per_kw * spec->usd_per_kw_month * life_s / seconds_per_month;
+
+    const bool fabric_is_priced =
+        !fc_is_absent(costs->network.cost_usd) && !fc_is_absent(costs->scale_up.cost_usd);
+    const double nics_usd = costs->network.nics > 0 ? spec->included_nic_usd : 0;
+    const double server_usd = fc_max(spec->server_usd - (double)spec->server_gpus * nics_usd, 0);
+    costs->servers_usd = spec->server_usd > 0 ? (double)costs->servers * server_usd : FC_ABSENT;
+    costs->fabric_usd =
+        fabric_is_priced ? costs->network.cost_usd + costs->scale_up.cost_usd : FC_ABSENT;
+    if (spec->server_usd == 0 || !fabric_is_priced) {
+        costs->spares_usd = costs->purchase_usd = costs->support_usd = FC_ABSENT;
+        costs->ownership_usd = costs->ownership_usd_per_day = FC_ABSENT;
+        return;
+    }
+    costs->spares_usd = spec->spares * (costs->servers_usd + costs->fabric_usd);
+    costs->purchase_usd = costs->servers_usd + costs->fabric_usd + costs->spares_usd;
+    costs->support_usd = costs->purchase_usd * spec->yearly_support * life_s / FC_SECONDS_PER_YEAR;
+    costs->ownership_usd =
+        costs->purchase_usd + costs->energy_usd + costs->hosting_usd + costs->support_usd;
+    costs->ownership_usd_per_day = costs->ownership_usd * FC_SECONDS_PER_DAY / life_s;
+}
+
+void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
+    costs->servers = count_servers(spec, system);
+    costs->paid_gpus = costs->servers * spec->server_gpus;
+    fc_network_parts(system, &costs->network);
+    if (server_holds_scale_up(spec, system)) {
+        costs->scale_up = (fc_parts){0};
+    } else {
+        fc_scale_up_parts(system, &costs->scale_up);
+    }
+    const double paid_gpus = (double)costs->paid_gpus;
+    costs->it_watts = paid_gpus * (system->spec.gpu.power_watts + spec->host_watts) +
+                      costs->network.power_watts + costs->scale_up.power_watts;
+    costs->facility_watts = costs->it_watts * spec->pue;
+    costs->rental_usd_per_day =
+        spec->usd_per_gpu_hour > 0
+            ? paid_gpus * spec->usd_per_gpu_hour * (FC_SECONDS_PER_DAY / FC_SECONDS_PER_HOUR)
+            : FC_ABSENT;
+    add_prices(spec, costs);
+}
