@@ -48,10 +48,10 @@ static double best_interval_s(double checkpoint_s, double mtbf_s) {
 /* An interval T and its checkpoint C must pass without a failure. With M between failures that
  * takes exp((T + C) / M) - 1 failures on average, and each stands for M of running and a restart R:
  *   useful = T / ((M + R) (exp((T + C) / M) - 1)) */
-void fc_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
-                         const fc_costs *costs, double parameters, fc_goodput *goodput) {
+void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
+                             const fc_costs *costs, double parameters, fc_job_goodput *goodput) {
     if (!spec->failures) {
-        *goodput = (fc_goodput){
+        *goodput = (fc_job_goodput){
             .mtbf_s = FC_ABSENT, .checkpoint_s = FC_ABSENT, .interval_s = FC_ABSENT, .useful = 1};
         return;
     }

@@ -34,11 +34,11 @@ typedef struct {
     double interval_s;   /* of training between checkpoints */
     /* Shares of wall time, which sum to 1. */
     double useful, checkpointing, redoing, restarting;
-} fc_goodput;
+} fc_job_goodput;
 
 /* `costs` supplies the fabric's parts, and `parameters` the size of a checkpoint. */
-void fc_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
-                         const fc_costs *costs, double parameters, fc_goodput *goodput);
+void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
+                             const fc_costs *costs, double parameters, fc_job_goodput *goodput);
 
 /* For people: "GPUs", "Cables and optics", ... */
 const char *fc_failure_cause_label(fc_failure_cause cause);
