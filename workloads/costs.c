@@ -17,9 +17,18 @@ static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *sys
            system->scale_up_domain <= spec->server_gpus;
 }
 
-/* purchase = (servers + fabric) x (1 + spares)
+/* Where NICs have no price of their own, those in the server's price stand. */
+static double extra_nics_usd(const fc_cost_spec *spec, const fc_system *system,
+                             const fc_parts *network) {
+    if (network->nics == 0 || fc_is_absent(network->nic_cost_usd)) {
+        return 0;
+    }
+    return network->nic_cost_usd - (double)system->gpus * spec->included_nic_usd;
+}
+
+/* purchase = (servers + extra NICs + fabric) x (1 + spares)
  * ownership = purchase + energy + hosting + support, undiscounted, over the service life */
-static void add_prices(const fc_cost_spec *spec, fc_costs *costs) {
+static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
     const double life_s = spec->service_life_s;
     costs->energy_usd = costs->facility_watts / watts_per_kw * spec->power_draw *
                         spec->usd_per_kwh * life_s / FC_SECONDS_PER_HOUR;
@@ -28,9 +37,9 @@ static void add_prices(const fc_cost_spec *spec, fc_costs *costs) {
 
     const bool fabric_is_priced =
         !fc_is_absent(costs->network.cost_usd) && !fc_is_absent(costs->scale_up.cost_usd);
-    const double nics_usd = costs->network.nics > 0 ? spec->included_nic_usd : 0;
-    const double server_usd = fc_max(spec->server_usd - (double)spec->server_gpus * nics_usd, 0);
-    costs->servers_usd = spec->server_usd > 0 ? (double)costs->servers * server_usd : FC_ABSENT;
+    costs->nics_usd = extra_nics_usd(spec, system, &costs->network);
+    costs->servers_usd =
+        spec->server_usd > 0 ? (double)costs->servers * spec->server_usd : FC_ABSENT;
     costs->fabric_usd =
         fabric_is_priced ? costs->network.cost_usd + costs->scale_up.cost_usd : FC_ABSENT;
     if (spec->server_usd == 0 || !fabric_is_priced) {
@@ -38,8 +47,9 @@ static void add_prices(const fc_cost_spec *spec, fc_costs *costs) {
         costs->ownership_usd = costs->ownership_usd_per_day = FC_ABSENT;
         return;
     }
-    costs->spares_usd = spec->spares * (costs->servers_usd + costs->fabric_usd);
-    costs->purchase_usd = costs->servers_usd + costs->fabric_usd + costs->spares_usd;
+    const double in_use_usd = fc_max(costs->servers_usd + costs->nics_usd, 0) + costs->fabric_usd;
+    costs->spares_usd = spec->spares * in_use_usd;
+    costs->purchase_usd = in_use_usd + costs->spares_usd;
     costs->support_usd = costs->purchase_usd * spec->yearly_support * life_s / FC_SECONDS_PER_YEAR;
     costs->ownership_usd =
         costs->purchase_usd + costs->energy_usd + costs->hosting_usd + costs->support_usd;
@@ -63,5 +73,5 @@ void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, fc_cos
         spec->usd_per_gpu_hour > 0
             ? paid_gpus * spec->usd_per_gpu_hour * (FC_SECONDS_PER_DAY / FC_SECONDS_PER_HOUR)
             : FC_ABSENT;
-    add_prices(spec, costs);
+    add_prices(spec, system, costs);
 }

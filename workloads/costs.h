@@ -29,7 +29,8 @@ typedef struct {
     fc_parts scale_up; /* zero where it is part of the servers */
     double it_watts;   /* rated */
     double facility_watts;
-    double servers_usd; /* without their NICs, which the network's parts count */
+    double servers_usd;
+    double nics_usd; /* beyond those in the servers' price; negative for cheaper ones */
     double fabric_usd;
     double spares_usd;
     double purchase_usd;

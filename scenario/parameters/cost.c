@@ -9,8 +9,8 @@ static const fc_parameter rows[] = {
     {"server_gpus", COST(server_gpus), FC_UNIT_COUNT, 1, 65536, "8",
      .help = "GPUs that this price buys: 8 for a server, 72 for an NVL72 rack."},
     {"included_nic_price", COST(included_nic_usd), FC_UNIT_USD, 0, 1e6, "0",
-     .help = "The part of the server's price, for each GPU, that pays for NICs. It is taken off, "
-             "since the network's parts list counts NICs; 0 for a quote without them."},
+     .help = "The part of the server's price, for each GPU, that pays for NICs. The network's NICs "
+             "are charged at their difference from it; 0 for a quote without them."},
     {"included_scale_up", COST(included_scale_up), .initial = "none", "none",
      .preset_kind = FC_PRESET_LINK,
      .help = "The scale-up link that the server's price and power include. Any other, or a domain "
