@@ -49,7 +49,10 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
                          (long long)shape->endpoints, (long long)shape->groups, site->section,
                          (long long)topology->radix, (long long)most_groups);
     }
+    shape->local_ports = shape->switches_per_group - 1;
     if (shape->groups == 1) {
+        shape->local_ports =
+            switches > 1 ? shape->local_ports - shape->local_ports % (switches - 1) : 0;
         shape->switches_per_group = switches;
         shape->global_ports = 0;
     }
@@ -93,12 +96,12 @@ typedef struct {
 static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape, pattern traffic) {
     const double per_switch = (double)shape->endpoints_per_switch;
     const double per_group = (double)shape->switches_per_group;
-    const double local_links = per_group - 1;
+    const double local_links = (double)shape->local_ports;
     const double other_groups = (double)(shape->groups - 1);
     double stretch = 1;
     if (local_links > 0 && traffic.switch_share > traffic.group_share) {
         stretch = spread_stretch(spec, per_switch * (traffic.switch_share - traffic.group_share),
-                                 traffic.peers, local_links, traffic.switches, local_links);
+                                 traffic.peers, local_links, traffic.switches, per_group - 1);
     }
     if (traffic.group_share > 0) {
         const double ports = (double)shape->global_ports;
@@ -167,7 +170,8 @@ static int64_t bisection_links(const fc_dragonfly *shape) {
     const int64_t switches = shape->switches_per_group;
     const int64_t half_groups = groups / 2;
     const int64_t half_switches = switches / 2;
-    int64_t links = groups % 2 * half_switches * (switches - half_switches);
+    const int64_t pair_links = switches > 1 ? shape->local_ports / (switches - 1) : 0;
+    int64_t links = groups % 2 * pair_links * half_switches * (switches - half_switches);
     if (groups > 1) {
         links +=
             switches * shape->global_ports * half_groups * (groups - half_groups) / (groups - 1);
@@ -200,8 +204,7 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->mean_hops =
         2 + share_apart(shape->endpoints, shape->endpoints_per_switch) +
         share_apart(shape->endpoints, group_endpoints) * (1 - joined + unlinked * unlinked);
-    measures->degree =
-        shape->endpoints_per_switch + shape->switches_per_group - 1 + shape->global_ports;
+    measures->degree = shape->endpoints_per_switch + shape->local_ports + shape->global_ports;
     measures->bisection_links = shape->planes * bisection_links(shape);
     measures->link_ports = 1;
     measures->virtual_channels =
@@ -220,7 +223,7 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     const fc_dragonfly *shape = &fabric->shape.dragonfly;
     const int64_t switches = shape->groups * shape->switches_per_group;
     const int64_t edge = shape->planes * shape->endpoints;
-    const int64_t local = shape->planes * switches * (shape->switches_per_group - 1) / 2;
+    const int64_t local = shape->planes * switches * shape->local_ports / 2;
     const int64_t global = shape->planes * (switches * shape->global_ports / 2);
     const double edge_m = spec->link.cable_length_m;
     layer[0] = (fc_layer){"group", "node-switch", shape->planes * switches, edge, edge, edge_m};

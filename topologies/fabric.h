@@ -57,6 +57,7 @@ typedef struct {
     int64_t planes;
     int64_t endpoints_per_switch;
     int64_t switches_per_group;
+    int64_t local_ports;  /* of each switch; a lone, small group bundles several for each pair */
     int64_t global_ports; /* of each switch */
     int64_t groups;
     double gpus_per_endpoint;

@@ -96,15 +96,22 @@ static fc_status prepare_network(const fc_hardware_spec *spec, const fc_hardware
                           &system->network, error);
 }
 
-/* The mesh phase is a full mesh of the domain, on the network's own ports and links. */
+/* The mesh phase is a full mesh of the domain, on the network's own ports and links. In both phases
+ * a hop takes the measured overhead of one transfer. */
 static fc_status prepare_mesh_phase(const fc_hardware_spec *spec, fc_system *system,
                                     fc_error *error) {
     fc_fabric *mesh = &system->scale_up;
-    mesh->link = system->network.link;
-    mesh->site = system->network.site;
+    fc_fabric *rail = &system->network;
+    mesh->link = rail->link;
+    mesh->site = rail->site;
     mesh->site.gpus = system->scale_up_domain;
     mesh->is_built = false;
-    return fc_fabric_build(&spec->network, FC_TOPOLOGY_FULL_MESH, mesh, error);
+    FC_TRY(fc_fabric_build(&spec->network, FC_TOPOLOGY_FULL_MESH, mesh, error));
+    const double transfer_s = spec->optical.transfer_overhead_s;
+    mesh->route[0].latency_s = transfer_s;
+    rail->route[0].latency_s = transfer_s;
+    rail->route[1].latency_s = transfer_s * (double)fc_max_count(rail->shape.grid.diameter, 1);
+    return FC_OK;
 }
 
 static fc_status check_reduction(const fc_hardware_spec *spec, const fc_system *system,
