@@ -1,5 +1,8 @@
 #include "model/remote_memory.h"
 
+const char *const fc_access_names[] = {"load", "store", "atomic", NULL};
+const char *const fc_fence_names[] = {"local", "global", "cluster", NULL};
+
 static const double control_payload_bytes = 1;
 
 static double software_s(const fc_link *link) {

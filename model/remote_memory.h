@@ -15,6 +15,7 @@ typedef struct {
 
 typedef enum { FC_ACCESS_LOAD, FC_ACCESS_STORE, FC_ACCESS_ATOMIC } fc_access_kind;
 enum { FC_ACCESS_KINDS = FC_ACCESS_ATOMIC + 1 };
+extern const char *const fc_access_names[];
 
 typedef enum { FC_LIMIT_WIRE, FC_LIMIT_OUTSTANDING, FC_LIMIT_ATOMIC_RATE } fc_access_limit;
 
@@ -39,6 +40,8 @@ typedef enum {
     FC_FENCE_GLOBAL, /* they are visible to every member */
     FC_FENCE_CLUSTER /* every member's are, and every member knows it */
 } fc_fence_scope;
+enum { FC_FENCE_SCOPES = FC_FENCE_CLUSTER + 1 };
+extern const char *const fc_fence_names[];
 
 /* `with_switch` is usually path->link->spec.memory.switch_fences. */
 double fc_fence_time_s(const fc_access_path *path, fc_fence_scope scope, int64_t members,

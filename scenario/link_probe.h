@@ -7,7 +7,7 @@
 /* A rival is always a named code, which frees the place of `custom` for `auto`. */
 #define FC_RIVAL_AUTO FC_FEC_CUSTOM
 
-typedef enum { FC_PROBE_NETWORK, FC_PROBE_SCALE_UP } fc_probed_fabric;
+typedef enum { FC_PROBE_AUTO, FC_PROBE_NETWORK, FC_PROBE_SCALE_UP } fc_probed_fabric;
 
 extern const char *const fc_probed_fabric_names[];
 
