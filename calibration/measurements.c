@@ -17,6 +17,15 @@ static const fc_setting *keep_settings(fc_arena *arena, const fc_measurement *ro
     return settings;
 }
 
+static const fc_extra_label *keep_extras(fc_arena *arena, const fc_measurement *row) {
+    fc_extra_label *extras = fc_arena_alloc(arena, row->extra_count + 1, sizeof *extras);
+    for (size_t i = 0; extras != NULL && i < row->extra_count; i++) {
+        extras[i] = (fc_extra_label){keep_text(arena, row->extras[i].name),
+                                     keep_text(arena, row->extras[i].text)};
+    }
+    return extras;
+}
+
 fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, fc_error *error) {
     if (set->count == FC_MAX_MEASUREMENTS) {
         return FC_REFUSE(error, "more than %d measurements; pass fewer files or rows",
@@ -27,6 +36,7 @@ fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, f
     kept.id = keep_text(arena, row->id);
     kept.source = keep_text(arena, row->source);
     kept.note = keep_text(arena, row->note);
+    kept.extras = keep_extras(arena, row);
     kept.not_fitted = keep_text(arena, row->not_fitted);
     kept.file = keep_text(arena, row->file == NULL ? "measurements" : row->file);
     kept.group = row->group == NULL ? kept.file : keep_text(arena, row->group);

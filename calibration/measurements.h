@@ -13,6 +13,12 @@ typedef enum {
     FC_MEASURED_LINK /* a point-to-point test of the network itself, without a collective library */
 } fc_measured_kind;
 
+/* A filled cell in a column of the user's own. */
+typedef struct {
+    const char *name;
+    const char *text;
+} fc_extra_label;
+
 /* Labels and measured values are never read by a model. Any text may be NULL. */
 typedef struct {
     fc_measured_kind kind;
@@ -25,6 +31,8 @@ typedef struct {
     const char *group; /* one cluster with one software stack; NULL stands for the file */
     const char *source;
     const char *note;
+    const fc_extra_label *extras;
+    size_t extra_count;
     const char *file;
     size_t line;
     const char *not_fitted; /* why it is predicted but says nothing of the hardware */

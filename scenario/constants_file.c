@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/text.h"
 #include "scenario/json.h"
 #include "scenario/value.h"
 
@@ -80,4 +81,10 @@ fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error
     const fc_status status = read_root(inputs, root, path, error);
     cJSON_Delete(root);
     return status;
+}
+
+fc_key_name fc_constant_scope(const fc_constant *constant) {
+    fc_key_name scope = fc_key_full_name(constant->selector);
+    fc_text_append(scope.text, sizeof scope.text, "=%s", fc_preset_of(constant->scope)->name);
+    return scope;
 }

@@ -9,4 +9,7 @@ enum { FC_CALIBRATION_VERSION = 1 };
 
 fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error *error);
 
+/* The scope as a file spells it: "cluster.gpu=hopper". The constant must have one. */
+fc_key_name fc_constant_scope(const fc_constant *constant);
+
 #endif

@@ -4,8 +4,32 @@
 
 #include <stdint.h>
 
+typedef enum { FC_FORECAST_COLLECTIVE, FC_FORECAST_TRAINING } fc_forecast_kind;
+
+/* Kinds of forecast that miss by different amounts. Each run of three goes by message size. */
+typedef enum {
+    FC_BAND_DOMAIN_SMALL,
+    FC_BAND_DOMAIN_MEDIUM,
+    FC_BAND_DOMAIN_LARGE,
+    FC_BAND_NETWORK_SMALL,
+    FC_BAND_NETWORK_MEDIUM,
+    FC_BAND_NETWORK_LARGE,
+    FC_BAND_EXCHANGE,
+    FC_BAND_DENSE_STEP,
+    FC_BAND_MOE_STEP
+} fc_error_band;
+
+enum { FC_ERROR_BANDS = FC_BAND_MOE_STEP + 1 };
+
+/* A width is half the distance between the 10th and 90th percentiles of ln(time). */
 typedef struct {
     int64_t seed;
+    double band_width[FC_ERROR_BANDS];
+    int64_t collective_gpus; /* the largest measurements behind the shipped fit; 0 if none */
+    int64_t domain_gpus;
+    int64_t training_gpus;
+    double unmeasured_widening;
+    double doubling_widening;
 } fc_uncertainty_spec;
 
 #endif

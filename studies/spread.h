@@ -3,9 +3,7 @@
 #ifndef FC_STUDIES_SPREAD_H
 #define FC_STUDIES_SPREAD_H
 
-#include "studies/case.h"
-
-typedef enum { FC_FORECAST_COLLECTIVE, FC_FORECAST_TRAINING } fc_forecast_kind;
+#include "studies/basis.h"
 
 /* The forecast time for a perturbed case, with searched choices held fixed; 0 if there is none. */
 typedef double (*fc_forecast_fn)(const fc_case *input, const void *context);
@@ -26,7 +24,7 @@ double fc_spread_quantile(const fc_spread *spread, double probability);
 /* The probability that the outcome stays under this factor. */
 double fc_spread_chance(const fc_spread *spread, double factor);
 
-/* What a forecast rests on, for the `basis` column: "validated", or why it is not. Static text. */
-const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind);
+/* The width, as scenario/uncertainty.h defines it, that the fitted constants alone give. */
+double fc_constants_width(const fc_case *input, fc_forecast_fn forecast, const void *context);
 
 #endif

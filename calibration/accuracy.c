@@ -1,0 +1,164 @@
+#include "calibration/accuracy.h"
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "calibration/error_model.h"
+
+#define MEDIUM_BYTES (1024.0 * 1024)
+#define LARGE_BYTES (128 * MEDIUM_BYTES)
+
+enum { FEWEST_RANKED_RUNS = 3, MOST_PAIRED_RUNS = 1000 };
+
+static bool is_exchange(const fc_prediction *prediction) {
+    return fc_op_is_moe(prediction->setup.op);
+}
+
+static bool is_plain(const fc_prediction *prediction) {
+    return !is_exchange(prediction);
+}
+
+static bool is_small(const fc_prediction *prediction) {
+    return is_plain(prediction) && prediction->setup.largest_bytes < MEDIUM_BYTES;
+}
+
+static bool is_large(const fc_prediction *prediction) {
+    return prediction->setup.largest_bytes >= LARGE_BYTES;
+}
+
+static bool is_medium(const fc_prediction *prediction) {
+    return prediction->setup.largest_bytes >= MEDIUM_BYTES && !is_large(prediction);
+}
+
+static bool uses_sharp(const fc_prediction *prediction) {
+    return prediction->setup.uses_sharp;
+}
+
+static bool has_experts(const fc_prediction *prediction) {
+    return prediction->setup.has_experts;
+}
+
+static bool is_dense(const fc_prediction *prediction) {
+    return !has_experts(prediction);
+}
+
+static bool has_memory(const fc_prediction *prediction) {
+    return prediction->row->measured_memory_bytes > 0;
+}
+
+const fc_row_class fc_row_classes[FC_ROW_CLASSES] = {
+    [FC_CLASS_COLLECTIVES] = {"Collectives, all sizes", FC_MEASURED_COLLECTIVE, is_plain, false},
+    [FC_CLASS_SMALL] = {"Collectives, under 1 MiB", FC_MEASURED_COLLECTIVE, is_small, false},
+    [FC_CLASS_MEDIUM] = {"Collectives, 1 to 128 MiB", FC_MEASURED_COLLECTIVE, is_medium, false},
+    [FC_CLASS_LARGE] = {"Collectives, 128 MiB and up", FC_MEASURED_COLLECTIVE, is_large, false},
+    [FC_CLASS_SHARP] = {"Collectives, SHARP on", FC_MEASURED_COLLECTIVE, uses_sharp, false},
+    [FC_CLASS_EXCHANGE] = {"MoE dispatch and combine", FC_MEASURED_COLLECTIVE, is_exchange, false},
+    [FC_CLASS_DENSE] = {"Training steps, dense", FC_MEASURED_TRAINING, is_dense, false},
+    [FC_CLASS_MOE] = {"Training steps, MoE", FC_MEASURED_TRAINING, has_experts, false},
+    [FC_CLASS_MEMORY] = {"Training memory", FC_MEASURED_TRAINING, has_memory, true},
+    [FC_CLASS_LINK] = {"Link tests", FC_MEASURED_LINK, NULL, false}};
+
+static bool passes(fc_row_filter filter, const fc_prediction *prediction) {
+    const fc_row_class *row_class = filter.row_class;
+    if (row_class != NULL && (row_class->kind != prediction->row->kind ||
+                              (row_class->accepts != NULL && !row_class->accepts(prediction)))) {
+        return false;
+    }
+    return filter.group == NULL || strcmp(filter.group, prediction->row->group) == 0;
+}
+
+static double quantile(double *values, size_t count, double probability) {
+    gsl_sort(values, 1, count);
+    return count > 0 ? gsl_stats_quantile_from_sorted_data(values, 1, count, probability)
+                     : FC_ABSENT;
+}
+
+fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
+                         fc_accuracy *accuracy, fc_error *error) {
+    *accuracy = (fc_accuracy){0};
+    double *errors = calloc(count + 1, sizeof *errors);
+    if (errors == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    const bool is_memory = filter.row_class != NULL && filter.row_class->is_memory;
+    size_t predicted = 0;
+    size_t ranged = 0;
+    size_t held = 0;
+    for (size_t i = 0; i < count; i++) {
+        const fc_prediction *prediction = &predictions[i];
+        if (!passes(filter, prediction)) {
+            continue;
+        }
+        accuracy->rows++;
+        if (prediction->failure == NULL) {
+            errors[predicted++] =
+                is_memory ? fc_memory_error(prediction) : fc_prediction_error(prediction);
+            const bool has_range = !is_memory && prediction->width > 0;
+            ranged += has_range;
+            held += has_range && fc_prediction_is_within(prediction, prediction->width);
+        }
+    }
+    accuracy->failed = accuracy->rows - predicted;
+    accuracy->coverage = ranged > 0 ? (double)held / (double)ranged : FC_ABSENT;
+    accuracy->bias = quantile(errors, predicted, 0.5);
+    for (size_t i = 0; i < predicted; i++) {
+        errors[i] = fabs(errors[i]);
+    }
+    accuracy->median = quantile(errors, predicted, 0.5);
+    accuracy->p90 = quantile(errors, predicted, 0.9);
+    free(errors);
+    return FC_OK;
+}
+
+static bool is_run_of(const fc_prediction *prediction, const char *group) {
+    return prediction->row->kind == FC_MEASURED_TRAINING && prediction->failure == NULL &&
+           strcmp(prediction->row->group, group) == 0;
+}
+
+static void count_pair(const fc_prediction *left, const fc_prediction *right,
+                       fc_ordering *ordering) {
+    const fc_job_size *job = &left->reading.job;
+    const fc_job_size *other = &right->reading.job;
+    if (job->parameters != other->parameters || job->seq_len != other->seq_len ||
+        job->precision != other->precision || left->setup.gpus != right->setup.gpus ||
+        left->setup.gpu != right->setup.gpu) {
+        return;
+    }
+    const double batches = job->tokens_per_step / other->tokens_per_step;
+    const double measured = left->row->measured_s - batches * right->row->measured_s;
+    const double predicted = left->reading.time_s - batches * right->reading.time_s;
+    ordering->pairs += measured != 0;
+    ordering->pairs_in_order += measured * predicted > 0;
+}
+
+fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, const char *group,
+                         fc_ordering *ordering, fc_error *error) {
+    *ordering = (fc_ordering){.rank_correlation = FC_ABSENT};
+    double *measured = calloc(4 * count + 1, sizeof *measured); /* and twice that as workspace */
+    if (measured == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    double *predicted = measured + count;
+    for (size_t i = 0; i < count; i++) {
+        const fc_prediction *run = &predictions[i];
+        if (!is_run_of(run, group)) {
+            continue;
+        }
+        measured[ordering->runs] = run->reading.job.flops_per_gpu / run->row->measured_s;
+        predicted[ordering->runs++] = run->reading.job.flops_per_gpu / run->reading.time_s;
+        for (size_t k = 0; ordering->runs <= MOST_PAIRED_RUNS && k < i; k++) {
+            if (is_run_of(&predictions[k], group)) {
+                count_pair(run, &predictions[k], ordering);
+            }
+        }
+    }
+    if (ordering->runs >= FEWEST_RANKED_RUNS) {
+        const double rho =
+            gsl_stats_spearman(measured, 1, predicted, 1, ordering->runs, predicted + count);
+        ordering->rank_correlation = isfinite(rho) ? rho : FC_ABSENT;
+    }
+    free(measured);
+    return FC_OK;
+}

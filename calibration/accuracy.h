@@ -1,0 +1,60 @@
+/* Error figures over sets of predictions. */
+#ifndef FC_CALIBRATION_ACCURACY_H
+#define FC_CALIBRATION_ACCURACY_H
+
+#include "calibration/predict.h"
+
+/* Errors are shares of the measured value. Each figure is FC_ABSENT where no row gives it. */
+typedef struct {
+    size_t rows;
+    size_t failed; /* rows without a prediction, which no figure includes */
+    double median; /* of the absolute errors, as is the next */
+    double p90;
+    double bias;     /* the median signed error; positive if predictions are too long */
+    double coverage; /* the share of rows inside their 80% range */
+} fc_accuracy;
+
+typedef struct {
+    const char *label;
+    fc_measured_kind kind;
+    bool (*accepts)(const fc_prediction *prediction); /* NULL accepts every row of the kind */
+    bool is_memory;                                   /* the figures are for memory, not time */
+} fc_row_class;
+
+typedef enum {
+    FC_CLASS_COLLECTIVES,
+    FC_CLASS_SMALL,
+    FC_CLASS_MEDIUM,
+    FC_CLASS_LARGE,
+    FC_CLASS_SHARP,
+    FC_CLASS_EXCHANGE,
+    FC_CLASS_DENSE,
+    FC_CLASS_MOE,
+    FC_CLASS_MEMORY,
+    FC_CLASS_LINK
+} fc_class_id;
+
+enum { FC_ROW_CLASSES = FC_CLASS_LINK + 1 };
+extern const fc_row_class fc_row_classes[FC_ROW_CLASSES];
+
+/* Either member may be NULL, which does not narrow the rows. */
+typedef struct {
+    const fc_row_class *row_class;
+    const char *group;
+} fc_row_filter;
+
+fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
+                         fc_accuracy *accuracy, fc_error *error);
+
+/* How well the predictions order one group's training runs. */
+typedef struct {
+    size_t runs;
+    double rank_correlation; /* Spearman's, of model work per GPU-second; FC_ABSENT under 3 runs */
+    size_t pairs;            /* of runs with one model on the same GPUs, among the first 1,000 */
+    size_t pairs_in_order;   /* whose faster run, for each token, was predicted to be faster */
+} fc_ordering;
+
+fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, const char *group,
+                         fc_ordering *ordering, fc_error *error);
+
+#endif

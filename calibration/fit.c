@@ -1,0 +1,211 @@
+/* Levenberg-Marquardt from GSL, which has neither bounds nor a robust loss. So each value is
+ * min + (max - min) / (1 + e^-x) of a free x, and each residual is the signed root of its loss. */
+#include "calibration/fit.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_multifit_nlinear.h>
+#include <math.h>
+
+/* The first round uses a nearly quadratic loss, which has fewer false minima. */
+#define SMOOTH_NOISE 0.3
+/* A round ends when an iteration gains less than this share of the cost. */
+#define LEAST_GAIN 2e-4
+/* A start at a bound moves inside by this share of itself, where x still has a slope. */
+#define START_MARGIN 0.01
+/* A faint pull on x towards its start, so that it cannot run off where the logistic is flat. */
+#define TETHER 0.1
+
+enum { ROUNDS = 3, MOST_ITERATIONS = 40 };
+
+typedef struct {
+    fc_fit_problem problem;
+    double noise;
+    double values[FC_MAX_UNKNOWNS];
+    double anchors[FC_MAX_UNKNOWNS]; /* x at the priors */
+    double *errors;                  /* at `values` */
+} fit_state;
+
+typedef struct {
+    double low, high;
+} bounds;
+
+static bounds bounds_of(const fc_constant *constant) {
+    const fc_parameter *parameter = fc_key_parameter(constant->key);
+    return (bounds){fc_max(parameter->min, 0), parameter->max};
+}
+
+static double free_variable(double value, bounds range) {
+    const double margin = START_MARGIN * fc_min(value, range.high - range.low);
+    const double inside = fc_clamp(value, range.low + margin, range.high - margin);
+    return log((inside - range.low) / (range.high - inside));
+}
+
+static void take_variables(fit_state *state, const gsl_vector *x) {
+    for (size_t j = 0; j < x->size; j++) {
+        const bounds range = bounds_of(&state->problem.unknowns[j]);
+        const double held = fc_clamp(gsl_vector_get(x, j), -100, 100);
+        state->values[j] = range.low + (range.high - range.low) / (1 + exp(-held));
+    }
+    fc_fit_problem_errors(&state->problem, state->values, state->errors);
+}
+
+/* With z = error / noise and h = sqrt(1 + z^2), the root of the loss is z sqrt(2 / (1 + h)), and
+ * its derivative is sqrt((1 + h) / 2) / h. */
+static double residual_of(const fit_state *state, size_t observation) {
+    const double z = state->errors[observation] / state->noise;
+    return z * sqrt(2 * state->problem.weights[observation] / (1 + hypot(1, z)));
+}
+
+static double residual_slope(const fit_state *state, size_t observation) {
+    const double h = hypot(1, state->errors[observation] / state->noise);
+    return sqrt(state->problem.weights[observation] * (1 + h) / 2) / (h * state->noise);
+}
+
+/* The residuals are the observations, then the priors, then the tethers. */
+static int residuals(const gsl_vector *x, void *context, gsl_vector *out) {
+    fit_state *state = context;
+    const size_t observations = state->problem.observation_count;
+    take_variables(state, x);
+    for (size_t i = 0; i < observations; i++) {
+        gsl_vector_set(out, i, residual_of(state, i));
+    }
+    for (size_t j = 0; j < x->size; j++) {
+        const fc_constant *unknown = &state->problem.unknowns[j];
+        gsl_vector_set(out, observations + j,
+                       log(state->values[j] / unknown->prior) / unknown->prior_log_sd);
+        gsl_vector_set(out, observations + x->size + j,
+                       TETHER * (gsl_vector_get(x, j) - state->anchors[j]));
+    }
+    return GSL_SUCCESS;
+}
+
+/* The derivatives of the observations and the priors by ln(value); the tethers' rows are zero. */
+static void slopes_by_log_value(fit_state *state, gsl_matrix *out) {
+    const size_t observations = state->problem.observation_count;
+    fc_fit_problem_slopes(&state->problem, state->values, state->errors, out);
+    for (size_t i = 0; i < observations; i++) {
+        gsl_vector_view row = gsl_matrix_row(out, i);
+        gsl_vector_scale(&row.vector, residual_slope(state, i));
+    }
+    for (size_t j = 0; j < out->size2; j++) {
+        gsl_matrix_set(out, observations + j, j, 1 / state->problem.unknowns[j].prior_log_sd);
+    }
+}
+
+static int jacobian(const gsl_vector *x, void *context, gsl_matrix *out) {
+    fit_state *state = context;
+    take_variables(state, x);
+    slopes_by_log_value(state, out);
+    for (size_t j = 0; j < x->size; j++) {
+        const bounds range = bounds_of(&state->problem.unknowns[j]);
+        const double value = state->values[j];
+        gsl_vector_view column = gsl_matrix_column(out, j);
+        gsl_vector_scale(&column.vector, (value - range.low) * (range.high - value) /
+                                             ((range.high - range.low) * value));
+        gsl_matrix_set(out, state->problem.observation_count + x->size + j, j, TETHER);
+    }
+    return GSL_SUCCESS;
+}
+
+/* The models choose among algorithms, so the cost has kinks and its gradient need not vanish: a
+ * round ends when the cost stops falling. */
+static void descend(gsl_multifit_nlinear_workspace *solver) {
+    double norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver));
+    for (int i = 0; i < MOST_ITERATIONS; i++) {
+        const int status = gsl_multifit_nlinear_iterate(solver);
+        const double before = norm;
+        norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver));
+        if (status != GSL_SUCCESS || norm * norm > before * before * (1 - LEAST_GAIN)) {
+            return;
+        }
+    }
+}
+
+static void run_rounds(fit_state *state, const fc_fit_data *data,
+                       gsl_multifit_nlinear_workspace *solver) {
+    const size_t count = state->problem.unknown_count;
+    double start[FC_MAX_UNKNOWNS];
+    gsl_vector_view x = gsl_vector_view_array(start, count);
+    for (size_t j = 0; j < count; j++) {
+        const fc_constant *unknown = &state->problem.unknowns[j];
+        state->values[j] = unknown->value;
+        state->anchors[j] = free_variable(unknown->prior, bounds_of(unknown));
+        start[j] = free_variable(unknown->value, bounds_of(unknown));
+    }
+    gsl_multifit_nlinear_fdf functions = {.f = residuals,
+                                          .df = jacobian,
+                                          .n = state->problem.observation_count + 2 * count,
+                                          .p = count,
+                                          .params = state};
+    for (int round = data->starts_close ? 1 : 0; round < ROUNDS; round++) {
+        state->noise = round == 0 ? fc_max(SMOOTH_NOISE, data->noise) : data->noise;
+        fc_fit_problem_choose_layouts(&state->problem, state->values);
+        if (gsl_multifit_nlinear_init(&x.vector, &functions, solver) == GSL_SUCCESS) {
+            descend(solver);
+            gsl_vector_memcpy(&x.vector, gsl_multifit_nlinear_position(solver));
+        }
+        take_variables(state, &x.vector);
+    }
+}
+
+static fc_status solve(fit_state *state, const fc_fit_data *data, fc_constant *constants,
+                       gsl_matrix *information, fc_error *error) {
+    const size_t count = state->problem.unknown_count;
+    const size_t observations = state->problem.observation_count;
+    gsl_multifit_nlinear_parameters method = gsl_multifit_nlinear_default_parameters();
+    method.scale = gsl_multifit_nlinear_scale_levenberg;
+    method.solver = gsl_multifit_nlinear_solver_cholesky;
+    state->errors = fc_arena_alloc(&state->problem.arena, observations + 1, sizeof(double));
+    gsl_multifit_nlinear_workspace *solver =
+        state->errors == NULL ? NULL
+                              : gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &method,
+                                                           observations + 2 * count, count);
+    if (solver == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    run_rounds(state, data, solver);
+    gsl_matrix *slopes = gsl_multifit_nlinear_jac(solver);
+    slopes_by_log_value(state, slopes);
+    for (size_t j = 0; j < count; j++) {
+        const gsl_vector_view column = gsl_matrix_column(slopes, j);
+        constants[j].value = state->values[j];
+        constants[j].log_sd = 1 / gsl_blas_dnrm2(&column.vector);
+    }
+    if (information != NULL) {
+        gsl_blas_dgemm(CblasTrans, CblasNoTrans, 1, slopes, slopes, 0, information);
+    }
+    gsl_multifit_nlinear_free(solver);
+    return FC_OK;
+}
+
+static fc_status check_fittable(const fc_constant *constant, fc_error *error) {
+    const fc_parameter *parameter = fc_key_parameter(constant->key);
+    if (parameter->field.type != FC_TYPE_REAL) {
+        return FC_REFUSE(error, "%s cannot be fitted: it is not a continuous quantity",
+                         fc_key_full_name(constant->key).text);
+    }
+    if (!(constant->prior > 0 && constant->value > 0 && constant->prior_log_sd > 0)) {
+        return FC_REFUSE(error, "%s cannot be fitted: its prior and prior_log_sd must be above 0",
+                         fc_key_full_name(constant->key).text);
+    }
+    return FC_OK;
+}
+
+fc_status fc_fit(const fc_fit_data *data, fc_constant *constants, size_t count,
+                 gsl_matrix *information, fc_error *error) {
+    for (size_t j = 0; j < count; j++) {
+        FC_TRY(check_fittable(&constants[j], error));
+    }
+    if (count == 0) {
+        return FC_OK;
+    }
+    fit_state state = {.noise = data->noise};
+    fc_status status = fc_fit_problem_open(data->inputs, data->rows, data->row_count, constants,
+                                           count, &state.problem, error);
+    if (status == FC_OK) {
+        status = solve(&state, data, constants, information, error);
+    }
+    fc_arena_free(&state.problem.arena);
+    return status;
+}

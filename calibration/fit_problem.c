@@ -1,0 +1,164 @@
+#include "calibration/fit_problem.h"
+
+#include <math.h>
+
+/* The error charged where trial values leave a row without a prediction: e^5 times too slow. */
+#define FAILED_ERROR 5.0
+#define SLOPE_STEP 1e-3 /* in ln(value) */
+
+typedef struct fc_bound_row {
+    const fc_measurement *row;
+    fc_scenario scenario;
+    fc_layout given_layout;
+    size_t first_observation;
+    bool *in_force; /* for each unknown */
+} bound_row;
+
+static size_t observations_of(const fc_measurement *row) {
+    return row->kind == FC_MEASURED_TRAINING && row->measured_memory_bytes > 0 ? 2 : 1;
+}
+
+static void set_unknown(const fc_fit_problem *problem, size_t unknown, double value,
+                        fc_scenario *scenario) {
+    fc_field_store(fc_key_field(problem->unknowns[unknown].key), scenario,
+                   (fc_value){.number = value});
+}
+
+/* The unknowns are the last constants of the working case's inputs. */
+static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, bool *in_force) {
+    fc_case *working = problem->working;
+    fc_reading reading;
+    if (fc_measurement_predict(weighted.row, working, &reading, NULL) != FC_OK) {
+        return;
+    }
+    fc_origins origins;
+    fc_origins_of(working->inputs, &working->scenario, &origins);
+    const size_t first = working->inputs->constant_count - problem->unknown_count;
+    for (size_t j = 0; j < problem->unknown_count; j++) {
+        const fc_key key = problem->unknowns[j].key;
+        in_force[j] =
+            origins.of[key.group][key.row].constant == &working->inputs->constants[first + j];
+    }
+    problem->rows[problem->row_count++] =
+        (bound_row){.row = weighted.row,
+                    .scenario = working->scenario,
+                    .given_layout = working->scenario.training.layout,
+                    .first_observation = problem->observation_count,
+                    .in_force = in_force};
+    for (size_t k = 0; k < observations_of(weighted.row); k++) {
+        problem->weights[problem->observation_count++] = weighted.weight;
+    }
+}
+
+static fc_status bind_rows(const fc_inputs *inputs, const fc_weighted_row *rows, size_t row_count,
+                           fc_fit_problem *problem, fc_error *error) {
+    fc_arena *arena = &problem->arena;
+    const size_t count = problem->unknown_count;
+    fc_inputs *layered = fc_arena_alloc(arena, 1, sizeof *layered);
+    fc_constant *constants =
+        fc_arena_alloc(arena, inputs->constant_count + count + 1, sizeof *constants);
+    bool *in_force = fc_arena_alloc(arena, row_count + 1, count + 1);
+    problem->working = fc_arena_alloc(arena, 1, sizeof *problem->working);
+    problem->rows = fc_arena_alloc(arena, row_count + 1, sizeof *problem->rows);
+    problem->weights = fc_arena_alloc(arena, 2 * row_count + 1, sizeof *problem->weights);
+    if (arena->exhausted) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < inputs->constant_count + count; i++) {
+        constants[i] = i < inputs->constant_count ? inputs->constants[i]
+                                                  : problem->unknowns[i - inputs->constant_count];
+    }
+    *layered = *inputs;
+    layered->constants = constants;
+    layered->constant_count += count;
+    problem->working->inputs = layered;
+    for (size_t i = 0; i < row_count; i++) {
+        bind_row(problem, rows[i], in_force + i * count);
+    }
+    return FC_OK;
+}
+
+fc_status fc_fit_problem_open(const fc_inputs *inputs, const fc_weighted_row *rows,
+                              size_t row_count, const fc_constant *unknowns, size_t unknown_count,
+                              fc_fit_problem *problem, fc_error *error) {
+    *problem = (fc_fit_problem){.unknowns = unknowns, .unknown_count = unknown_count};
+    if (row_count > FC_MAX_FIT_ROWS || unknown_count > FC_MAX_UNKNOWNS) {
+        return FC_REFUSE(error,
+                         "%zu measurements and %zu constants are too many for one fit; allowed: "
+                         "%d and %d",
+                         row_count, unknown_count, FC_MAX_FIT_ROWS, FC_MAX_UNKNOWNS);
+    }
+    return bind_rows(inputs, rows, row_count, problem, error);
+}
+
+static void take_values(const fc_fit_problem *problem, const double *values, bound_row *bound) {
+    for (size_t j = 0; j < problem->unknown_count; j++) {
+        if (bound->in_force[j]) {
+            set_unknown(problem, j, values[j], &bound->scenario);
+        }
+    }
+}
+
+void fc_fit_problem_choose_layouts(fc_fit_problem *problem, const double *values) {
+    for (size_t i = 0; i < problem->row_count; i++) {
+        bound_row *bound = &problem->rows[i];
+        if (bound->row->kind == FC_MEASURED_TRAINING) {
+            take_values(problem, values, bound);
+            problem->working->scenario = bound->scenario;
+            problem->working->scenario.training.layout = bound->given_layout;
+            fc_reading reading;
+            if (fc_measurement_evaluate(bound->row, problem->working, &reading, NULL) == FC_OK) {
+                bound->scenario.training.layout = reading.layout;
+            }
+        }
+    }
+}
+
+/* The row's errors under the working scenario. */
+static void observe(const fc_fit_problem *problem, const fc_measurement *row, double *errors) {
+    fc_reading reading;
+    const bool failed = fc_measurement_evaluate(row, problem->working, &reading, NULL) != FC_OK;
+    errors[0] = failed ? FAILED_ERROR : log(reading.time_s / row->measured_s);
+    if (observations_of(row) > 1) {
+        errors[1] = failed ? FAILED_ERROR : log(reading.memory_bytes / row->measured_memory_bytes);
+    }
+}
+
+void fc_fit_problem_errors(fc_fit_problem *problem, const double *values, double *errors) {
+    for (size_t i = 0; i < problem->row_count; i++) {
+        bound_row *bound = &problem->rows[i];
+        take_values(problem, values, bound);
+        problem->working->scenario = bound->scenario;
+        observe(problem, bound->row, errors + bound->first_observation);
+    }
+}
+
+/* One unknown at a time, so that consecutive rows share a prepared fabric. */
+void fc_fit_problem_slopes(fc_fit_problem *problem, const double *values, const double *errors,
+                           gsl_matrix *slopes) {
+    gsl_matrix_set_zero(slopes);
+    for (size_t i = 0; i < problem->row_count; i++) {
+        take_values(problem, values, &problem->rows[i]);
+    }
+    for (size_t j = 0; j < problem->unknown_count; j++) {
+        const double most = fc_key_parameter(problem->unknowns[j].key)->max;
+        const double step = values[j] * exp(SLOPE_STEP) <= most ? SLOPE_STEP : -SLOPE_STEP;
+        const double moved = values[j] * exp(step);
+        for (size_t i = 0; i < problem->row_count; i++) {
+            const bound_row *bound = &problem->rows[i];
+            if (!bound->in_force[j]) {
+                continue;
+            }
+            problem->working->scenario = bound->scenario;
+            set_unknown(problem, j, moved, &problem->working->scenario);
+            double after[2];
+            observe(problem, bound->row, after);
+            for (size_t k = 0; k < observations_of(bound->row); k++) {
+                const size_t at = bound->first_observation + k;
+                if (after[k] != FAILED_ERROR && errors[at] != FAILED_ERROR) {
+                    gsl_matrix_set(slopes, at, j, (after[k] - errors[at]) / step);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+#include "calibration/groups.h"
+
+fc_status fc_groups_find(const fc_measurements *set, fc_arena *arena, fc_groups *groups,
+                         fc_error *error) {
+    *groups = (fc_groups){.names = fc_arena_alloc(arena, set->count, sizeof *groups->names),
+                          .sizes = fc_arena_alloc(arena, set->count, sizeof *groups->sizes),
+                          .of_row = fc_arena_alloc(arena, set->count, sizeof *groups->of_row)};
+    if (arena->exhausted) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < set->count; i++) {
+        const fc_measurement *row = &set->rows[i];
+        size_t group = 0;
+        while (group < groups->count && strcmp(groups->names[group], row->group) != 0) {
+            group++;
+        }
+        if (group == FC_MAX_MEASURED_GROUPS) {
+            return FC_REFUSE(error, "%s:%zu: more than %d groups; a group is one whole cluster",
+                             row->file, row->line, FC_MAX_MEASURED_GROUPS);
+        }
+        if (group == groups->count) {
+            groups->names[groups->count++] = row->group;
+        }
+        groups->sizes[group]++;
+        groups->of_row[i] = group;
+    }
+    return FC_OK;
+}

@@ -1,0 +1,19 @@
+/* The groups of a set of measurements, in the order in which they first appear. */
+#ifndef FC_CALIBRATION_GROUPS_H
+#define FC_CALIBRATION_GROUPS_H
+
+#include "calibration/measurements.h"
+
+enum { FC_MAX_MEASURED_GROUPS = 2000 };
+
+typedef struct {
+    const char **names;
+    size_t *sizes;
+    size_t count;
+    size_t *of_row; /* each row's group */
+} fc_groups;
+
+fc_status fc_groups_find(const fc_measurements *set, fc_arena *arena, fc_groups *groups,
+                         fc_error *error);
+
+#endif

@@ -1,0 +1,130 @@
+#include "calibration/refit.h"
+
+#include "calibration/error_model.h"
+#include "calibration/fit.h"
+
+/* Errors under this count squared, larger ones linearly, so the fit follows the median. */
+#define NOISE 0.04
+/* Rows of one group resemble each other, so every group is worth this many observations, however
+ * many rows it has. Only a group of fewer than FULL_GROUP_ROWS is worth less. */
+#define GROUP_WEIGHT 6.0
+#define FULL_GROUP_ROWS 6.0
+
+const fc_stage fc_stages[FC_STAGES] = {
+    {"collectives", "model/constants/collectives.json", FC_MEASURED_COLLECTIVE},
+    {"training", "workloads/constants/training.json", FC_MEASURED_TRAINING}};
+
+bool fc_stage_owns(const fc_stage *stage, const fc_constant *shipped) {
+    return strcmp(shipped->source, stage->path) == 0;
+}
+
+static fc_status weigh_rows(const fc_stage *stage, const fc_measurements *set, const char *left_out,
+                            fc_arena *arena, fc_fit_data *data, fc_error *error) {
+    fc_groups groups;
+    FC_TRY(fc_groups_find(set, arena, &groups, error));
+    fc_weighted_row *rows = fc_arena_alloc(arena, set->count, sizeof *rows);
+    if (rows == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < set->count; i++) {
+        const fc_measurement *row = &set->rows[i];
+        if (row->kind == stage->kind && row->not_fitted == NULL && !row->is_mpi &&
+            (left_out == NULL || strcmp(row->group, left_out) != 0)) {
+            const double size = (double)groups.sizes[groups.of_row[i]];
+            rows[data->row_count++] =
+                (fc_weighted_row){row, GROUP_WEIGHT / fc_max(size, FULL_GROUP_ROWS)};
+        }
+    }
+    data->rows = rows;
+    return FC_OK;
+}
+
+fc_status fc_refit(const fc_stage *stage, const fc_measurements *set, const char *left_out,
+                   fc_inputs *inputs, fc_error *error) {
+    const fc_catalog *catalog = fc_builtin_catalog();
+    fc_constant constants[FC_MAX_UNKNOWNS];
+    size_t count = 0;
+    for (size_t i = 0; i < catalog->constant_count; i++) {
+        if (fc_stage_owns(stage, &catalog->constants[i])) {
+            if (count == FC_MAX_UNKNOWNS) {
+                return FC_FAIL(error, "%s: more than %d constants", stage->path, FC_MAX_UNKNOWNS);
+            }
+            constants[count] = catalog->constants[i];
+            constants[count++].value = catalog->constants[i].prior;
+        }
+    }
+    fc_arena arena = {0};
+    fc_fit_data data = {.inputs = inputs, .noise = NOISE};
+    fc_status status = weigh_rows(stage, set, left_out, &arena, &data, error);
+    if (status == FC_OK) {
+        status = fc_fit(&data, constants, count, NULL, error);
+    }
+    fc_arena_free(&arena);
+    for (size_t j = 0; status == FC_OK && j < count; j++) {
+        status = fc_inputs_add_constant(inputs, constants[j], error);
+    }
+    return status;
+}
+
+static bool has_rows(const fc_measurements *set, const char *group, fc_measured_kind kind) {
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->rows[i].kind == kind && strcmp(set->rows[i].group, group) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+fc_status fc_refit_without(const fc_measurements *set, const char *group, const fc_inputs *inputs,
+                           fc_inputs *without, fc_error *error) {
+    FC_TRY(fc_inputs_branch(inputs, without, error));
+    for (size_t s = 0; s < FC_STAGES; s++) {
+        if (has_rows(set, group, fc_stages[s].kind)) {
+            FC_TRY(fc_refit(&fc_stages[s], set, group, without, error));
+        }
+    }
+    return FC_OK;
+}
+
+static fc_status predict_group(const fc_measurements *set, const char *group,
+                               const fc_inputs *inputs, fc_arena *arena, fc_prediction *predictions,
+                               fc_error *error) {
+    fc_inputs without;
+    const fc_status status = fc_refit_without(set, group, inputs, &without, error);
+#pragma omp critical(left_out_arena)
+    for (size_t i = 0; status == FC_OK && i < set->count; i++) {
+        if (strcmp(set->rows[i].group, group) == 0) {
+            fc_predict(&set->rows[i], &without, arena, &predictions[i]);
+        }
+    }
+    fc_arena_free(&without.arena);
+    return status;
+}
+
+fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
+                              fc_prediction **predictions, fc_error *error) {
+    fc_groups groups;
+    FC_TRY(fc_groups_find(set, arena, &groups, error));
+    if (groups.count < 2 || groups.count > FC_MAX_LEFT_OUT_GROUPS) {
+        return FC_REFUSE(error,
+                         "leaving each group out in turn needs 2 to %d groups, and these "
+                         "measurements have %zu; the `group` column names them",
+                         FC_MAX_LEFT_OUT_GROUPS, groups.count);
+    }
+    FC_TRY(fc_predict_all(set, inputs, arena, predictions, error));
+    fc_status status = FC_OK;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t g = 0; g < groups.count; g++) {
+        fc_error own_error;
+        const fc_status own_status =
+            predict_group(set, groups.names[g], inputs, arena, *predictions, &own_error);
+#pragma omp critical(left_out_status)
+        if (own_status != FC_OK) {
+            fc_error_set(error, "%s", own_error.message);
+            status = own_status;
+        }
+    }
+    FC_TRY(status);
+    fc_error_model_cross_check(*predictions, set->count, &groups);
+    return FC_OK;
+}

@@ -1,0 +1,104 @@
+#include <stdio.h>
+
+#include "calibration/constants_writer.h"
+#include "calibration/error_model.h"
+#include "calibration/validation.h"
+#include "reports/writer.h"
+#include "scenario/constants_file.h"
+#include "scenario/json.h"
+#include "scenario/value.h"
+#include "tools/refit/refit.h"
+
+static const char ranges_path[] = "calibration/constants/uncertainty.json";
+
+/* Takes over `root`. */
+static fc_status write_constants(const char *path, cJSON *root, bool whole, fc_error *error) {
+    fc_buffer text = {.exhausted = !whole};
+    if (whole) {
+        fc_constants_print(root, &text);
+    }
+    const fc_status status = refit_write_file(path, &text, error);
+    fc_buffer_free(&text);
+    cJSON_Delete(root);
+    return status;
+}
+
+/* Only `value` and `log_sd` change; the keys, priors and notes are the modeller's. */
+static fc_status rewrite_values(const char *path, const fc_inputs *fitted, fc_error *error) {
+    cJSON *root = NULL;
+    FC_TRY(fc_json_read_file(path, NULL, &root, error));
+    const cJSON *list = cJSON_GetObjectItemCaseSensitive(root, "constants");
+    if ((size_t)cJSON_GetArraySize(list) != fitted->constant_count) {
+        cJSON_Delete(root);
+        return FC_FAIL(error, "%s has changed since this program was built", path);
+    }
+    bool whole = true;
+    const fc_constant *constant = fitted->constants;
+    for (cJSON *entry = list->child; entry != NULL; entry = entry->next, constant++) {
+        whole = whole && fc_json_set_rounded(entry, "value", constant->value) &&
+                fc_json_set_rounded(entry, "log_sd", constant->log_sd);
+    }
+    return write_constants(path, root, whole, error);
+}
+
+static void describe_constants(const fc_inputs *fitted, fc_document *document) {
+    FC_DOC_TABLE(document, "Constant", "Scope", "Prior", "Fitted", "log_sd");
+    for (size_t i = 0; i < fitted->constant_count; i++) {
+        const fc_constant *constant = &fitted->constants[i];
+        const fc_unit unit = fc_key_parameter(constant->key)->unit;
+        FC_DOC_ROW(document, fc_doc_format(document, "%s", fc_key_full_name(constant->key).text),
+                   fc_text(constant->scope != 0 ? fc_preset_of(constant->scope)->name : NULL),
+                   fc_number(constant->prior, unit), fc_number(constant->value, unit),
+                   fc_doc_format(document, "%.3f", constant->log_sd));
+    }
+}
+
+static fc_status print_fit(const fc_measurements *set, const fc_inputs *fitted,
+                           fc_document *document, fc_error *error) {
+    fc_prediction *predictions = NULL;
+    FC_TRY(fc_predict_all(set, fitted, &document->arena, &predictions, error));
+    describe_constants(fitted, document);
+    FC_TRY(fc_validation_classes(predictions, set->count, document, error));
+    fc_buffer text = {0};
+    fc_write_document(document, &text);
+    fputs(text.exhausted ? "" : text.bytes, stdout);
+    fc_buffer_free(&text);
+    return FC_OK;
+}
+
+fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_error *error) {
+    fc_inputs fitted = {0};
+    fc_document document = {0};
+    fc_status status = fc_refit(stage, set, NULL, &fitted, error);
+    if (status == FC_OK) {
+        status = rewrite_values(stage->path, &fitted, error);
+    }
+    if (status == FC_OK) {
+        status = print_fit(set, &fitted, &document, error);
+    }
+    fc_arena_free(&document.arena);
+    fc_arena_free(&fitted.arena);
+    return status;
+}
+
+static fc_status write_ranges(const fc_measurements *set, const fc_prediction *left_out,
+                              fc_inputs *learnt, fc_error *error) {
+    fc_groups groups;
+    FC_TRY(fc_groups_find(set, &learnt->arena, &groups, error));
+    FC_TRY(fc_error_model_constants(left_out, set->count, &groups, learnt, error));
+    cJSON *root = fc_constants_new_file("Written by `make refit` from the errors on groups left "
+                                        "out of the fit; see docs/calibration.md.");
+    cJSON *list = cJSON_AddArrayToObject(root, "constants");
+    bool whole = list != NULL;
+    for (size_t i = 0; whole && i < learnt->constant_count; i++) {
+        whole = fc_constants_add_entry(list, &learnt->constants[i]) != NULL;
+    }
+    return write_constants(ranges_path, root, whole, error);
+}
+
+fc_status refit_ranges(const fc_measurements *set, const fc_prediction *left_out, fc_error *error) {
+    fc_inputs learnt = {0};
+    const fc_status status = write_ranges(set, left_out, &learnt, error);
+    fc_arena_free(&learnt.arena);
+    return status;
+}

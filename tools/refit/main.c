@@ -1,0 +1,55 @@
+/* Usage: refit STEP TABLE.csv...
+ * STEP is a stage of calibration/refit.h, or `accuracy`. The program is rebuilt between steps, so
+ * each one works on the constants that the last one wrote. */
+#include <errno.h>
+#include <gsl/gsl_errno.h>
+#include <stdio.h>
+
+#include "calibration/measurement_file.h"
+#include "tools/refit/refit.h"
+
+fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *error) {
+    if (text->exhausted) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    FILE *file = fopen(path, "w");
+    const bool written = file != NULL && fwrite(text->bytes, 1, text->length, file) == text->length;
+    if (file == NULL || fclose(file) != 0 || !written) {
+        return FC_FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    return FC_OK;
+}
+
+static fc_status run_step(const char *step, fc_measurements *set, fc_error *error) {
+    for (size_t s = 0; s < FC_STAGES; s++) {
+        if (strcmp(step, fc_stages[s].name) == 0) {
+            return refit_constants(&fc_stages[s], set, error);
+        }
+    }
+    if (strcmp(step, "accuracy") != 0) {
+        return FC_REFUSE(error, "unknown step \"%s\"; allowed: collectives, training, accuracy",
+                         step);
+    }
+    const fc_inputs shipped = {0};
+    fc_prediction *left_out = NULL;
+    FC_TRY(fc_predict_left_out(set, &shipped, &set->arena, &left_out, error));
+    return refit_ranges(set, left_out, error);
+}
+
+int main(int argc, char **argv) {
+    gsl_set_error_handler_off();
+    const fc_inputs shipped = {0};
+    fc_measurements set = {0};
+    fc_error error;
+    fc_status status = argc < 3 ? FC_REFUSE(&error, "usage: refit STEP TABLE.csv...")
+                                : fc_measurements_read(&set, (const char *const *)argv + 2,
+                                                       (size_t)argc - 2, &shipped, &error);
+    if (status == FC_OK) {
+        status = run_step(argv[1], &set, &error);
+    }
+    if (status != FC_OK) {
+        fprintf(stderr, "refit: %s\n", error.message);
+    }
+    fc_arena_free(&set.arena);
+    return status != FC_OK;
+}
