@@ -3,6 +3,7 @@
 #define FC_STUDIES_TRAIN_H
 
 #include "studies/study.h"
+#include "workloads/goodput.h"
 #include "workloads/layout_search.h"
 
 /* How the gradient reduction and the experts' all-to-all share a link, without and with in-network
@@ -29,14 +30,14 @@ typedef struct {
     double mfu;
     double failure_free_days;
     double goodput;
+    fc_job_goodput failures;
     double days;
     double cost_usd; /* this job's share of the cost of ownership; FC_ABSENT without prices */
     double power_watts;
-    /* The rest is filled only under fc_case.with_ranges. */
-    double step_time_p10_s, step_time_p90_s;
+    double step_time_p10_s, step_time_p90_s; /* these five only under fc_case.with_ranges */
     double days_p10, days_p90;
     const char *basis;
-    fc_link_sharing sharing; /* FC_ABSENT where it does not apply */
+    fc_link_sharing sharing; /* under fc_case.with_details; FC_ABSENT where it does not apply */
 } fc_train_result;
 
 /* The case's job, which borrows from it. */
@@ -49,5 +50,16 @@ double fc_train_forecast_s(const fc_case *input, const void *layout);
  * Refuses, with the reason, where its switches cannot reduce. */
 fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_link_sharing *sharing,
                            fc_error *error);
+
+/* Every member FC_ABSENT. */
+fc_link_sharing fc_no_link_sharing(void);
+
+/* Adds the settings that fix a chosen layout and batch. */
+fc_status fc_train_pin(const fc_scenario *scenario, const fc_layout *layout, int64_t global_batch,
+                       fc_inputs *pinned, fc_error *error);
+
+void fc_train_describe(const fc_case *input, const void *answer, fc_document *document);
+void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_document *document);
+void fc_train_explain(const fc_case *input, const void *answer, fc_document *document);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "workloads/step.h"
 
+/* The largest values that the search tries. */
+enum { FC_MOST_AUTO_TP = 64, FC_MOST_AUTO_MICRO_BATCH = 64, FC_MOST_AUTO_VPP = 16 };
+
 typedef struct {
     bool choose_zero;    /* also choose the ZeRO stage */
     bool allow_overflow; /* if nothing fits, answer with the layout that needs least memory */

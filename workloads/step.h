@@ -2,8 +2,8 @@
 #ifndef FC_WORKLOADS_STEP_H
 #define FC_WORKLOADS_STEP_H
 
-#include "workloads/step/job.h"
 #include "workloads/step/memory.h"
+#include "workloads/step/traffic.h"
 
 typedef enum {
     FC_PART_COMPUTE,   /* forward and backward kernels, on the mean stage */
@@ -25,22 +25,14 @@ enum { FC_STEP_PARTS = FC_PART_SWITCHING + 1 };
 /* For people: "Compute", "Tensor-parallel traffic", ... */
 const char *fc_step_part_label(fc_step_part part);
 
-/* One kind of traffic from one GPU over a whole step, hidden or not. */
-typedef struct {
-    double time_s;
-    double scale_up_busy_s;
-    double network_busy_s;
-    double sms; /* the most that it holds at once */
-} fc_traffic;
-
 typedef struct {
     fc_layout layout;
     fc_schedule schedule;
     int64_t dp; /* GPUs / (tp x cp x pp) */
     int64_t micro_batches;
     double time_s;
-    double part_s[FC_STEP_PARTS]; /* these sum to time_s */
-    fc_traffic tensor, context, expert, pipeline;
+    double part_s[FC_STEP_PARTS];                 /* these sum to time_s */
+    fc_traffic tensor, context, expert, pipeline; /* over the whole step */
     fc_traffic gradients, weights; /* the data-parallel reduction, and gathers of sharded weights */
     fc_memory memory;
 } fc_step;

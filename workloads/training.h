@@ -31,6 +31,8 @@ extern const char *const fc_precision_names[];
 extern const char *const fc_recompute_names[];
 extern const char *const fc_schedule_names[];
 
+enum { FC_MOST_BATCH = 1 << 28 };
+
 /* How the work is split. Ranks are numbered tensor first, then context, data and pipeline. The
  * experts fold over the same GPUs of a stage: expert-tensor first, then expert, then data. */
 typedef struct {
@@ -61,7 +63,6 @@ typedef struct {
     bool fp8_dispatch;
     bool alltoall_offload;
     double gradient_bytes; /* for each parameter, as kept and as sent */
-    double expert_load_spread;
     double memory_reserve;
 } fc_training_spec;
 
@@ -72,6 +73,7 @@ typedef struct {
     double grouped_matmul_efficiency;
     double attention_efficiency;
     double early_attention_slowdown;
+    double attention_startup_keys;
     double score_bytes;
     double cast_bytes;
     double routing_bytes;
@@ -88,6 +90,7 @@ typedef struct {
     double data_overlap;
     double transfer_slowdown;
     double straggler_spread;
+    double expert_load_spread;
 } fc_kernel_spec;
 
 #endif

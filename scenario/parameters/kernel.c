@@ -17,6 +17,9 @@ static const fc_parameter rows[] = {
      .help = "Rate of fused attention, as a share of the GPU's best 16-bit matmul rate."},
     {"early_attention_slowdown", KERNEL(early_attention_slowdown), FC_UNIT_NONE, 1, 10, "2",
      .standing = FC_ASSUMED, .help = "How much longer fused attention took before 2024."},
+    {"attention_startup_keys", KERNEL(attention_startup_keys), FC_UNIT_NONE, 0, 8192, "256",
+     .standing = FC_ASSUMED,
+     .help = "Fused attention's fixed work for each query, as a number of further keys."},
     {"score_bytes", KERNEL(score_bytes), FC_UNIT_NONE, 1, 100, "13", .standing = FC_ASSUMED,
      .help = "Memory traffic for each score in the forward pass of unfused attention."},
     {"cast_bytes", KERNEL(cast_bytes), FC_UNIT_NONE, 0.1, 50, "4", .standing = FC_ASSUMED,
@@ -58,6 +61,9 @@ static const fc_parameter rows[] = {
      .help = "A collective's time in a job, where ranks arrive apart, over its benchmark time."},
     {"straggler_spread", KERNEL(straggler_spread), FC_UNIT_FRACTION, 0, 0.5, "0.01",
      .standing = FC_ASSUMED, .help = "Standard deviation of GPU speed over its mean."},
+    {"expert_load_spread", KERNEL(expert_load_spread), FC_UNIT_FRACTION, 0, 2, "0.1",
+     .standing = FC_ASSUMED,
+     .help = "Standard deviation of an expert's load over its mean; forced balance is 0."},
 };
 
 FC_DEFINE_PARAMETERS(fc_kernel_parameters, rows);

@@ -2,7 +2,7 @@
 
 #define TRAINING(member) FC_FIELD(fc_training_spec, member)
 
-enum { MAX_WAYS = 1 << 16, MAX_SEQUENCE = 1 << 24, MAX_BATCH = 1 << 28, MAX_RANKS = 1 << 24 };
+enum { MAX_WAYS = 1 << 16, MAX_SEQUENCE = 1 << 24, MAX_RANKS = 1 << 24 };
 
 static const char *const gradient_collectives[] = {"auto", "allreduce", NULL};
 static const char *const context_exchanges[] = {"ring", "alltoall", NULL};
@@ -12,7 +12,7 @@ static const fc_parameter rows[] = {
      .help = "Tokens to train on."},
     {"seq_len", TRAINING(seq_len), FC_UNIT_COUNT, 1, MAX_SEQUENCE, "4096",
      .help = "Tokens in one sequence."},
-    {"global_batch", TRAINING(global_batch), FC_UNIT_COUNT, 1, MAX_BATCH, "auto", "auto",
+    {"global_batch", TRAINING(global_batch), FC_UNIT_COUNT, 1, FC_MOST_BATCH, "auto", "auto",
      .help = "Sequences in one step; auto is near batch_tokens and divides over the GPUs."},
     {"batch_tokens", TRAINING(batch_tokens), FC_UNIT_LARGE_COUNT, 1, 1e11, "16777216",
      .help = "Tokens in one step that global_batch aims for when it is auto."},
@@ -60,12 +60,9 @@ static const fc_parameter rows[] = {
      .help = "What if a co-processor ran the experts' all-to-all, so that it held no SMs."},
     {"gradient_bytes", TRAINING(gradient_bytes), FC_UNIT_NONE, 1, 4, "4",
      .help = "Bytes of one gradient, as accumulated and as reduced."},
-    {"expert_load_spread", TRAINING(expert_load_spread), FC_UNIT_FRACTION, 0, 2, "0",
-     .help = "Standard deviation of an expert's load over its mean, beyond chance. Benchmarks "
-             "force 0; real routing is nearer 20%."},
-    {"memory_reserve", TRAINING(memory_reserve), FC_UNIT_FRACTION, 0, 0.9, "0.05",
+    {"memory_reserve", TRAINING(memory_reserve), FC_UNIT_FRACTION, 0, 0.9, "0.03",
      .standing = FC_ASSUMED,
-     .help = "Share of GPU memory lost to the driver, communication buffers and fragmentation."},
+     .help = "Share of the data sheet's memory that tensors cannot use: buffers, fragmentation."},
     {"stack", TRAINING(stack), .initial = "megatron", .preset_kind = FC_PRESET_STACK,
      .help = "The training software."},
     {"stack_year", TRAINING(stack_year), FC_UNIT_COUNT, 2015, 2100, "2026",

@@ -1,0 +1,267 @@
+/* Branch and bound over the layout. A candidate is dropped when its pipeline alone takes longer
+ * than the best step so far, or when it does not fit; only the rest have their other traffic
+ * priced. */
+#include "workloads/layout_search.h"
+
+#include <math.h>
+
+#include "workloads/step/assemble.h"
+#include "workloads/step/counts.h"
+#include "workloads/step/footprint.h"
+#include "workloads/step/overflow.h"
+
+enum { MAX_OPTIONS = 64, RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1, LAST_ZERO_STAGE = 3 };
+
+typedef struct {
+    int64_t values[MAX_OPTIONS]; /* ascending */
+    size_t count;
+} options_list;
+
+/* The layers under one tp, ep and micro-batch, worked out when first needed. */
+typedef struct {
+    bool has_slice;
+    bool has_costs[RECOMPUTE_KINDS];
+    bool can_run[RECOMPUTE_KINDS];
+    fc_slice slice;
+    fc_footprint footprints[RECOMPUTE_KINDS];
+    fc_layer_costs costs[RECOMPUTE_KINDS];
+} layer_cache;
+
+typedef struct search {
+    const fc_job *job;
+    options_list tp, ep, pp, micro_batch;
+    int64_t least_zero, most_zero;
+    fc_recompute least_recompute, most_recompute;
+    fc_layer_paths paths;
+    layer_cache layers[FC_MOST_AUTO_MICRO_BATCH];
+    fc_step *best;
+    double best_s;
+    bool found;
+} search;
+
+/* The user's value, or the divisors of `number` up to `limit`. */
+static void list_options(int64_t given, int64_t number, int64_t limit, options_list *list) {
+    list->count = 0;
+    if (given != FC_AUTO) {
+        list->values[list->count++] = given;
+        return;
+    }
+    const int64_t last = fc_min_count(number, limit);
+    for (int64_t value = 1; value <= last && list->count < MAX_OPTIONS; value++) {
+        if (fc_divides(value, number)) {
+            list->values[list->count++] = value;
+        }
+    }
+}
+
+static layer_cache *sliced_layers(search *self, size_t batch_index, const fc_layout *layout) {
+    layer_cache *cache = &self->layers[batch_index];
+    if (!cache->has_slice) {
+        cache->has_slice = true;
+        fc_slice_prepare(self->job, layout, &cache->slice);
+        for (fc_recompute kind = self->least_recompute; kind <= self->most_recompute; kind++) {
+            cache->footprints[kind] = fc_footprint_of(self->job, &cache->slice, kind);
+            cache->has_costs[kind] = false;
+        }
+    }
+    return cache;
+}
+
+/* NULL where the fabric cannot carry the layers' traffic. */
+static const fc_layer_costs *layer_costs(search *self, layer_cache *cache,
+                                         const fc_layout *layout) {
+    const fc_recompute kind = layout->recompute;
+    if (!cache->has_costs[kind]) {
+        cache->has_costs[kind] = true;
+        cache->can_run[kind] =
+            fc_layer_costs_evaluate(self->job, layout, &self->paths, &cache->slice,
+                                    &cache->costs[kind], NULL) == FC_OK;
+    }
+    return cache->can_run[kind] ? &cache->costs[kind] : NULL;
+}
+
+/* Returns false if even the least recomputation is too slow. */
+static bool try_recomputation(search *self, fc_split *split, layer_cache *cache) {
+    for (fc_recompute kind = self->least_recompute; kind <= self->most_recompute; kind++) {
+        split->layout.recompute = kind;
+        const fc_layer_costs *costs = layer_costs(self, cache, &split->layout);
+        if (costs == NULL || fc_step_floor_s(self->job, split, costs) >= self->best_s) {
+            return kind > self->least_recompute;
+        }
+        fc_memory memory;
+        fc_memory_evaluate(self->job, split, &cache->footprints[kind], &memory);
+        fc_step step;
+        if (fc_memory_fits(&memory) &&
+            fc_step_assemble(self->job, split, &cache->slice, costs, &step, NULL) == FC_OK &&
+            step.time_s < self->best_s) {
+            step.memory = memory;
+            *self->best = step;
+            self->best_s = step.time_s;
+            self->found = true;
+        }
+    }
+    return true;
+}
+
+/* Memory only grows with the micro-batch, and the bubble only as virtual stages get fewer. */
+static void try_batches(search *self, fc_split *split) {
+    const fc_job *job = self->job;
+    const int64_t pp = split->layout.pp;
+    const int64_t least_vpp = split->layout.vpp;
+    options_list vpp;
+    list_options(job->training->layout.vpp, pp == 1 ? 1 : fc_ceil_div(job->model.shape.layers, pp),
+                 FC_MOST_AUTO_VPP, &vpp);
+    for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
+        const int64_t micro_batch = self->micro_batch.values[batch];
+        if (fc_split_rebatch(job, micro_batch, least_vpp, split, NULL) != FC_OK) {
+            continue;
+        }
+        layer_cache *cache = sliced_layers(self, batch, &split->layout);
+        fc_memory leanest;
+        fc_memory_evaluate(job, split, &cache->footprints[self->most_recompute], &leanest);
+        if (!fc_memory_fits(&leanest) && split->layout.zero <= 1) {
+            return;
+        }
+        for (size_t i = vpp.count; i-- > 0;) {
+            if (fc_split_rebatch(job, micro_batch, vpp.values[i], split, NULL) == FC_OK &&
+                !try_recomputation(self, split, cache)) {
+                break;
+            }
+        }
+    }
+}
+
+/* Keeps the layout that needs least memory in self->best, without its times. */
+static void try_leanest(search *self, fc_split *split) {
+    const layer_cache *cache = sliced_layers(self, 0, &split->layout);
+    fc_memory memory;
+    fc_memory_evaluate(self->job, split, &cache->footprints[self->most_recompute], &memory);
+    if (!self->found || memory.total_bytes < self->best->memory.total_bytes) {
+        *self->best = (fc_step){.layout = split->layout, .memory = memory};
+        self->found = true;
+    }
+}
+
+/* The user's layout with the leanest value wherever it is on auto. */
+static fc_layout lean_layout(const search *self) {
+    fc_layout layout = self->job->training->layout;
+    layout.tp = self->tp.values[0];
+    layout.ep = self->ep.values[0];
+    layout.pp = self->pp.values[0];
+    layout.micro_batch = self->micro_batch.values[0];
+    layout.vpp = fc_max_count(layout.vpp, 1);
+    layout.zero = self->least_zero;
+    layout.recompute = self->most_recompute;
+    return layout;
+}
+
+static void visit_pipelines(search *self, fc_layout layout, void (*visit)(search *, fc_split *)) {
+    bool is_placed = false;
+    for (size_t pp = 0; pp < self->pp.count; pp++) {
+        layout.pp = self->pp.values[pp];
+        for (layout.zero = self->least_zero; layout.zero <= self->most_zero; layout.zero++) {
+            fc_split split;
+            if (fc_split_prepare(self->job, &layout, &split, NULL) != FC_OK) {
+                continue;
+            }
+            if (!is_placed) {
+                is_placed = true;
+                fc_layer_paths_place(self->job, &layout, &self->paths);
+                for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
+                    self->layers[batch].has_slice = false;
+                }
+            }
+            visit(self, &split);
+        }
+    }
+}
+
+static void visit_splits(search *self, void (*visit)(search *, fc_split *)) {
+    fc_layout layout = lean_layout(self);
+    for (size_t tp = 0; tp < self->tp.count; tp++) {
+        layout.tp = self->tp.values[tp];
+        for (size_t ep = self->ep.count; ep-- > 0;) {
+            layout.ep = self->ep.values[ep];
+            visit_pipelines(self, layout, visit);
+        }
+    }
+}
+
+static void start_search(const fc_job *job, fc_search_options options, fc_step *best,
+                         search *self) {
+    const fc_layout *given = &job->training->layout;
+    const fc_model_spec *shape = &job->model.shape;
+    const int64_t gpus = job->system->gpus;
+    self->job = job;
+    list_options(given->tp, fc_gcd(shape->heads, gpus), FC_MOST_AUTO_TP, &self->tp);
+    list_options(given->ep, shape->experts > 0 ? fc_gcd(shape->experts, gpus) : 1,
+                 shape->experts + 1, &self->ep);
+    list_options(given->pp, gpus, shape->layers, &self->pp);
+    list_options(given->micro_batch, job->global_batch, FC_MOST_AUTO_MICRO_BATCH,
+                 &self->micro_batch);
+    self->least_zero = options.choose_zero ? 0 : given->zero;
+    self->most_zero = options.choose_zero ? LAST_ZERO_STAGE : given->zero;
+    const bool chooses_recompute = given->recompute == FC_RECOMPUTE_AUTO;
+    self->least_recompute = chooses_recompute ? FC_RECOMPUTE_NONE : given->recompute;
+    self->most_recompute = chooses_recompute ? FC_RECOMPUTE_FULL : given->recompute;
+    self->best = best;
+    self->best_s = options.beat_s > 0 ? options.beat_s : (double)INFINITY;
+    self->found = false;
+}
+
+/* Words the refusal of the plainest candidate, which has a pipeline if the settings need one. */
+static fc_status refuse_all(const search *self, fc_error *error) {
+    const fc_training_spec *training = self->job->training;
+    fc_layout layout = lean_layout(self);
+    if (training->layout.pp == FC_AUTO &&
+        (layout.vpp > 1 || training->schedule == FC_SCHEDULE_DUALPIPE)) {
+        layout.pp = 2;
+    }
+    fc_split split;
+    fc_split_prepare(self->job, &layout, &split, error);
+    if (self->tp.count > 1 || self->pp.count > 1) {
+        fc_error_prefix(error, "no layout can run; with tp %lld and pp %lld, for one",
+                        (long long)layout.tp, (long long)layout.pp);
+    }
+    return FC_BAD_INPUT;
+}
+
+/* Leaves the fastest layout that fits in `best`, or failing that the leanest. */
+static fc_status choose(const fc_job *job, fc_search_options options, fc_step *best,
+                        fc_error *error) {
+    search self;
+    start_search(job, options, best, &self);
+    visit_splits(&self, try_batches);
+    if (self.found) {
+        return FC_OK;
+    }
+    visit_splits(&self, try_leanest);
+    if (!self.found) {
+        return refuse_all(&self, error);
+    }
+    const fc_layout leanest = best->layout;
+    return fc_step_evaluate(job, &leanest, best, error);
+}
+
+fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step *best,
+                           fc_error *error) {
+    fc_layout given = job->training->layout;
+    if (given.ep == FC_AUTO && job->model.shape.experts == 0) {
+        given.ep = 1;
+    }
+    if (given.vpp == FC_AUTO && given.pp == 1) {
+        given.vpp = 1;
+    }
+    const bool is_complete = !options.choose_zero && given.tp != FC_AUTO && given.pp != FC_AUTO &&
+                             given.ep != FC_AUTO && given.vpp != FC_AUTO &&
+                             given.micro_batch != FC_AUTO && given.recompute != FC_RECOMPUTE_AUTO;
+    FC_TRY(is_complete ? fc_step_evaluate(job, &given, best, error)
+                       : choose(job, options, best, error));
+    if (!fc_memory_fits(&best->memory) && !options.allow_overflow) {
+        return fc_refuse_overflow(job, best, error);
+    }
+    if (options.beat_s > 0 && best->time_s >= options.beat_s) {
+        return FC_NO_ANSWER(error, "no layout has a step shorter than %g s", options.beat_s);
+    }
+    return FC_OK;
+}

@@ -1,0 +1,113 @@
+#include "workloads/step/assemble.h"
+
+#include "workloads/step/replicas.h"
+
+/* Adam reads and writes a master weight and two moments, reads the gradient for its norm and for
+ * the update, and writes the working weight. */
+static const double update_bytes_per_weight = 8 * FC_SINGLE_BYTES + FC_HALF_BYTES;
+
+/* One member of the layers' costs, summed over a stage. */
+#define STAGE_SUM(stage, costs, member)              \
+    ((stage)->dense_layers * (costs)->dense.member + \
+     (stage)->expert_layers * (costs)->expert.member + (stage)->outputs * (costs)->ends.member)
+
+static double pipeline_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
+    const fc_pipeline pipeline = fc_split_pipeline(split);
+    const double first_s = STAGE_SUM(&split->stages[FC_FIRST_STAGE], costs, total_s);
+    const double middle_s = STAGE_SUM(&split->stages[FC_MIDDLE_STAGE], costs, total_s);
+    const double last_s = STAGE_SUM(&split->stages[FC_LAST_STAGE], costs, total_s);
+    /* A DualPipe rank holds a stage from each end, and runs half the micro-batches through each. */
+    const double end_s =
+        split->schedule == FC_SCHEDULE_DUALPIPE ? (first_s + last_s) / 2 : fc_max(first_s, last_s);
+    const fc_pipeline_load load = {
+        .all_stages_s = STAGE_SUM(&job->whole, costs, total_s),
+        .slowest_stage_s = split->layout.pp > 2 ? fc_max(end_s, middle_s) : end_s,
+        .weight_gradient_s = STAGE_SUM(&job->whole, costs, weight_gradient_s) / pipeline.stages};
+    return fc_pipeline_s(&pipeline, &load);
+}
+
+double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
+    return pipeline_s(job, split, costs) * (1 + job->straggler_share);
+}
+
+static void add_layer_traffic(const fc_layer_cost *cost, double times, fc_step *step) {
+    fc_traffic_add(&step->tensor, &cost->tensor, times);
+    fc_traffic_add(&step->context, &cost->context, times);
+    fc_traffic_add(&step->expert, &cost->expert, times);
+}
+
+/* Each virtual stage sends an activation on and a gradient back for every micro-batch. Under GPipe
+ * and 1F1B the neighbour is waiting for it; the other schedules have other work to run meanwhile.
+ * The first micro-batch's way down and the last one's way back are never hidden. */
+static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
+                                      const fc_slice *slice, fc_cover *cover, fc_step *step,
+                                      fc_error *error) {
+    const fc_layout *layout = &split->layout;
+    const fc_group group = {layout->pp, split->replicas.group.ranks * layout->tp};
+    fc_group_path path;
+    fc_system_place(job->system, group, &path);
+    const double bytes =
+        slice->tokens * slice->per_tp * (double)job->model.shape.hidden * FC_HALF_BYTES;
+    const double sends = 2 * (double)layout->vpp;
+    fc_traffic each = {0};
+    FC_TRY(fc_traffic_price(job, &path, FC_OP_SENDRECV, bytes, sends, &each, error));
+
+    const bool has_other_work = layout->vpp > 1 || split->schedule == FC_SCHEDULE_ZERO_BUBBLE ||
+                                split->schedule == FC_SCHEDULE_DUALPIPE;
+    const fc_overlap overlap = fc_traffic_overlap(job, &each, cover->forward_s + cover->backward_s,
+                                                  has_other_work ? job->hideable.pipeline : 0);
+    const double micro_batches = (double)split->micro_batches;
+    const double fill_s = 2 * (double)(layout->pp - 1) * each.time_s / sends;
+    step->part_s[FC_PART_PIPELINE] = micro_batches * overlap.exposed_s + fill_s;
+    fc_traffic_add(&step->pipeline, &each, micro_batches);
+    cover->network_taken_s += fc_min(overlap.hidden_s, each.network_busy_s);
+    return FC_OK;
+}
+
+fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
+                           const fc_layer_costs *costs, fc_step *step, fc_error *error) {
+    *step = (fc_step){.layout = split->layout,
+                      .schedule = split->schedule,
+                      .dp = split->dp,
+                      .micro_batches = split->micro_batches};
+    const fc_stage *whole = &job->whole;
+    const double per_stage = 1 / (double)split->layout.pp;
+    const double passes = (double)split->micro_batches * per_stage;
+    for (size_t part = 0; part < FC_LAYER_PARTS; part++) {
+        step->part_s[part] = passes * STAGE_SUM(whole, costs, part_s[part]);
+    }
+    add_layer_traffic(&costs->dense, passes * whole->dense_layers, step);
+    add_layer_traffic(&costs->expert, passes * whole->expert_layers, step);
+    add_layer_traffic(&costs->ends, passes, step);
+
+    const double kernels_s = STAGE_SUM(whole, costs, part_s[FC_PART_COMPUTE]) +
+                             STAGE_SUM(whole, costs, part_s[FC_PART_RECOMPUTE]);
+    const double forward_s = STAGE_SUM(whole, costs, forward_s);
+    fc_cover cover = {.forward_s = per_stage * forward_s,
+                      .backward_s = per_stage * (kernels_s - forward_s),
+                      .network_taken_s = per_stage * STAGE_SUM(whole, costs, hidden_network_s)};
+    const double working_s = pipeline_s(job, split, costs);
+    if (split->layout.pp > 1) {
+        step->part_s[FC_PART_BUBBLE] =
+            fc_max(working_s - passes * STAGE_SUM(whole, costs, total_s), 0);
+        FC_TRY(add_pipeline_traffic(job, split, slice, &cover, step, error));
+    }
+
+    fc_replica_cost replicas;
+    FC_TRY(fc_replica_cost_evaluate(job, split, &cover, &replicas, error));
+    step->gradients = replicas.gradients;
+    step->weights = replicas.weights;
+    step->part_s[FC_PART_DATA] = replicas.exposed_s;
+    const double update_bytes = replicas.updated_weights * update_bytes_per_weight;
+    const double cleared =
+        split->layout.zero >= 2 ? replicas.updated_weights : replicas.held_weights;
+    step->part_s[FC_PART_OPTIMIZER] =
+        (update_bytes + cleared * job->training->gradient_bytes) * job->streaming_s_per_byte +
+        job->kernels->step_overhead_s;
+    step->part_s[FC_PART_STRAGGLERS] = working_s * job->straggler_share;
+    step->part_s[FC_PART_SWITCHING] = job->switching_s;
+    for (size_t part = 0; part < FC_STEP_PARTS; part++) {
+        step->time_s += step->part_s[part];
+    }
+    return FC_OK;
+}
