@@ -25,8 +25,8 @@ static const struct {
     const char *trailer; /* near the end of every whole picture */
 } formats[FC_IMAGE_FORMATS] = {
     [FC_IMAGE_SVG] = {".svg", "svg", 1, "dashlength 1.6", 0.58, "</svg>"},
-    [FC_IMAGE_PNG] = {".png", "pngcairo", 2, "fontscale 1.5 linewidth 2 dashlength 0.8", 2, "IEND"},
-    [FC_IMAGE_PDF] = {".pdf", "pdfcairo", 1.0 / 96, "fontscale 0.5625 linewidth 1.5 dashlength 1.4",
+    [FC_IMAGE_PNG] = {".png", "pngcairo", 2, "fontscale 1.5 linewidth 2 dashlength 3", 2, "IEND"},
+    [FC_IMAGE_PDF] = {".pdf", "pdfcairo", 1.0 / 96, "fontscale 0.5625 linewidth 1.5 dashlength 2.6",
                       0.75, "%%EOF"},
 };
 

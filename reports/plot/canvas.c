@@ -162,7 +162,7 @@ static void write_axis_titles(fc_canvas *canvas) {
 }
 
 void fc_canvas_open_with_axes(fc_canvas *canvas, double area_height_px, double right_px) {
-    enum { X_TICKS = 9, Y_TICKS = 8, FOOT_PX = 62 };
+    enum { X_TICKS = 9, Y_TICKS = 8, FOOT_PX = 66 };
     fc_scale *x = &canvas->x;
     fc_scale *y = &canvas->y;
     fc_scale_choose_ticks(x, X_TICKS, &canvas->arena);

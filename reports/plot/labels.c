@@ -102,7 +102,7 @@ static void draw_mark(fc_canvas *canvas, const fc_scale *scale, const fc_tick *m
         fc_labels_avoid_line(canvas, (fc_point){.x = area->left, .y = at_px},
                              (fc_point){.x = area->right, .y = at_px});
     }
-    fc_buffer_add_text(out, " nohead back linecolor rgb \"#555555\" dashtype (4,4)\n");
+    fc_buffer_add_text(out, " nohead back linecolor rgb \"#808080\" linewidth 0.9\n");
 }
 
 /* On either side of the line, from the top of an upright one or the left of a level one. */

@@ -128,7 +128,10 @@ static void choose_log_ticks(fc_scale *scale, size_t wanted, fc_arena *arena) {
     const bool binary = scale->axis->unit == FC_UNIT_BYTES || scale->axis->unit == FC_UNIT_COUNT;
     const double base = binary ? 2 : 10;
     const double powers = log(scale->high / scale->low) / log(base);
-    const int stride = (int)ceil(powers / (double)wanted);
+    /* For sizes, a stride that divides ten keeps 1 KiB, 1 MiB and 1 GiB among the ticks. */
+    const double rough = fc_max(powers / (double)wanted, 1);
+    const int stride =
+        (int)ceil(scale->axis->unit == FC_UNIT_BYTES ? round_step(rough / 1.4) : rough);
     const bool subdivided = !binary && 3 * powers <= (double)wanted + 1;
     const int first = (int)floor(log(scale->low) / log(base) / stride) * stride;
     for (int power = first; pow(base, power) <= scale->high; power += stride) {
