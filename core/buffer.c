@@ -5,23 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *fc_buffer_reserve(fc_buffer *buffer, size_t bytes) {
-    if (buffer->capacity - buffer->length <= bytes) {
-        const size_t capacity = 2 * buffer->length + bytes + 256;
-        char *larger = realloc(buffer->bytes, capacity);
-        if (larger == NULL) {
-            buffer->exhausted = true;
-            return NULL;
-        }
-        buffer->bytes = larger;
-        buffer->capacity = capacity;
+bool fc_buffer_grow(fc_buffer *buffer, size_t bytes) {
+    const size_t capacity = 2 * buffer->length + bytes + 256;
+    char *larger = realloc(buffer->bytes, capacity);
+    if (larger == NULL) {
+        buffer->exhausted = true;
+        return false;
     }
-    return buffer->bytes + buffer->length;
-}
-
-void fc_buffer_commit(fc_buffer *buffer, size_t bytes) {
-    buffer->length += bytes;
-    buffer->bytes[buffer->length] = '\0';
+    buffer->bytes = larger;
+    buffer->capacity = capacity;
+    return true;
 }
 
 void fc_buffer_add(fc_buffer *buffer, const char *bytes, size_t length) {

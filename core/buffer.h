@@ -14,9 +14,26 @@ typedef struct {
     bool exhausted;
 } fc_buffer;
 
+bool fc_buffer_grow(fc_buffer *buffer, size_t bytes);
+
 /* Room for `bytes` more and a NUL at the end of the text, or NULL. Follow with fc_buffer_commit. */
-char *fc_buffer_reserve(fc_buffer *buffer, size_t bytes);
-void fc_buffer_commit(fc_buffer *buffer, size_t bytes);
+static inline char *fc_buffer_reserve(fc_buffer *buffer, size_t bytes) {
+    const bool has_room = buffer->capacity - buffer->length > bytes;
+    return has_room || fc_buffer_grow(buffer, bytes) ? buffer->bytes + buffer->length : NULL;
+}
+
+static inline void fc_buffer_commit(fc_buffer *buffer, size_t bytes) {
+    buffer->length += bytes;
+    buffer->bytes[buffer->length] = '\0';
+}
+
+static inline void fc_buffer_add_byte(fc_buffer *buffer, char byte) {
+    char *end = fc_buffer_reserve(buffer, 1);
+    if (end != NULL) {
+        *end = byte;
+        fc_buffer_commit(buffer, 1);
+    }
+}
 
 void fc_buffer_add(fc_buffer *buffer, const char *bytes, size_t length);
 void fc_buffer_add_text(fc_buffer *buffer, const char *text);

@@ -69,4 +69,10 @@ static inline bool fc_is_absent(double value) {
     return fc_same_bytes(&value, &absent, sizeof value);
 }
 
+/* FC_ABSENT where either value is absent or the change has no meaning. */
+static inline double fc_percent_change(double from, double to) {
+    const double change = from == to ? 0 : 100 * (to - from) / __builtin_fabs(from);
+    return __builtin_isfinite(change) ? change : FC_ABSENT;
+}
+
 #endif

@@ -96,6 +96,18 @@ char *fc_text_trim(char *text) {
     return text;
 }
 
+char *fc_text_next_item(char **rest) {
+    char *item = *rest;
+    if (item == NULL) {
+        return NULL;
+    }
+    *rest = strchr(item, ',');
+    if (*rest != NULL) {
+        *(*rest)++ = '\0';
+    }
+    return fc_text_trim(item);
+}
+
 static int folded(char byte) {
     if (byte == '-' || byte == ' ') {
         return '_';

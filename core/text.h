@@ -22,6 +22,9 @@ const char *fc_text_skip_spaces(const char *text);
 /* Cuts spaces, no-break spaces included, from both ends in place. */
 char *fc_text_trim(char *text);
 
+/* Cuts the next trimmed item from a comma-separated list, in place; NULL after the last. */
+char *fc_text_next_item(char **rest);
+
 /* Whether two names are the same apart from letter case and '-', '_' or ' ' between words. */
 bool fc_text_same_name(const char *left, const char *right);
 

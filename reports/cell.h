@@ -2,6 +2,7 @@
 #ifndef FC_REPORTS_CELL_H
 #define FC_REPORTS_CELL_H
 
+#include <math.h>
 #include <stddef.h>
 
 #include "core/numeric.h"
@@ -24,6 +25,10 @@ static inline fc_cell fc_count(int64_t value) {
 /* NULL gives an empty cell. */
 static inline fc_cell fc_text(const char *text) {
     return (fc_cell){.text = text, .number = FC_ABSENT};
+}
+
+static inline bool fc_cell_is_number(fc_cell cell) {
+    return cell.text == NULL && isfinite(cell.number);
 }
 
 #endif

@@ -40,6 +40,11 @@ bool fc_study_reads(const fc_study *study, fc_key key) {
     return strstr(study->sections, fc_key_section(key)) != NULL;
 }
 
+void fc_case_want(fc_case *input, unsigned column_flags) {
+    input->with_ranges = (column_flags & FC_COLUMN_RANGE) != 0;
+    input->with_details = (column_flags & FC_COLUMN_DETAIL) != 0;
+}
+
 static fc_status check_finite(const fc_study *study, const void *row, fc_error *error) {
     for (size_t i = 0; i < study->column_count; i++) {
         const fc_field field = study->columns[i].field;

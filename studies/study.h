@@ -64,6 +64,9 @@ bool fc_study_reads(const fc_study *study, fc_key key);
 const fc_column *fc_study_column(const fc_study *study, const char *name);
 const fc_column *fc_study_headline(const fc_study *study);
 
+/* Asks for just the costly results that columns with these fc_column_flags need. */
+void fc_case_want(fc_case *input, unsigned column_flags);
+
 /* Zeroes `result`, evaluates, and refuses a result that is not finite. */
 fc_status fc_study_evaluate(const fc_study *study, const fc_case *input, void *result,
                             fc_error *error);

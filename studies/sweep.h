@@ -10,7 +10,7 @@ typedef struct {
     fc_key key;
     uint64_t count;
     const fc_value *listed; /* a,b,c; NULL for a range */
-    double first;
+    double first, last;
     double step;
     bool is_geometric; /* `step` is a factor */
 } fc_sweep_axis;

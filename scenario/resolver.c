@@ -1,0 +1,83 @@
+#include "scenario/resolver.h"
+
+#include <stdlib.h>
+
+/* More than the parameter table has keys that select. */
+enum { MOST_SELECTORS = 16, SIGNATURE_BYTES = 512 };
+
+/* The keys and values that select, as bytes to hash and compare. */
+typedef struct {
+    size_t length;
+    unsigned char bytes[SIGNATURE_BYTES];
+} signature;
+
+struct fc_resolver_slot {
+    signature chosen;
+    fc_scenario scenario;
+};
+
+static bool append(signature *self, const void *bytes, size_t length) {
+    if (length > SIGNATURE_BYTES - self->length) {
+        return false;
+    }
+    memcpy(self->bytes + self->length, bytes, length);
+    self->length += length;
+    return true;
+}
+
+static bool sign(signature *self, const fc_setting *setting) {
+    if (fc_key_parameter(setting->key)->is_path) {
+        const char *path = setting->value.text != NULL ? setting->value.text : "";
+        return append(self, &setting->key, sizeof setting->key) &&
+               append(self, path, strlen(path) + 1);
+    }
+    const fc_preset_id preset = (fc_preset_id)setting->value.number;
+    return append(self, &setting->key, sizeof setting->key) && append(self, &preset, sizeof preset);
+}
+
+/* FNV-1a. */
+static size_t slot_of(const signature *self) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < self->length; i++) {
+        hash = (hash ^ self->bytes[i]) * 16777619U;
+    }
+    return (hash ^ hash >> 16) % FC_RESOLVER_SLOTS;
+}
+
+fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t row_count,
+                           fc_scenario *scenario, fc_error *error) {
+    fc_setting selectors[MOST_SELECTORS];
+    size_t selector_count = 0;
+    signature chosen;
+    chosen.length = 0;
+    for (size_t i = 0; i < row_count; i++) {
+        if (fc_key_selects(row[i].key)) {
+            if (selector_count == MOST_SELECTORS || !sign(&chosen, &row[i])) {
+                return fc_resolve(resolver->inputs, row, row_count, scenario, error);
+            }
+            selectors[selector_count++] = row[i];
+        }
+    }
+    struct fc_resolver_slot **slot = &resolver->slots[slot_of(&chosen)];
+    if (*slot != NULL && (*slot)->chosen.length == chosen.length &&
+        memcmp((*slot)->chosen.bytes, chosen.bytes, chosen.length) == 0) {
+        *scenario = (*slot)->scenario;
+    } else {
+        FC_TRY(fc_resolve(resolver->inputs, selectors, selector_count, scenario, error));
+        *slot = *slot != NULL ? *slot : malloc(sizeof **slot);
+        if (*slot == NULL) {
+            return FC_OUT_OF_MEMORY(error);
+        }
+        (*slot)->chosen = chosen;
+        (*slot)->scenario = *scenario;
+    }
+    fc_scenario_put_all(scenario, row, row_count);
+    return FC_OK;
+}
+
+void fc_resolver_free(fc_resolver *resolver) {
+    for (size_t i = 0; i < FC_RESOLVER_SLOTS; i++) {
+        free(resolver->slots[i]);
+        resolver->slots[i] = NULL;
+    }
+}
