@@ -3,6 +3,7 @@
 #define FC_CLI_COMMAND_H
 
 #include "reports/writer.h"
+#include "studies/alternative.h"
 #include "studies/study.h"
 
 typedef enum {
@@ -13,6 +14,7 @@ typedef enum {
     CLI_CALIBRATION,
     CLI_PRICES,
     CLI_RANGE,
+    CLI_SENSITIVITY,
     CLI_SOLVE,
     CLI_TARGET,
     CLI_FIT,
@@ -49,9 +51,11 @@ typedef struct {
     int argument_count; /* the command line as typed */
     char *const *arguments;
     cli_list options[CLI_OPTION_COUNT]; /* each option's arguments, in order */
-    cli_list data_files;                /* operands that are not scenario files */
-    fc_inputs inputs; /* scenario files, --calibration, --prices, --set and --range */
-    fc_format format; /* --format, or what the name after -o implies */
+    cli_list scenario_files;
+    cli_list data_files;   /* operands that are not scenario files */
+    fc_inputs inputs;      /* scenario files, --calibration, --prices, --set and --range */
+    fc_format format;      /* --format, or what the name after -o implies */
+    const fc_study *study; /* the command's, or NULL */
 } cli_request;
 
 typedef struct {
@@ -62,6 +66,7 @@ typedef struct {
     unsigned options;     /* CLI_BIT of each option that it takes */
     bool takes_data;      /* operands that do not end in .json go to `data_files` */
     fc_status (*run)(const cli_request *request, fc_error *error);
+    const fc_study *study; /* NULL for a command that is not a study */
 } cli_command;
 
 extern const cli_command cli_validate_command, cli_calibrate_command, cli_check_command,
@@ -70,8 +75,15 @@ extern const cli_command cli_validate_command, cli_calibrate_command, cli_check_
 /* The option's argument ("" for a flag), or NULL if it was not given. */
 const char *cli_option_value(const cli_request *request, cli_option option);
 
-/* The base inputs with the index-th --versus on top. Free with fc_arena_free(&inputs->arena). */
-fc_status cli_versus_inputs(const cli_request *request, size_t index, fc_inputs *inputs,
-                            fc_error *error);
+/* The base, then each --versus. */
+typedef struct {
+    fc_alternative items[FC_MAX_ALTERNATIVES];
+    size_t count;
+} cli_alternatives;
+
+/* Free them after a failure too. */
+fc_status cli_alternatives_make(const cli_request *request, cli_alternatives *alternatives,
+                                fc_error *error);
+void cli_alternatives_free(cli_alternatives *alternatives);
 
 #endif

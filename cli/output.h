@@ -11,6 +11,9 @@ typedef struct {
     char *temporary;
 } cli_output;
 
+/* Makes an interrupt remove the unfinished file, and a closed pipe or full disk a failed write. */
+void cli_handle_signals(void);
+
 /* NULL or "-" is standard output. */
 fc_status cli_output_open(const char *path, cli_output *output, fc_error *error);
 fc_status cli_output_write(cli_output *output, const fc_buffer *bytes, fc_error *error);
@@ -20,7 +23,11 @@ fc_status cli_output_close(cli_output *output, fc_status status, fc_error *error
 
 /* Each writes one whole output to `path`. */
 fc_status cli_write_bytes(const char *path, const fc_buffer *bytes, fc_error *error);
+fc_status cli_write_and_free(const char *path, fc_buffer *bytes, fc_error *error);
 fc_status cli_write_document(const char *path, const fc_document *document, fc_error *error);
+
+fc_row_layout cli_row_layout(const cli_request *request, const char *const *names,
+                             size_t column_count);
 
 /* Writes rows to -o in the request's format, narrowed by --columns. */
 fc_status cli_write_rows(const cli_request *request, const char *const *names, size_t column_count,
@@ -28,5 +35,6 @@ fc_status cli_write_rows(const cli_request *request, const char *const *names, s
 
 /* A remark on standard error. */
 void cli_remark(const char *format, ...) FC_PRINTF(1, 2);
+void cli_remark_document(const fc_document *document);
 
 #endif

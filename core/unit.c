@@ -54,6 +54,10 @@ const char *fc_unit_symbol(fc_unit unit) {
     return units[unit].symbol;
 }
 
+bool fc_unit_must_be_written(fc_unit unit) {
+    return unit == FC_UNIT_SECONDS || unit == FC_UNIT_BITS_PER_S || unit == FC_UNIT_BYTES_PER_S;
+}
+
 /* The largest multiple that the value reaches once rounded. Minutes and longer start at two of
  * themselves: 90 s reads better than 1.5 min. */
 fc_multiple fc_unit_multiple(double magnitude, fc_unit unit) {

@@ -2,6 +2,8 @@
 #ifndef FC_CORE_UNIT_H
 #define FC_CORE_UNIT_H
 
+#include <stdbool.h>
+
 typedef enum {
     FC_UNIT_NONE,        /* a plain number or ratio */
     FC_UNIT_COUNT,       /* shown whole: 8,192 */
@@ -41,5 +43,8 @@ fc_multiple fc_unit_multiple(double magnitude, fc_unit unit);
 
 /* The unit that values are held in, as a scenario spells it: "s", "B/s", or "" for none. */
 const char *fc_unit_symbol(fc_unit unit);
+
+/* Times and rates: a bare number could be in any of several usual units. */
+bool fc_unit_must_be_written(fc_unit unit);
 
 #endif

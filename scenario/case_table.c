@@ -25,9 +25,8 @@ static bool is_known_column(const char *name) {
     return fc_key_find(name, &key, NULL) == FC_OK || fc_text_same_name(name, "measured_s");
 }
 
-/* Whether a parameter column is `key`, among the first `count` columns. */
-static bool has_key(const fc_case_table *table, size_t count, fc_key key) {
-    for (size_t i = 0; i < count; i++) {
+bool fc_case_table_has(const fc_case_table *table, fc_key key) {
+    for (size_t i = 0; i < table->column_count; i++) {
         if (table->is_parameter[i] && fc_key_equal(table->keys[i], key)) {
             return true;
         }
@@ -38,17 +37,17 @@ static bool has_key(const fc_case_table *table, size_t count, fc_key key) {
 static fc_status read_header(fc_case_table *table, fc_error *error) {
     const fc_sheet_column *columns = fc_sheet_columns(table->sheet, &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
-        table->is_parameter[i] = fc_key_find(columns[i].name, &table->keys[i], NULL) == FC_OK;
-        if (table->is_parameter[i] && has_key(table, i, table->keys[i])) {
+        const bool is_parameter = fc_key_find(columns[i].name, &table->keys[i], NULL) == FC_OK;
+        if (is_parameter && fc_case_table_has(table, table->keys[i])) {
             return FC_REFUSE(error, "%s: column %zu: \"%s\" is in the header twice", table->path,
                              i + 1, columns[i].name);
         }
+        table->is_parameter[i] = is_parameter;
     }
     for (size_t i = 0; i < table->column_count; i++) {
         fc_key nearest;
         if (!table->is_parameter[i] && is_near_miss(columns[i].name, &nearest) &&
-            (strchr(columns[i].name, '.') != NULL ||
-             !has_key(table, table->column_count, nearest))) {
+            (strchr(columns[i].name, '.') != NULL || !fc_case_table_has(table, nearest))) {
             return FC_REFUSE(error,
                              "%s: column %zu: \"%.80s\" is not a parameter; did you mean %s? If it "
                              "is a column of your own, name it less like one",

@@ -16,6 +16,8 @@ typedef struct {
 fc_status fc_case_table_open(const char *path, const char *encoding, fc_case_table *table,
                              fc_error *error);
 
+bool fc_case_table_has(const fc_case_table *table, fc_key key);
+
 /* Parses the row's filled parameter cells into `settings`, which has room for `column_count`. Text
  * values borrow the row. Threads may call this at once on copies of rows. */
 fc_status fc_case_table_settings(const fc_case_table *table, const fc_sheet_row *row,

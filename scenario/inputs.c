@@ -116,8 +116,10 @@ fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_e
 }
 
 fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *error) {
-    *copy = (fc_inputs){
-        .phases = base->phases, .encoding = base->encoding, .range_count = base->range_count};
+    *copy = (fc_inputs){.phases = base->phases,
+                        .trials = base->trials,
+                        .encoding = base->encoding,
+                        .range_count = base->range_count};
     memcpy(copy->ranges, base->ranges, sizeof copy->ranges);
     for (size_t i = 0; i < base->setting_count; i++) {
         FC_TRY(fc_inputs_add_setting(copy, base->settings[i], error));

@@ -30,7 +30,8 @@ typedef struct {
     fc_input_range ranges[FC_MAX_RANGES];
     size_t range_count;
     const fc_phase_list *phases;
-    const char *encoding; /* of the user's files; NULL is UTF-8 */
+    const struct fc_trial *trials; /* what each calibration was fitted on */
+    const char *encoding;          /* of the user's files; NULL is UTF-8 */
 } fc_inputs;
 
 /* Adds a scenario file; "-" is standard input. */

@@ -4,6 +4,7 @@
 
 #include "model/collective.h"
 #include "scenario/goal.h"
+#include "scenario/link_probe.h"
 #include "scenario/parameter.h"
 #include "scenario/uncertainty.h"
 #include "topologies/system.h"
@@ -15,6 +16,7 @@
 
 typedef struct {
     fc_hardware_spec hardware; /* cluster, scale_up, network, optical */
+    fc_link_probe_spec link_probe;
     fc_collective_spec collective;
     fc_model_spec model;
     fc_training_spec training;

@@ -100,3 +100,15 @@ void fc_provenance_note(const fc_study *study, const fc_case *input, const void 
                     named);
     }
 }
+
+void fc_provenance_overrides(const fc_case *input, fc_document *document) {
+    const fc_inputs *inputs = input->inputs;
+    for (size_t i = 0; i < inputs->constant_count; i++) {
+        const fc_constant *constant = &inputs->constants[i];
+        const fc_setting *setting = fc_inputs_find(inputs, constant->key);
+        if (setting != NULL && fc_constant_applies(constant, &input->scenario)) {
+            FC_DOC_NOTE(document, "%s comes from %s, which overrides the value in %s.",
+                        fc_key_full_name(constant->key).text, setting->origin, constant->source);
+        }
+    }
+}

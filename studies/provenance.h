@@ -11,4 +11,7 @@ void fc_provenance_describe(const fc_study *study, const fc_case *input, fc_docu
 void fc_provenance_note(const fc_study *study, const fc_case *input, const void *result,
                         fc_document *document);
 
+/* Notes on the user's constants that a setting hides. */
+void fc_provenance_overrides(const fc_case *input, fc_document *document);
+
 #endif

@@ -21,9 +21,7 @@ static fc_status add(fc_selection *selection, const char *name, fc_column_source
 /* A time or a rate carries its unit in the header, so that the output reads back as cases. */
 static const char *header_of(fc_key key, fc_format format, fc_arena *arena) {
     const fc_unit unit = fc_key_parameter(key)->unit;
-    const bool needs_unit =
-        format != FC_FORMAT_TABLE &&
-        (unit == FC_UNIT_SECONDS || unit == FC_UNIT_BITS_PER_S || unit == FC_UNIT_BYTES_PER_S);
+    const bool needs_unit = format != FC_FORMAT_TABLE && fc_unit_must_be_written(unit);
     return needs_unit
                ? fc_arena_format(arena, "%s (%s)", fc_key_full_name(key).text, fc_unit_symbol(unit))
                : fc_arena_copy(arena, fc_key_full_name(key).text);

@@ -1,0 +1,88 @@
+#include "scenario/schema.h"
+
+#include "scenario/inputs.h"
+#include "scenario/value.h"
+
+static void add_words(cJSON *schema, const fc_parameter *parameter) {
+    cJSON *words = cJSON_AddArrayToObject(schema, "enum");
+    const char *option = NULL;
+    bool has_on = false;
+    for (size_t i = 0; (option = fc_value_option(parameter, i)) != NULL; i++) {
+        cJSON_AddItemToArray(words, cJSON_CreateString(option));
+        has_on |= strcmp(option, "on") == 0;
+    }
+    if (parameter->zero_word != NULL && parameter->field.type == FC_TYPE_PRESET) {
+        cJSON_AddItemToArray(words, cJSON_CreateString(parameter->zero_word));
+    }
+    if (has_on) {
+        cJSON_AddItemToArray(words, cJSON_CreateTrue());
+        cJSON_AddItemToArray(words, cJSON_CreateFalse());
+    }
+}
+
+static void add_types(cJSON *schema, const char *first, const char *second) {
+    const char *const types[] = {first, second};
+    cJSON_AddItemToObject(schema, "type", cJSON_CreateStringArray(types, second != NULL ? 2 : 1));
+}
+
+void fc_schema_add_parameter(cJSON *properties, const fc_parameter *parameter) {
+    cJSON *schema = cJSON_AddObjectToObject(properties, parameter->name);
+    fc_buffer description = {0};
+    fc_buffer_format(&description, "%s Allowed: %s.", parameter->help,
+                     fc_value_allowed(parameter).text);
+    cJSON_AddStringToObject(schema, "description", description.bytes);
+    fc_buffer_free(&description);
+    const fc_type type = parameter->field.type;
+    if (fc_value_option(parameter, 0) != NULL) {
+        add_words(schema, parameter);
+    } else if (!fc_parameter_is_numeric(parameter)) {
+        add_types(schema, "string", parameter->is_list || type == FC_TYPE_DIMS ? "array" : NULL);
+    } else if (fc_unit_must_be_written(parameter->unit)) {
+        add_types(schema, "string", NULL);
+    } else {
+        add_types(schema, type == FC_TYPE_COUNT ? "integer" : "number", "string");
+        cJSON_AddNumberToObject(schema, "minimum", parameter->min);
+        cJSON_AddNumberToObject(schema, "maximum", parameter->max);
+    }
+}
+
+cJSON *fc_schema_make_object(cJSON *schema) {
+    cJSON_AddStringToObject(schema, "type", "object");
+    cJSON_AddFalseToObject(schema, "additionalProperties");
+    cJSON *properties = cJSON_AddObjectToObject(schema, "properties");
+    cJSON_AddObjectToObject(properties, "note");
+    return properties;
+}
+
+fc_status fc_schema_write(fc_buffer *out, fc_error *error) {
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddStringToObject(root, "$schema", "http://json-schema.org/draft-07/schema#");
+    cJSON_AddStringToObject(root, "title", "Fabricast scenario");
+    cJSON *sections = fc_schema_make_object(root);
+    cJSON_AddObjectToObject(sections, "$schema");
+    cJSON_AddNumberToObject(cJSON_AddObjectToObject(sections, "version"), "const",
+                            FC_SCENARIO_VERSION);
+    cJSON *properties = NULL;
+    for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
+        if (!cJSON_HasObjectItem(sections, fc_key_section(key))) {
+            properties =
+                fc_schema_make_object(cJSON_AddObjectToObject(sections, fc_key_section(key)));
+        }
+        fc_schema_add_parameter(properties, fc_key_parameter(key));
+    }
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(sections, "phases"), "type", "array");
+    cJSON *ranges = cJSON_AddObjectToObject(sections, "ranges");
+    cJSON_AddStringToObject(ranges, "description",
+                            "Uncertain inputs, each as \"section.key\": \"LOW..HIGH\".");
+    cJSON_AddStringToObject(ranges, "type", "object");
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(ranges, "additionalProperties"), "type",
+                            "string");
+    char *text = cJSON_Print(root);
+    cJSON_Delete(root);
+    if (text == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    fc_buffer_format(out, "%s\n", text);
+    cJSON_free(text);
+    return FC_OK;
+}
