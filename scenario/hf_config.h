@@ -1,4 +1,4 @@
-/* Reads a Hugging Face config.json. */
+/* Reads a Hugging Face config.json. docs/models.md lists the architectures. */
 #ifndef FC_SCENARIO_HF_CONFIG_H
 #define FC_SCENARIO_HF_CONFIG_H
 

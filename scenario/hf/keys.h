@@ -1,0 +1,33 @@
+/* Checked access to the keys of a config.json. The first fault is kept and later ones are dropped,
+ * so callers read all that they need and look at `status` once. */
+#ifndef FC_SCENARIO_HF_KEYS_H
+#define FC_SCENARIO_HF_KEYS_H
+
+#include "scenario/json.h"
+
+typedef struct {
+    const cJSON *object;
+    fc_status status;
+    fc_error *error;
+} fc_hf_keys;
+
+/* Whether `word` is one of the space-separated `words`. */
+bool fc_hf_is_among(const char *word, const char *words);
+
+/* The member with the first of the space-separated names that is not null; NULL if none is. */
+const cJSON *fc_hf_find(const fc_hf_keys *keys, const char *names);
+
+/* Whether the key is there and null, which turns a default off. */
+bool fc_hf_is_null(const fc_hf_keys *keys, const char *name);
+
+/* `fallback` where the key is absent, null or at fault. */
+int64_t fc_hf_count(fc_hf_keys *keys, const char *names, int64_t fallback);
+bool fc_hf_flag(fc_hf_keys *keys, const char *names, bool fallback);
+
+/* As fc_hf_count, but the result must be above 0. */
+int64_t fc_hf_needed(fc_hf_keys *keys, const char *names, int64_t fallback);
+
+/* Records "line N: KEY " followed by the problem. */
+void fc_hf_refuse(fc_hf_keys *keys, const cJSON *member, const char *problem);
+
+#endif
