@@ -216,7 +216,10 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
         spec, (fc_crossing){.senders = (double)group_endpoints * traffic.group_share,
                             .peers = 1,
                             .uplinks = per_group * (double)shape->global_ports});
-    measures->diameter_latency_s = fabric->route[level].latency_s;
+    measures->working_share =
+        level == SAME_SWITCH ? fc_working_edge_share(spec) : 1 - spec->failed_links;
+    measures->separate_planes = shape->rails_meet ? 0 : shape->planes;
+    measures->farthest = fabric->route[level];
 }
 
 static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layer) {
@@ -232,7 +235,15 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     return global > 0 ? 3 : local > 0 ? 2 : 1;
 }
 
-const fc_topology fc_dragonfly_topology = {.title = "dragonfly",
+static const fc_topology_formulas formulas = {
+    .switches = "g groups x a switches, each with p endpoints and h global ports",
+    .diameter = "2 endpoint links + local + global + local, less the hops that no pair needs",
+    .mean_hops = "the same, weighted by the pairs on one switch, in one group and in two groups",
+    .bisection = "a h / (g - 1) links for each pair of groups on opposite sides, at most N/2",
+    .all_to_all = "the lesser of local and global links / the traffic on them, less collisions"};
+
+const fc_topology fc_dragonfly_topology = {.title = "a dragonfly",
+                                           .formulas = &formulas,
                                            .has_switches = true,
                                            .reads =
                                                FC_READS_DIMS | FC_READS_TAPER | FC_READS_PLANES,

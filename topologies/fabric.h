@@ -18,10 +18,11 @@ typedef struct {
 typedef struct {
     int64_t switches;
     int64_t subtrees;
-    int64_t children; /* subtrees of the tier below, or endpoints, in the fullest subtree */
-    int64_t uplinks;  /* of each subtree; 0 at the top */
-    double endpoints; /* in the fullest subtree */
-    double span_gpus; /* consecutive GPUs whose rails stay inside one subtree */
+    int64_t children;     /* subtrees of the tier below, or endpoints, in the fullest subtree */
+    int64_t uplinks;      /* of each subtree; 0 at the top */
+    int64_t switch_links; /* at the fullest switch */
+    double endpoints;     /* in the fullest subtree */
+    double span_gpus;     /* consecutive GPUs whose rails stay inside one subtree */
     double inverse_span_gpus;
 } fc_tree_tier;
 

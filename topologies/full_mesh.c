@@ -39,7 +39,8 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                                     .virtual_channels = 1,
                                     .all_to_all_share = link_share * (double)grid->degree,
                                     .permutation_share = link_share,
-                                    .diameter_latency_s = fabric->route[0].latency_s};
+                                    .working_share = 1 - spec->failed_links,
+                                    .farthest = fabric->route[0]};
 }
 
 static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layer) {
@@ -48,7 +49,15 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     return 1;
 }
 
-const fc_topology fc_full_mesh = {.title = "full mesh",
+static const fc_topology_formulas formulas = {
+    .switches = "none: N (N - 1) / 2 links join the routers",
+    .diameter = "one link for each pair",
+    .mean_hops = "one link for each pair",
+    .bisection = "floor(N/2) x ceil(N/2)",
+    .all_to_all = "the share of a router's ports that are in working links"};
+
+const fc_topology fc_full_mesh = {.title = "a full mesh",
+                                  .formulas = &formulas,
                                   .reads = FC_READS_DIMS,
                                   .build = build,
                                   .place = place,

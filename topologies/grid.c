@@ -8,8 +8,13 @@
 /* How far from square the search for an exact factor goes before it leaves places vacant. */
 enum { FACTOR_TRIES = 16 };
 
-/* Keeps rounding error in a fraction of a port from adding a cable. */
-static const double rounding_slack = 1e-6;
+const fc_topology_formulas fc_grid_formulas = {
+    .switches = "none: the routers are in the GPUs or their NICs",
+    .diameter = "sum over the axes of k - 1, or floor(k/2) where an axis of k wraps",
+    .mean_hops = "sum over the axes of (k^2 - 1)/3k, or floor(k^2/4)/k where it wraps, x N/(N - 1)",
+    .bisection = "N/k across the longest axis, more if k is odd, and twice that where it wraps",
+    .all_to_all =
+        "one link's share of the ports / the load on the middle link of the longest axis"};
 
 static void add_axis(fc_grid *grid, int64_t extent) {
     if (extent > 1) {
@@ -58,7 +63,7 @@ fc_status fc_grid_choose_axes(const fc_topology_spec *spec, const fc_site *site,
 
 fc_status fc_grid_choose_line(const fc_topology_spec *spec, fc_fabric *fabric, fc_error *error) {
     if (spec->dims.extent[1] != 0) {
-        return FC_REFUSE(error, "%s.dims has several axes, but a %s takes one number or auto",
+        return FC_REFUSE(error, "%s.dims has several axes, but %s takes one number or auto",
                          fabric->site.section, fc_topologies[fabric->kind]->title);
     }
     return fc_grid_choose_axes(spec, &fabric->site, 1, &fabric->shape.grid, error);
@@ -211,14 +216,15 @@ void fc_grid_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
         links * grid->link_ports * (1 - spec->failed_links) / grid->router_ports;
     measures->permutation_share = FC_ABSENT;
     measures->collisions = FC_ABSENT;
-    measures->diameter_latency_s = fabric->route[1].latency_s;
+    measures->working_share = 1 - spec->failed_links;
+    measures->farthest = fabric->route[1];
 }
 
 fc_layer fc_direct_layer(const fc_fabric_spec *spec, const fc_grid *grid, int64_t links) {
     return (fc_layer){.name = "direct",
                       .cable_name = "direct",
                       .links = links,
-                      .cables = (int64_t)ceil((double)links * grid->link_ports - rounding_slack),
+                      .cables = links * fc_max_count((int64_t)grid->link_ports, 1),
                       .cable_length_m = spec->link.cable_length_m};
 }
 

@@ -28,6 +28,10 @@ size_t fc_grid_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_la
 /* The one layer of a direct network with this many links. */
 fc_layer fc_direct_layer(const fc_fabric_spec *spec, const fc_grid *grid, int64_t links);
 
-#define FC_GRID_METHODS .place = fc_grid_place, .measure = fc_grid_measure, .layers = fc_grid_layers
+extern const fc_topology_formulas fc_grid_formulas;
+
+#define FC_GRID_METHODS                                                                \
+    .formulas = &fc_grid_formulas, .place = fc_grid_place, .measure = fc_grid_measure, \
+    .layers = fc_grid_layers
 
 #endif

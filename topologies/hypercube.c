@@ -23,4 +23,4 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
 }
 
 const fc_topology fc_hypercube = {
-    .title = "hypercube", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};
+    .title = "a hypercube", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};

@@ -34,7 +34,7 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->bisection_links *= rails_of(fabric);
 }
 
-/* Every transceiver has one fibre into each network. */
+/* Every transceiver has a fibre into each network, and a link has at least one. */
 static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layer) {
     const fc_site *site = &fabric->site;
     const int64_t domains = fabric->shape.grid.routers;
@@ -42,12 +42,16 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     const int64_t fibres =
         fc_ceil_div(site->hosts * site->endpoints_per_host * spec->topology.ports, 2);
     const double length_m = spec->link.cable_length_m;
-    layer[0] = (fc_layer){"mesh", "mesh", 0, domains * rails * (rails - 1) / 2, fibres, length_m};
-    layer[1] = (fc_layer){"rail", "rail", 0, domains * rails, fibres, length_m};
+    const int64_t pairs = domains * rails * (rails - 1) / 2;
+    const int64_t hops = domains * rails;
+    layer[0] =
+        (fc_layer){"mesh", "mesh", 0, pairs, pairs > 0 ? fc_max_count(pairs, fibres) : 0, length_m};
+    layer[1] = (fc_layer){"rail", "rail", 0, hops, fc_max_count(hops, fibres), length_m};
     return domains > 1 ? 2 : 1;
 }
 
-const fc_topology fc_optical_alternating = {.title = "alternating optical network",
+const fc_topology fc_optical_alternating = {.title = "an alternating optical network",
+                                            .formulas = &fc_grid_formulas,
                                             .build = build,
                                             .place = place,
                                             .measure = measure,

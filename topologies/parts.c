@@ -25,8 +25,12 @@ static fc_part priced(const fc_hardware_spec *hardware, const double *price, dou
                      .price_offset = (size_t)((const char *)price - (const char *)hardware)};
 }
 
+/* A link that has only some of a port's lanes bears that share of its copper and optics. */
 static void price_parts(const fc_hardware_spec *hardware, const fc_fabric_spec *spec,
-                        fc_part *part) {
+                        const fc_fabric *fabric, fc_part *part) {
+    const bool may_split = !fc_topologies[fabric->kind]->has_switches &&
+                           fabric->kind != FC_TOPOLOGY_OPTICAL_ALTERNATING;
+    const double lanes = may_split ? fc_min(fabric->shape.grid.link_ports, 1) : 1;
     const fc_parts_spec *prices = &spec->topology.parts;
     const double radix = (double)spec->topology.radix;
     const double ports = (double)spec->topology.ports;
@@ -37,12 +41,12 @@ static void price_parts(const fc_hardware_spec *hardware, const fc_fabric_spec *
     if (fc_reduction_is_enabled(&spec->reduction) && !fc_is_absent(part[FC_PART_SWITCH].unit_usd)) {
         part[FC_PART_SWITCH].unit_usd += prices->reduction_premium_usd;
     }
-    part[FC_PART_COPPER_CABLE] = priced(hardware, &prices->copper_cable_usd, 1, 0);
+    part[FC_PART_COPPER_CABLE] = priced(hardware, &prices->copper_cable_usd, lanes, 0);
     part[FC_PART_ACTIVE_CABLE] =
-        priced(hardware, &prices->active_cable_usd, 1, prices->active_cable_watts);
+        priced(hardware, &prices->active_cable_usd, lanes, lanes * prices->active_cable_watts);
     part[FC_PART_FIBRE] = priced(hardware, &prices->fibre_usd, 1, 0);
     part[FC_PART_TRANSCEIVER] =
-        priced(hardware, &prices->transceiver_usd, 1, prices->transceiver_watts);
+        priced(hardware, &prices->transceiver_usd, lanes, lanes * prices->transceiver_watts);
     part[FC_PART_OPTICAL_SWITCH] = (fc_part){.unit_usd = FC_ABSENT};
     part[FC_PART_NIC] = priced(hardware, &prices->nic_usd, ports, ports * prices->nic_watts);
 }
@@ -68,8 +72,10 @@ static void count_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, in
     }
     parts->part[FC_PART_TRANSCEIVER].count = 2 * parts->part[FC_PART_FIBRE].count;
     if (alternates && parts->layer_count > 0) {
-        parts->part[FC_PART_TRANSCEIVER].count = 2 * parts->layer[0].cables;
-        parts->part[FC_PART_OPTICAL_SWITCH].count = 2 * parts->layer[0].cables;
+        const int64_t ports =
+            fabric->site.hosts * fabric->site.endpoints_per_host * spec->topology.ports;
+        parts->part[FC_PART_TRANSCEIVER].count = ports;
+        parts->part[FC_PART_OPTICAL_SWITCH].count = ports;
     }
 }
 
@@ -77,7 +83,7 @@ static void list_parts(const fc_system *system, const fc_fabric_spec *spec, cons
                        int64_t copies, int64_t nics, fc_parts *parts) {
     parts->cables = 0;
     parts->trunk_links = 0;
-    price_parts(&system->spec, spec, parts->part);
+    price_parts(&system->spec, spec, fabric, parts->part);
     count_layers(spec, fabric, copies, parts);
     double cost_usd = 0;
     double power_watts = 0;

@@ -44,8 +44,8 @@ void fc_system_place(const fc_system *system, fc_group group, fc_group_path *pat
     path->nics_per_gpu = system->nics_per_gpu;
     path->gpu = &spec->gpu;
     path->library = &spec->library;
-    place_on(system->alternates ? &spec->network : &spec->scale_up, &system->scale_up, in_domain,
-             group.stride, &path->scale_up);
+    place_on(fc_system_scale_up_spec(system), &system->scale_up, in_domain, group.stride,
+             &path->scale_up);
     place_on(&spec->network, &system->network, domains, fc_max_count(group.stride, domain),
              &path->network);
 }

@@ -15,7 +15,7 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return fc_tree_build(spec, &plan, fabric, error);
 }
 
-const fc_topology fc_rail_only = {.title = "rail-only network",
+const fc_topology fc_rail_only = {.title = "a rail-only network",
                                   .reads = FC_READS_TAPER | FC_READS_TIERS,
                                   .build = build,
                                   FC_TREE_METHODS};

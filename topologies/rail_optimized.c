@@ -10,7 +10,7 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return fc_tree_build(spec, &plan, fabric, error);
 }
 
-const fc_topology fc_rail_optimized = {.title = "rail-optimised fat tree",
+const fc_topology fc_rail_optimized = {.title = "a rail-optimised fat tree",
                                        .reads = FC_READS_TAPER | FC_READS_TIERS | FC_READS_PLANES,
                                        .build = build,
                                        FC_TREE_METHODS};

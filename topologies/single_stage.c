@@ -10,4 +10,4 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
 }
 
 const fc_topology fc_single_stage = {
-    .title = "single switch stage", .reads = FC_READS_PLANES, .build = build, FC_TREE_METHODS};
+    .title = "a single switch stage", .reads = FC_READS_PLANES, .build = build, FC_TREE_METHODS};

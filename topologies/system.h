@@ -40,6 +40,11 @@ typedef struct {
 /* Brings a zeroed or earlier prepared system up to date, redoing only what `spec` changes. */
 fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_error *error);
 
+/* The section that the scale-up fabric is built from. */
+static inline const fc_fabric_spec *fc_system_scale_up_spec(const fc_system *system) {
+    return system->alternates ? &system->spec.network : &system->spec.scale_up;
+}
+
 /* Ranks 0, stride, 2 x stride, ...; GPUs are numbered node by node and domain by domain. */
 typedef struct {
     int64_t ranks;

@@ -24,7 +24,9 @@ typedef struct {
     double all_to_all_share;
     double permutation_share; /* each endpoint sends to one other, drawn at random */
     double collisions;        /* other flows that a flow of that permutation meets on an uplink */
-    double diameter_latency_s;
+    double working_share;     /* of the links in the bisection */
+    int64_t separate_planes;  /* 0 where any two GPUs share a plane */
+    fc_route_quality farthest;
 } fc_graph_measures;
 
 /* A layer of cables and the switches at their far end. */
@@ -33,7 +35,7 @@ typedef struct {
     const char *cable_name; /* "node-leaf" */
     int64_t switches;
     int64_t links;
-    int64_t cables; /* one for each port that a link bundles */
+    int64_t cables; /* one for each link, or for each port that it bundles */
     double cable_length_m;
 } fc_layer;
 
@@ -45,8 +47,18 @@ typedef enum {
     FC_READS_PLANES = 1 << 3
 } fc_topology_setting;
 
+/* How the figures come about, in words for --explain. */
 typedef struct {
-    const char *title;
+    const char *switches;
+    const char *diameter;
+    const char *mean_hops;
+    const char *bisection;
+    const char *all_to_all;
+} fc_topology_formulas;
+
+typedef struct {
+    const char *title; /* with its article: "a fat tree" */
+    const fc_topology_formulas *formulas;
     bool has_switches;
     unsigned reads;
 

@@ -8,4 +8,4 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
 }
 
 const fc_topology fc_torus = {
-    .title = "torus", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};
+    .title = "a torus", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};

@@ -57,6 +57,7 @@ static int64_t size_leaves(const fc_topology_spec *spec, double gpus_per_endpoin
     leaf->switches = leaf->subtrees;
     leaf->endpoints = (double)leaf->children;
     leaf->uplinks = up_ports(spec->radix, leaf->children, taper);
+    leaf->switch_links = leaf->children + leaf->uplinks;
     return leaf->uplinks;
 }
 
@@ -85,12 +86,14 @@ static bool size_upper_tiers(const fc_topology_spec *spec, int64_t least, int64_
             *tier = (fc_tree_tier){.subtrees = 1, .children = below->subtrees};
             tier->switches = columns * top_switches(below->subtrees, switch_uplinks, spec->radix,
                                                     taper_of(spec, t - 1));
+            tier->switch_links = fc_ceil_div(below->subtrees * below->uplinks, tier->switches);
             tree->tiers = t + 1;
             return true;
         }
         group_children(tier, below->subtrees, spec->radix, taper_of(spec, t));
         switch_uplinks = up_ports(spec->radix, tier->children, taper_of(spec, t));
         tier->switches = tier->subtrees * below->uplinks;
+        tier->switch_links = tier->children + switch_uplinks;
         tier->uplinks = below->uplinks * switch_uplinks;
         tier->endpoints = fc_min(below->endpoints * (double)tier->children,
                                  (double)(tree->rails * tree->rail_endpoints));

@@ -3,6 +3,15 @@
 #include "topologies/routing.h"
 #include "topologies/tree.h"
 
+const fc_topology_formulas fc_tree_formulas = {
+    .switches = "leaves = endpoints / downlinks; each tier above takes the uplinks of the one "
+                "below, and the top one, with all its ports down, is rounded up to divide them",
+    .diameter = "2 x tiers",
+    .mean_hops = "2 + 2 x the share of pairs in different subtrees, summed over the tiers",
+    .bisection = "the fewest links that part half the endpoints from the top tier, over all planes",
+    .all_to_all = "the least, over the tiers, of working uplinks / traffic that leaves a subtree, "
+                  "less collisions"};
+
 /* `share` of what the subtree's endpoints send leaves it, each sender's part going to `peers`. */
 static fc_crossing crossing_at(const fc_topology_spec *spec, const fc_tree *tree, int64_t t,
                                double share, double peers) {
@@ -95,6 +104,17 @@ static int64_t links_to_detach(const fc_tree *tree, int64_t t, int64_t endpoints
     return endpoints / size * whole_cost + rest_cost;
 }
 
+static int64_t degree_of(const fc_tree *tree) {
+    if (tree->tiers == 1) {
+        return tree->tier[0].children * fc_ceil_div(tree->planes, tree->switches);
+    }
+    int64_t degree = 0;
+    for (int64_t t = 0; t < tree->tiers; t++) {
+        degree = fc_max_count(degree, tree->tier[t].switch_links);
+    }
+    return degree;
+}
+
 /* Endpoints in different subtrees of a tier are two more links apart. Routes go up and then down,
  * so one virtual channel is free of deadlock. */
 void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
@@ -124,13 +144,15 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
     measures->diameter_hops = 2 * (t + 1);
     measures->mean_hops = mean_hops;
-    measures->degree = spec->radix;
+    measures->degree = degree_of(tree);
     measures->bisection_links = tree->planes * links_to_detach(tree, t - 1, plane_endpoints / 2);
     measures->link_ports = 1;
     measures->virtual_channels = 1;
     measures->all_to_all_share = fc_working_edge_share(spec) / exchange_stretch;
     measures->permutation_share = fc_working_edge_share(spec) / permutation_stretch;
-    measures->diameter_latency_s = fabric->route[t].latency_s;
+    measures->working_share = t > 0 ? 1 - spec->failed_links : fc_working_edge_share(spec);
+    measures->separate_planes = tree->rails_meet ? 0 : tree->planes;
+    measures->farthest = fabric->route[t];
 }
 
 size_t fc_tree_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers) {
