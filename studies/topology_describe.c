@@ -193,7 +193,7 @@ static void note_idle_settings(const fc_case *input, fabric_view view, fc_docume
 static void note_shape(fabric_view view, fc_document *document) {
     const fc_graph_measures *graph = &view.result->graph;
     const fc_site *site = &view.fabric->site;
-    const int64_t channels = view.spec->link.credits.virtual_channels;
+    const int64_t channels = view.spec->link.credits.channels;
     if (graph->link_ports < 1) {
         FC_DOC_NOTE(document,
                     "A router has fewer ports than links, so each link gets %s of a port's lanes, "
