@@ -1,5 +1,7 @@
 #include "studies/train.h"
 
+#include "studies/spread.h"
+
 fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error) {
     const fc_scenario *scenario = &input->scenario;
     return fc_job_prepare(&input->system, &scenario->model, &scenario->training, &scenario->kernels,
@@ -38,23 +40,58 @@ static void fill_run(const fc_case *input, fc_train_result *result) {
         scenario->training.tokens / (result->tokens_per_s * FC_SECONDS_PER_DAY);
     result->goodput = result->failures.useful;
     result->days = result->failure_free_days / result->goodput;
-    result->cost_usd = fc_cost_of_days(costs.ownership_usd_per_day, result->days);
+    result->job_cost_usd = fc_cost_of_days(costs.ownership_usd_per_day, result->days);
+    result->purchase_usd = costs.purchase_usd;
     result->power_watts = costs.facility_watts;
+}
+
+static fc_status start_result(const fc_case *input, fc_job *job, fc_train_result *result,
+                              fc_error *error) {
+    FC_TRY(fc_train_job(input, job, error));
+    result->gpus = input->system.gpus;
+    result->seq_len = job->training->seq_len;
+    result->global_batch = job->global_batch;
+    result->parameters = job->model.parameters;
+    result->active_parameters = job->model.active_parameters;
+    return FC_OK;
+}
+
+double fc_train_forecast_days(const fc_case *input, const void *layout) {
+    fc_job job;
+    fc_train_result result = {0};
+    if (start_result(input, &job, &result, NULL) != FC_OK ||
+        fc_step_evaluate(&job, layout, &result.step, NULL) != FC_OK) {
+        return 0;
+    }
+    fill_rates(&job, &result);
+    fill_run(input, &result);
+    return result.days;
+}
+
+static void fill_range(const fc_case *input, fc_forecast_fn forecast, const fc_layout *layout,
+                       double point, double *p10, double *p90) {
+    fc_spread spread;
+    fc_spread_sample(input, FC_FORECAST_TRAINING, forecast, layout, &spread);
+    *p10 = point * fc_spread_quantile(&spread, 0.1);
+    *p90 = point * fc_spread_quantile(&spread, 0.9);
 }
 
 static fc_status evaluate(const fc_case *input, void *answer, fc_error *error) {
     fc_train_result *result = answer;
     fc_job job;
-    FC_TRY(fc_train_job(input, &job, error));
-    result->gpus = input->system.gpus;
-    result->seq_len = job.training->seq_len;
-    result->global_batch = job.global_batch;
-    result->parameters = job.model.parameters;
-    result->active_parameters = job.model.active_parameters;
+    FC_TRY(start_result(input, &job, result, error));
     const fc_search_options options = {.allow_overflow = input->really_ran};
     FC_TRY(fc_layout_search(&job, options, &result->step, error));
     fill_rates(&job, result);
     fill_run(input, result);
+    result->basis = fc_forecast_basis(input, FC_FORECAST_TRAINING);
+    if (input->with_ranges) {
+        const fc_layout *layout = &result->step.layout;
+        fill_range(input, fc_train_forecast_s, layout, result->step.time_s,
+                   &result->step_time_p10_s, &result->step_time_p90_s);
+        fill_range(input, fc_train_forecast_days, layout, result->days, &result->days_p10,
+                   &result->days_p90);
+    }
     result->sharing = fc_no_link_sharing();
     if (input->with_details) {
         /* Where the switches cannot reduce, the columns stay empty and `describe` says why. */
@@ -97,6 +134,8 @@ static fc_status pin(const fc_case *input, const void *answer, fc_inputs *pinned
 #define RESULT(member) FC_FIELD(fc_train_result, member)
 #define PART(name, part, label, help) \
     { name, RESULT(step.part_s[part]), FC_UNIT_SECONDS, 0, NULL, label, help }
+#define RANGE(name, member, unit, label) \
+    { name, RESULT(member), unit, FC_COLUMN_RANGE, NULL, label, "One end of the 80% range." }
 #define MEMORY(name, member, label, help) \
     { name, RESULT(step.memory.member), FC_UNIT_MEMORY_BYTES, 0, NULL, label, help }
 #define SHARING(name, member, unit, label, help) \
@@ -131,6 +170,12 @@ static const fc_column columns[] = {
      "Sequences in one step."},
     {"recompute", RESULT(step.layout.recompute), FC_UNIT_NONE, FC_COLUMN_DEFAULT,
      fc_recompute_names, "Recompute", "Forward work repeated to save memory."},
+    {"basis", RESULT(basis), FC_UNIT_NONE, FC_COLUMN_DEFAULT, NULL, "Basis",
+     "Whether measurements stand behind the forecast."},
+    RANGE("step_time_p10_s", step_time_p10_s, FC_UNIT_SECONDS, "Step time, p10"),
+    RANGE("step_time_p90_s", step_time_p90_s, FC_UNIT_SECONDS, "Step time, p90"),
+    RANGE("days_p10", days_p10, FC_UNIT_DAYS, "Time to train, p10"),
+    RANGE("days_p90", days_p90, FC_UNIT_DAYS, "Time to train, p90"),
     {"gpus", RESULT(gpus), FC_UNIT_COUNT, 0, NULL, "GPUs", "In the job."},
     {"dp", RESULT(step.dp), FC_UNIT_COUNT, 0, NULL, "DP", "GPUs / (tp x cp x pp)."},
     {"schedule", RESULT(step.schedule), FC_UNIT_NONE, 0, fc_schedule_names, "Schedule",
@@ -144,8 +189,10 @@ static const fc_column columns[] = {
      "Rate of one GPU", "The model's arithmetic, as MFU counts it."},
     {"goodput", RESULT(goodput), FC_UNIT_FRACTION, 0, NULL, "Goodput",
      "Share of wall time that survives failures and checkpoints."},
-    {"cost_usd", RESULT(cost_usd), FC_UNIT_USD, 0, NULL, "Cost",
+    {"job_cost_usd", RESULT(job_cost_usd), FC_UNIT_USD, 0, NULL, "Cost of the job",
      "This job's share of the cost of ownership."},
+    {"purchase_usd", RESULT(purchase_usd), FC_UNIT_USD, 0, NULL, "Purchase price",
+     "Of the cluster."},
     {"power_watts", RESULT(power_watts), FC_UNIT_WATTS, 0, NULL, "Power", "At the facility."},
     PART("compute_s", FC_PART_COMPUTE, "Compute", "Forward and backward kernels."),
     PART("recompute_s", FC_PART_RECOMPUTE, "Recomputation", "Forward kernels run again."),
@@ -194,7 +241,8 @@ const fc_study fc_train_study = {
         "fabricast train --set model.preset=llama-3.1-70b --sweep cluster.gpus=256..8192:x2\n"
         "fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=2048 "
         "--versus network.oversubscription=2",
-    .sections = "cluster scale_up network optical collective model training reliability costs",
+    .sections =
+        "cluster scale_up network optical collective model training reliability costs uncertainty",
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_train_result),

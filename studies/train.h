@@ -32,9 +32,10 @@ typedef struct {
     double goodput;
     fc_job_goodput failures;
     double days;
-    double cost_usd; /* this job's share of the cost of ownership; FC_ABSENT without prices */
+    double job_cost_usd; /* its share of the cost of ownership; FC_ABSENT without prices */
+    double purchase_usd;
     double power_watts;
-    double step_time_p10_s, step_time_p90_s; /* these five only under fc_case.with_ranges */
+    double step_time_p10_s, step_time_p90_s; /* these four only under fc_case.with_ranges */
     double days_p10, days_p90;
     const char *basis;
     fc_link_sharing sharing; /* under fc_case.with_details; FC_ABSENT where it does not apply */
@@ -43,7 +44,8 @@ typedef struct {
 /* The case's job, which borrows from it. */
 fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error);
 
-/* An fc_forecast_fn: the step time of `layout`, an fc_layout; 0 if it cannot run. */
+/* Each an fc_forecast_fn for `layout`, an fc_layout: the step time, and the days with failures. */
+double fc_train_forecast_days(const fc_case *input, const void *layout);
 double fc_train_forecast_s(const fc_case *input, const void *layout);
 
 /* Evaluates `layout` without and with in-network reduction on the fabric that carries the traffic.

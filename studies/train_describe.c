@@ -35,8 +35,8 @@ static void describe_answer(const fc_case *input, const fc_train_result *result,
                                   SHOW(result->days_p90, FC_UNIT_DAYS),
                                   SHOW(result->step_time_p10_s, FC_UNIT_SECONDS),
                                   SHOW(result->step_time_p90_s, FC_UNIT_SECONDS)));
-        fc_doc_fact(document, "Basis", fc_text(result->basis));
     }
+    fc_doc_fact(document, "Basis", fc_text(result->basis));
     fc_doc_fact(document, "Throughput",
                 fc_doc_format(document, "%s tokens a second; %s a GPU in %s, MFU %s",
                               SHOW(result->tokens_per_s, FC_UNIT_LARGE_COUNT),
@@ -50,10 +50,12 @@ static void describe_answer(const fc_case *input, const fc_train_result *result,
                                     SHOW(result->active_parameters, FC_UNIT_LARGE_COUNT))
                     : fc_text(SHOW(result->parameters, FC_UNIT_LARGE_COUNT)));
     fc_doc_fact(document, "Cost",
-                fc_is_absent(result->cost_usd)
+                fc_is_absent(result->job_cost_usd)
                     ? fc_text("unknown: some of the hardware has no price")
-                    : fc_doc_format(document, "%s, its share of owning the cluster",
-                                    SHOW(result->cost_usd, FC_UNIT_USD)));
+                    : fc_doc_format(document,
+                                    "%s, its share of owning a cluster that costs %s to buy",
+                                    SHOW(result->job_cost_usd, FC_UNIT_USD),
+                                    SHOW(result->purchase_usd, FC_UNIT_USD)));
     fc_doc_fact(document, "Power", fc_text(SHOW(result->power_watts, FC_UNIT_WATTS)));
     if (!fc_is_absent(result->failures.mtbf_s)) {
         fc_doc_fact(document, "Goodput",

@@ -54,6 +54,11 @@ static void list_options(int64_t given, int64_t number, int64_t limit, options_l
     }
 }
 
+static void list_virtual_stages(const fc_job *job, int64_t pp, options_list *list) {
+    const int64_t stage_layers = fc_quotient(job->model.shape.layers + pp - 1, pp);
+    list_options(job->training->layout.vpp, pp == 1 ? 1 : stage_layers, FC_MOST_AUTO_VPP, list);
+}
+
 static layer_cache *sliced_layers(search *self, size_t batch_index, const fc_layout *layout) {
     layer_cache *cache = &self->layers[batch_index];
     if (!cache->has_slice) {
@@ -106,11 +111,9 @@ static bool try_recomputation(search *self, fc_split *split, layer_cache *cache)
 /* Memory only grows with the micro-batch, and the bubble only as virtual stages get fewer. */
 static void try_batches(search *self, fc_split *split) {
     const fc_job *job = self->job;
-    const int64_t pp = split->layout.pp;
     const int64_t least_vpp = split->layout.vpp;
     options_list vpp;
-    list_options(job->training->layout.vpp, pp == 1 ? 1 : fc_ceil_div(job->model.shape.layers, pp),
-                 FC_MOST_AUTO_VPP, &vpp);
+    list_virtual_stages(job, split->layout.pp, &vpp);
     for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
         const int64_t micro_batch = self->micro_batch.values[batch];
         if (fc_split_rebatch(job, micro_batch, least_vpp, split, NULL) != FC_OK) {
@@ -134,11 +137,19 @@ static void try_batches(search *self, fc_split *split) {
 /* Keeps the layout that needs least memory in self->best, without its times. */
 static void try_leanest(search *self, fc_split *split) {
     const layer_cache *cache = sliced_layers(self, 0, &split->layout);
-    fc_memory memory;
-    fc_memory_evaluate(self->job, split, &cache->footprints[self->most_recompute], &memory);
-    if (!self->found || memory.total_bytes < self->best->memory.total_bytes) {
-        *self->best = (fc_step){.layout = split->layout, .memory = memory};
-        self->found = true;
+    options_list vpp;
+    list_virtual_stages(self->job, split->layout.pp, &vpp);
+    for (size_t i = 0; i < vpp.count; i++) {
+        if (fc_split_rebatch(self->job, split->layout.micro_batch, vpp.values[i], split, NULL) !=
+            FC_OK) {
+            return;
+        }
+        fc_memory memory;
+        fc_memory_evaluate(self->job, split, &cache->footprints[self->most_recompute], &memory);
+        if (!self->found || memory.total_bytes < self->best->memory.total_bytes) {
+            *self->best = (fc_step){.layout = split->layout, .memory = memory};
+            self->found = true;
+        }
     }
 }
 
@@ -226,6 +237,10 @@ static fc_status refuse_all(const search *self, fc_error *error) {
     return FC_BAD_INPUT;
 }
 
+static fc_status refuse_slower(fc_search_options options, fc_error *error) {
+    return FC_NO_ANSWER(error, "no layout that fits has a step shorter than %g s", options.beat_s);
+}
+
 /* Leaves the fastest layout that fits in `best`, or failing that the leanest. */
 static fc_status choose(const fc_job *job, fc_search_options options, fc_step *best,
                         fc_error *error) {
@@ -234,6 +249,9 @@ static fc_status choose(const fc_job *job, fc_search_options options, fc_step *b
     visit_splits(&self, try_batches);
     if (self.found) {
         return FC_OK;
+    }
+    if (options.beat_s > 0) {
+        return refuse_slower(options, error);
     }
     visit_splits(&self, try_leanest);
     if (!self.found) {
@@ -261,7 +279,7 @@ fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step
         return fc_refuse_overflow(job, best, error);
     }
     if (options.beat_s > 0 && best->time_s >= options.beat_s) {
-        return FC_NO_ANSWER(error, "no layout has a step shorter than %g s", options.beat_s);
+        return refuse_slower(options, error);
     }
     return FC_OK;
 }

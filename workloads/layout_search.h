@@ -5,7 +5,7 @@
 #include "workloads/step.h"
 
 /* The largest values that the search tries. */
-enum { FC_MOST_AUTO_TP = 64, FC_MOST_AUTO_MICRO_BATCH = 64, FC_MOST_AUTO_VPP = 16 };
+enum { FC_MOST_AUTO_TP = 64, FC_MOST_AUTO_MICRO_BATCH = 64, FC_MOST_AUTO_VPP = 32 };
 
 typedef struct {
     bool choose_zero;    /* also choose the ZeRO stage */

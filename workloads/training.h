@@ -60,9 +60,10 @@ typedef struct {
     bool sequence_parallel;
     bool flash_attention;
     bool overlap;
-    bool fp8_dispatch;
+    bool fp8_activations;
     bool alltoall_offload;
     double gradient_bytes; /* for each parameter, as kept and as sent */
+    double optimizer_bytes;
     double memory_reserve;
 } fc_training_spec;
 
@@ -72,8 +73,9 @@ typedef struct {
     double fp8_matmul_efficiency;
     double grouped_matmul_efficiency;
     double attention_efficiency;
-    double early_attention_slowdown;
+    double attention_ageing;
     double attention_startup_keys;
+    double softmax_flops;
     double score_bytes;
     double cast_bytes;
     double routing_bytes;

@@ -2,10 +2,6 @@
 
 #include "workloads/step/replicas.h"
 
-/* Adam reads and writes a master weight and two moments, reads the gradient for its norm and for
- * the update, and writes the working weight. */
-static const double update_bytes_per_weight = 8 * FC_SINGLE_BYTES + FC_HALF_BYTES;
-
 /* One member of the layers' costs, summed over a stage. */
 #define STAGE_SUM(stage, costs, member)              \
     ((stage)->dense_layers * (costs)->dense.member + \
@@ -64,6 +60,18 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
     return FC_OK;
 }
 
+/* The update reads and rewrites the optimiser's state, reads each gradient twice (once for the
+ * norm) and writes the working weight. Then the gradients are cleared. */
+static double optimizer_s(const fc_job *job, const fc_split *split,
+                          const fc_replica_cost *replicas) {
+    const fc_training_spec *training = job->training;
+    const double updated = replicas->updated_weights;
+    const double cleared = split->layout.zero >= 2 ? updated : replicas->held_weights;
+    const double bytes = updated * (2 * training->optimizer_bytes + FC_HALF_BYTES) +
+                         (2 * updated + cleared) * training->gradient_bytes;
+    return bytes * job->streaming_s_per_byte + job->kernels->step_overhead_s;
+}
+
 fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
                            const fc_layer_costs *costs, fc_step *step, fc_error *error) {
     *step = (fc_step){.layout = split->layout,
@@ -98,12 +106,7 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
     step->gradients = replicas.gradients;
     step->weights = replicas.weights;
     step->part_s[FC_PART_DATA] = replicas.exposed_s;
-    const double update_bytes = replicas.updated_weights * update_bytes_per_weight;
-    const double cleared =
-        split->layout.zero >= 2 ? replicas.updated_weights : replicas.held_weights;
-    step->part_s[FC_PART_OPTIMIZER] =
-        (update_bytes + cleared * job->training->gradient_bytes) * job->streaming_s_per_byte +
-        job->kernels->step_overhead_s;
+    step->part_s[FC_PART_OPTIMIZER] = optimizer_s(job, split, &replicas);
     step->part_s[FC_PART_STRAGGLERS] = working_s * job->straggler_share;
     step->part_s[FC_PART_SWITCHING] = job->switching_s;
     for (size_t part = 0; part < FC_STEP_PARTS; part++) {

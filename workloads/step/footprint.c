@@ -1,8 +1,5 @@
 #include "workloads/step/footprint.h"
 
-/* Adam keeps a master weight and two moments in FP32 (Rajbhandari et al., arXiv 1910.02054). */
-static const double optimizer_bytes_per_weight = 3 * FC_SINGLE_BYTES;
-
 /* Unfused attention keeps each score's softmax, dropout mask and dropout output. */
 static const double kept_score_bytes = 2 * FC_HALF_BYTES + 1;
 
@@ -24,7 +21,7 @@ static void keep_norm(const fc_job *job, const fc_slice *slice, kept *bytes) {
 }
 
 static void keep_mlp(const fc_job *job, double elements, kept *bytes) {
-    bytes->always += elements * (job->model.shape.gated_mlp ? 2 : 1) * FC_HALF_BYTES;
+    bytes->always += elements * (job->model.shape.gated_mlp ? 2 : 1) * job->activation_bytes;
     bytes->rebuildable += elements * job->layer_matmul.operand_bytes;
 }
 
@@ -93,7 +90,7 @@ static void stage_memory(const fc_job *job, const fc_split *split, size_t kind, 
     memory->weights_bytes = FC_HALF_BYTES * (layout->zero >= 3 ? in_use : held);
     memory->gradients_bytes =
         gradient_bytes * (layout->zero >= 2 ? fc_min(shard + held * unit, held) : held);
-    memory->optimizer_bytes = optimizer_bytes_per_weight * (layout->zero >= 1 ? shard : held);
+    memory->optimizer_bytes = job->training->optimizer_bytes * (layout->zero >= 1 ? shard : held);
     memory->activations_bytes = in_flight * (stage->dense_layers * footprint->dense_layer_bytes +
                                              stage->expert_layers * footprint->expert_layer_bytes);
     memory->workspace_bytes = footprint->working_bytes + stage->outputs * footprint->logits_bytes +

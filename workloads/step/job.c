@@ -4,9 +4,9 @@
 
 #include "workloads/step/counts.h"
 
-/* The newest software measured, the span of years measured, and the first year in which stacks
- * ran attention kernels of FlashAttention-2's kind. */
-enum { NEWEST_YEAR = 2026, MEASURED_YEARS = 4, MATURE_ATTENTION_YEAR = 2024 };
+/* The newest software measured and the span of years measured. Attention kernels have changed
+ * little in the last of them. */
+enum { NEWEST_YEAR = 2026, MEASURED_YEARS = 4, MATURE_ATTENTION_AGE = 1 };
 
 /* An automatic batch gives each sequence at most this many GPUs, as Llama 3 did on 16,384. */
 enum { MOST_GPUS_PER_SEQUENCE = 8 };
@@ -67,15 +67,17 @@ static fc_status prepare_kernels(fc_job *job, fc_error *error) {
     job->layer_matmul = job->half_matmul;
     if (training->precision == FC_PRECISION_FP8) {
         job->layer_matmul.operand_bytes = 1;
-        job->layer_matmul.cast_s = kernels->cast_bytes * job->streaming_s_per_byte;
+        job->layer_matmul.cast_s = kernels->cast_bytes / gpu->memory_bytes_per_s;
         FC_TRY(fc_roofline_prepare(gpu, kernels, FC_PRECISION_FP8, &job->layer_matmul.roofline,
                                    error));
     }
     job->grouped_matmul = job->layer_matmul;
     job->grouped_matmul.roofline.s_per_flop /= kernels->grouped_matmul_efficiency;
 
-    const double slowdown =
-        training->stack_year < MATURE_ATTENTION_YEAR ? kernels->early_attention_slowdown : 1;
+    job->activation_bytes =
+        training->fp8_activations ? job->layer_matmul.operand_bytes : FC_HALF_BYTES;
+
+    const double slowdown = 1 + kernels->attention_ageing * fc_max(age - MATURE_ATTENTION_AGE, 0);
     job->attention_s_per_flop =
         slowdown / (gpu->bf16_flops_per_s * gpu->matmul_ceiling * kernels->attention_efficiency);
     return FC_OK;

@@ -44,6 +44,7 @@ typedef struct {
     fc_token_work work;
 
     fc_matmul layer_matmul, grouped_matmul, half_matmul;
+    double activation_bytes; /* of one element sent to an expert, or kept inside an MLP */
     double attention_s_per_flop;
     double streaming_s_per_byte;
     double age_factor; /* on streaming and launch times */

@@ -130,8 +130,10 @@ fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice) {
     const double flops_per_key = 2 * slice->tokens * (slice->query_width + slice->context_width);
     const double kernel_s = job->kernels->kernel_s;
     if (job->training->flash_attention) {
+        const double startup_keys = job->kernels->attention_startup_keys;
+        const double scores = slice->tokens * slice->heads * (job->work.mean_keys + startup_keys);
         const double flops = slice->tokens * slice->per_tp * job->work.attention_flops +
-                             flops_per_key * job->kernels->attention_startup_keys;
+                             flops_per_key * startup_keys + scores * job->kernels->softmax_flops;
         const double forward_s = flops * job->attention_s_per_flop + kernel_s;
         return (fc_passes){.forward_s = forward_s, .backward_s = fused_backward * forward_s};
     }

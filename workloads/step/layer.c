@@ -65,10 +65,8 @@ static fc_status price_exchange(const layer_basis *basis, const fc_group_path *p
                                 const fc_slice *slice, fc_traffic *sum, fc_error *error) {
     const fc_job *job = basis->job;
     const fc_model_spec *shape = &job->model.shape;
-    const bool is_narrow =
-        job->training->fp8_dispatch && job->training->precision == FC_PRECISION_FP8;
     const fc_op ops[] = {FC_OP_DISPATCH, FC_OP_COMBINE};
-    const double element_bytes[] = {is_narrow ? 1 : FC_HALF_BYTES, FC_HALF_BYTES};
+    const double element_bytes[] = {job->activation_bytes, FC_HALF_BYTES};
     for (size_t i = 0; i < FC_COUNT_OF(ops); i++) {
         const fc_moe_exchange exchange = {.op = ops[i],
                                           .algorithm = FC_ALGORITHM_AUTO,

@@ -30,6 +30,7 @@ fc_status fc_refuse_overflow(const fc_job *job, const fc_step *step, fc_error *e
         {activations && step->schedule == FC_SCHEDULE_GPIPE, "training.schedule=1f1b"},
         {state && layout->zero < 3 && step->dp * layout->cp > 1 && !job->system->alternates,
          "a higher training.zero"},
+        {state && job->training->gradient_bytes > FC_HALF_BYTES, "training.gradient_bytes=2"},
         {given->tp != FC_AUTO, "a larger training.tp"},
         {state && given->pp != FC_AUTO && !job->system->alternates, "a larger training.pp"},
         {state && given->ep != FC_AUTO && layout->ep < job->model.shape.experts,
