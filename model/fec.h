@@ -57,6 +57,10 @@ typedef struct {
 fc_status fc_fec_prepare(const fc_fec_spec *spec, double nominal_bits_per_s, fc_fec *fec,
                          fc_error *error);
 
+static inline double fc_fec_latency_s(const fc_fec *fec) {
+    return fec->collect_s + fec->decode_s;
+}
+
 /* Any kind but FC_FEC_CUSTOM. */
 fc_fec_code fc_fec_named_code(fc_fec_kind kind);
 

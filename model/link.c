@@ -4,6 +4,8 @@
 
 #include "core/unit.h"
 
+const char *const fc_switching_names[] = {"cut-through", "store-and-forward", "wormhole", NULL};
+
 /* A cable that passes fewer packets than this is down, and a route is never worse than this. */
 static const double least_cable_success = 1e-6;
 static const double least_route_success = 1e-9;
@@ -22,8 +24,8 @@ static double capacity_of(const fc_link_spec *spec) {
 fc_message fc_link_message(const fc_link *link, double bytes) {
     const double wire_bytes = fc_framing_wire_bytes(&link->spec.framing, bytes);
     const double first_bytes = fc_min(wire_bytes, link->packet_bytes);
-    return (fc_message){.wire_s = wire_bytes / link->port_bytes_per_s,
-                        .first_packet_s = first_bytes / link->port_bytes_per_s,
+    return (fc_message){.first_packet_s = first_bytes / link->port_bytes_per_s,
+                        .rest_s = (wire_bytes - first_bytes) / link->port_bytes_per_s,
                         .loss = fc_fec_frame_loss(&link->fec, first_bytes)};
 }
 
@@ -74,7 +76,7 @@ fc_status fc_link_prepare(const fc_link_spec *spec, fc_link *link, fc_error *err
     FC_TRY(fc_framing_check(&spec->framing, error));
     FC_TRY(fc_fec_prepare(&spec->fec, spec->rate_bits_per_s, &link->fec, error));
     link->spec = *spec;
-    link->phy_s = spec->serdes_s + link->fec.collect_s + link->fec.decode_s;
+    link->phy_s = spec->serdes_s + fc_fec_latency_s(&link->fec);
     link->capacity = capacity_of(spec);
     prepare_packets(spec, link);
     link->queue = (fc_queue){.utilisation = spec->load / link->capacity,
@@ -111,7 +113,7 @@ static fc_latency_budget first_bit_budget(const fc_link *link, fc_route route) {
     const fc_cable_delay trunk = fc_cable_delay_at(&link->spec.cable, route.trunk_cable_m);
     fc_latency_budget budget = {.endpoint_s = link->spec.endpoint_s,
                                 .serdes_s = cables * link->spec.serdes_s,
-                                .fec_s = cables * (link->fec.collect_s + link->fec.decode_s),
+                                .fec_s = cables * fc_fec_latency_s(&link->fec),
                                 .optics_s = edges * edge.optics_s + trunks * trunk.optics_s,
                                 .cable_s = edges * edge.flight_s + trunks * trunk.flight_s,
                                 .switch_s = route.switches * link->spec.switch_s};
@@ -142,13 +144,18 @@ static retry_loop lone_message_loop(const fc_link *link, fc_route route, fc_mess
 }
 
 /* Cut-through and wormhole switches send a packet's head on at once, so its length is paid once;
- * a store-and-forward switch pays for one packet again. */
+ * a store-and-forward switch pays for one packet again. Later packets flow as a stream does. */
 fc_latency_budget fc_link_budget(const fc_link *link, fc_route route, fc_message message) {
     fc_latency_budget budget = first_bit_budget(link, route);
     const double stores =
         link->spec.switching == FC_SWITCHING_STORE_AND_FORWARD ? route.switches : 0;
     const retry_loop loop = lone_message_loop(link, route, message, budget.first_bit_s);
-    budget.serialisation_s = message.wire_s + stores * message.first_packet_s;
+    budget.serialisation_s = (1 + stores) * message.first_packet_s;
+    if (message.rest_s > 0) {
+        const fc_goodput goodput = fc_link_goodput(link, route);
+        budget.serialisation_s +=
+            message.rest_s / (goodput.ceiling * goodput.retries * goodput.load);
+    }
     budget.queueing_s = (route.switches + 1) * fc_queue_mean_wait_s(link->queue);
     budget.retry_s = fc_replay_mean_repeats(loop.loss, loop.stages) * loop.repeat_s;
     budget.total_s =
@@ -205,10 +212,10 @@ fc_goodput fc_link_goodput(const fc_link *link, fc_route route) {
                           .replay_buffer = replay_buffer_share(link, round_trip_s),
                           .crossbar = fc_min(1, link->spec.crossbar_speed),
                           .load = 1 - link->queue.utilisation};
-    const double ceiling = fc_min(byte_ceiling(&goodput), goodput.packet_rate);
-    goodput.retries = retry_share(link, route, round_trip_s, ceiling);
+    goodput.ceiling = fc_min(byte_ceiling(&goodput), goodput.packet_rate);
+    goodput.retries = retry_share(link, route, round_trip_s, goodput.ceiling);
     goodput.bytes_per_s =
-        link->port_bytes_per_s * goodput.framing * ceiling * goodput.retries * goodput.load;
+        link->port_bytes_per_s * goodput.framing * goodput.ceiling * goodput.retries * goodput.load;
     return goodput;
 }
 

@@ -17,6 +17,8 @@ typedef enum {
     FC_SWITCHING_WORMHOLE
 } fc_switching;
 
+extern const char *const fc_switching_names[];
+
 /* What model/remote_memory.h needs to know of the endpoints. */
 typedef struct {
     bool is_native;      /* loads and stores cross the link without software */
@@ -51,8 +53,8 @@ typedef struct {
 
 /* A message, as the wire sees it. */
 typedef struct {
-    double wire_s;         /* sending all of it */
-    double first_packet_s; /* sending its longest packet */
+    double first_packet_s; /* sending its first packet */
+    double rest_s;         /* sending the others at the full rate */
     double loss;           /* of that packet, on one cable */
 } fc_message;
 
@@ -115,7 +117,8 @@ double fc_link_cableless_round_trip_s(const fc_link *link);
 /* Each share is of the port's data rate, or of what the ones before it leave. */
 typedef struct {
     double framing;
-    double packet_rate, credits, replay_buffer, crossbar; /* ceilings: only the lowest counts */
+    double packet_rate, credits, replay_buffer, crossbar;
+    double ceiling; /* the lowest of those four */
     double retries;
     double load;
     double bytes_per_s;

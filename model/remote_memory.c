@@ -48,9 +48,8 @@ fc_access fc_access_of(const fc_access_path *path, fc_access_kind kind, double s
         apply_ceiling(&access, spec->memory.atomics_per_s * path->ports / requests,
                       FC_LIMIT_ATOMIC_RATE);
     }
-    const double tail_s =
-        fc_max((requests - 1) / (requests * access.per_s),
-               (size_bytes - FC_SMALL_MESSAGE_BYTES) / path->bytes_per_s);
+    const double tail_s = fc_max((requests - 1) / (requests * access.per_s),
+                                 (size_bytes - FC_SMALL_MESSAGE_BYTES) / path->bytes_per_s);
     access.latency_s = (kind == FC_ACCESS_STORE ? arrival_s(path) : round_trip_s) + tail_s;
     return access;
 }

@@ -2,7 +2,6 @@
 
 #define LINK(member) FC_FIELD(fc_link_spec, member)
 
-static const char *const switchings[] = {"cut-through", "store-and-forward", "wormhole", NULL};
 static const char *const flow_controls[] = {"credits", "pfc", NULL};
 
 static const fc_parameter rows[] = {
@@ -36,7 +35,7 @@ static const fc_parameter rows[] = {
      .source = "arXiv:2505.09343, table 5: 2.8 us from CPU to CPU, less the hardware's share",
      .help = "Time for software to post one message and notice its arrival; collectives have "
              "software terms of their own."},
-    {"switching", LINK(switching), .initial = "cut-through", .choices = switchings,
+    {"switching", LINK(switching), .initial = "cut-through", .choices = fc_switching_names,
      .help = "When a switch sends a packet on; cut-through is virtual cut-through."},
     {"crossbar_speed", LINK(crossbar_speed), FC_UNIT_FRACTION, 0.01, 10, "1",
      .help = "What a switch can carry inside, over the sum of its ports."},
@@ -55,8 +54,8 @@ static const fc_parameter rows[] = {
      .help = "Codewords interleaved symbol by symbol; auto is 3 for pcie6 and otherwise 1."},
     {"fec_decode_time", LINK(fec.decode_s), FC_UNIT_SECONDS, 1e-12, 1, "auto", "auto",
      .help = "Encoding and decoding, beyond collecting a codeword; auto is 37 ns x t / 15."},
-    {"ber", LINK(fec.errors.ber), FC_UNIT_PROBABILITY, 0, FC_WORST_BER, "1e-8", .standing = FC_ASSUMED,
-     .help = "Raw bit error rate of each cable, before FEC."},
+    {"ber", LINK(fec.errors.ber), FC_UNIT_PROBABILITY, 0, FC_WORST_BER, "1e-8",
+     .standing = FC_ASSUMED, .help = "Raw bit error rate of each cable, before FEC."},
     {"burst_length", LINK(fec.errors.burst_bits), FC_UNIT_NONE, 1, 1e6, "1",
      .help = "Mean number of wrong bits in a row; 1 makes errors independent."},
     {"retry", LINK(retry.kind), .initial = "go-back-n", .choices = fc_retry_names,

@@ -10,7 +10,7 @@ static const char *const rivals[] = {"none", "rs528", "rs544", "rs272", "pcie6",
 static const fc_parameter rows[] = {
     {"fabric", PROBE(fabric), .initial = "auto", .choices = fc_probed_fabric_names,
      .help = "The fabric whose link is studied; auto is the network, unless only scale_up keys are "
-"set."},
+             "set."},
     {"hops", PROBE(switches), FC_UNIT_COUNT, 0, FC_MOST_HOPS, "1",
      .help = "Switches on the route: 0 is a direct cable, 3 is leaf, spine and leaf."},
     {"size", PROBE(size_bytes), FC_UNIT_BYTES, 1, 1e12, "64",
