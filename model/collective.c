@@ -1,44 +1,212 @@
+/* Chooses among the algorithms of model/algorithms/. */
 #include "model/collective.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "model/algorithms/algorithm.h"
 
 const char *const fc_op_names[] = {
     "allreduce", "allgather", "reducescatter", "alltoall", "broadcast", "reduce",
     "barrier",   "sendrecv",  "dispatch",      "combine",  NULL};
 const char *const fc_algorithm_names[] = {
-    "auto",      "ring",      "tree",      "halving-doubling", "hierarchical", "direct",   "nvls",
-    "nvls-tree", "sharp-llt", "sharp-sat", "nvls-sharp",       "sharp",        "per-rank", NULL};
+    "auto",      "ring",       "tree",  "halving-doubling", "hierarchical",
+    "direct",    "multicast",  "nvls",  "nvls-tree",        "sharp-llt",
+    "sharp-sat", "nvls-sharp", "sharp", "per-rank",         NULL};
 const char *const fc_dtype_names[] = {"auto", "fp4", "fp8", "bf16", "fp16", "fp32", NULL};
+const char *const fc_protocol_names[] = {"auto", "ll", "ll128", "simple", NULL};
+const char *const fc_limit_names[] = {"latency", "scale-up",    "network", "channels",
+                                      "switch",  "host-memory", NULL};
+
+static const fc_algorithm_descriptor *const descriptors[] = {
+    &fc_ring,      &fc_tree,      &fc_halving_doubling, &fc_hierarchical, &fc_direct,
+    &fc_pairwise,  &fc_pxn,       &fc_multicast,        &fc_nvls,         &fc_nvls_tree,
+    &fc_sharp_llt, &fc_sharp_sat, &fc_nvls_sharp};
+
+/* Names that stand for the fastest of several algorithms. */
+static const unsigned also_meant[FC_ALGORITHMS] = {
+    [FC_ALGORITHM_NVLS] = 1U << FC_ALGORITHM_NVLS_TREE | 1U << FC_ALGORITHM_NVLS_SHARP,
+    [FC_ALGORITHM_SHARP] = 1U << FC_ALGORITHM_SHARP_LLT | 1U << FC_ALGORITHM_SHARP_SAT |
+                           1U << FC_ALGORITHM_NVLS_SHARP};
+
+static const unsigned free_trees = FC_HAS_NVLS_TREE | FC_HAS_SHARP_TREE;
+
+static const struct {
+    fc_feature feature;
+    const char *lack;
+} lacks[] = {
+    {FC_HAS_DOMAINS, "it joins scale-up domains and these GPUs are all in one; raise cluster.gpus"},
+    {FC_HAS_ONE_DOMAIN, "it works inside one scale-up domain and these GPUs span several"},
+    {FC_HAS_NEIGHBOURS, "it needs more than one rank in each scale-up domain"},
+    {FC_HAS_ROUTES, "the rails of this network.topology do not meet, so it needs PXN: set "
+                    "collective.pxn=on and collective.algorithm=auto"},
+    {FC_HAS_PXN, "collective.pxn is off"},
+    {FC_HAS_MULTICAST,
+     "no switch on the way copies packets; see scale_up.multicast and network.multicast"},
+    {FC_HAS_NVLS, "scale_up.nvls is off or the scale-up fabric has no switches that reduce"},
+    {FC_HAS_SHARP,
+     "network.sharp is off or the network has no switches that reduce; set network.sharp=on"},
+    {FC_HAS_SHARP_OP,
+     "this network.switch_reduction lacks the operation, which came with sharp-v3"},
+    {FC_HAS_STREAMING,
+     "this network.switch_reduction has no streaming trees, which came with sharp-v2"},
+    {FC_HAS_SIMPLE, "it needs collective.protocol=simple or auto"},
+};
 
 double fc_busbw_factor(fc_op op, int64_t ranks) {
     const double others = (double)(ranks - 1) / (double)ranks;
     if (op == FC_OP_ALLREDUCE) {
         return 2 * others;
     }
-    return op == FC_OP_ALLGATHER || op == FC_OP_REDUCESCATTER || op == FC_OP_ALLTOALL ? others : 1;
+    return fc_op_gathers(op) || op == FC_OP_ALLTOALL ? others : 1;
 }
 
-static double busy_s(const fc_fabric_path *fabric, double bytes) {
-    return fabric->members > 1
-               ? bytes / (fabric->neighbour_bytes_per_s * fabric->transport->efficiency)
-               : 0;
+static unsigned feature_if(bool condition, fc_feature feature) {
+    return condition ? (unsigned)feature : 0;
+}
+
+static bool reduces(const fc_fabric_path *fabric) {
+    return fabric->switch_levels > 0 && fc_reduction_is_enabled(fabric->reduction);
+}
+
+static unsigned switch_features(const fc_group_path *path, fc_op op) {
+    unsigned features = 0;
+    if (reduces(&path->scale_up)) {
+        features |= FC_HAS_NVLS | feature_if(fc_reduction_has_free_tree(path->scale_up.reduction),
+                                             FC_HAS_NVLS_TREE);
+    }
+    if (reduces(&path->network)) {
+        const fc_reduction_spec *engine = path->network.reduction;
+        features |=
+            FC_HAS_SHARP |
+            feature_if(!fc_op_gathers(op) || fc_reduction_gathers(engine), FC_HAS_SHARP_OP) |
+            feature_if(fc_reduction_limits_of(engine).streaming_trees > 0, FC_HAS_STREAMING) |
+            feature_if(fc_reduction_has_free_tree(engine), FC_HAS_SHARP_TREE);
+    }
+    return features |
+           feature_if(fc_fabric_multicasts(&path->scale_up) || fc_fabric_multicasts(&path->network),
+                      FC_HAS_MULTICAST);
+}
+
+static unsigned features_of(const fc_group_path *path, fc_op op) {
+    const fc_protocol protocol = path->library->protocol;
+    const bool one_domain = path->network.members == 1;
+    return (one_domain ? FC_HAS_ONE_DOMAIN : FC_HAS_DOMAINS) |
+           (path->scale_up.members > 1 ? FC_HAS_NEIGHBOURS : FC_HAS_LONE_RANKS) |
+           feature_if(op == FC_OP_SENDRECV || fc_path_joins_all(path), FC_HAS_ROUTES) |
+           feature_if(path->library->pxn, FC_HAS_PXN) |
+           feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
+                      FC_HAS_SIMPLE) |
+           feature_if(one_domain && path->scale_up.is_full_mesh, FC_HAS_MESH) |
+           switch_features(path, op);
+}
+
+/* Whether the name `asked` covers this descriptor for the operation. */
+static bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_group_path *path, fc_op op,
+                     fc_algorithm asked, unsigned features) {
+    if ((descriptor->ops >> op & 1) == 0) {
+        return false;
+    }
+    if (asked != FC_ALGORITHM_AUTO) {
+        return asked == descriptor->algorithm || (also_meant[asked] >> descriptor->algorithm & 1);
+    }
+    return path->library->offer == FC_OFFER_ALL ||
+           ((descriptor->offered_ops >> op & 1) && (descriptor->offered_if & ~features) == 0);
+}
+
+/* Returns whether one of the algorithms lacked nothing but a free tree. */
+static bool compete(const fc_call *call, fc_algorithm asked, unsigned features,
+                    fc_collective_time *best) {
+    bool trees_ran_out = false;
+    for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
+        const fc_algorithm_descriptor *descriptor = descriptors[i];
+        const unsigned missing = descriptor->needs & ~features;
+        if ((missing & ~free_trees) != 0 ||
+            !is_meant(descriptor, call->path, call->op, asked, features)) {
+            continue;
+        }
+        if (missing != 0) {
+            trees_ran_out = true;
+            continue;
+        }
+        const fc_schedule schedule = descriptor->schedule(call);
+        fc_schedule_compete(call, &schedule, descriptor->algorithm, best);
+    }
+    return trees_ran_out;
+}
+
+static fc_status refuse_op(fc_op op, fc_algorithm asked, fc_error *error) {
+    char allowed[FC_MESSAGE_BYTES / 4] = "auto";
+    for (fc_algorithm algorithm = FC_ALGORITHM_RING; (int)algorithm < FC_ALGORITHMS; algorithm++) {
+        if (fc_algorithm_formula(op, algorithm) != NULL) {
+            const size_t used = strlen(allowed);
+            (void)snprintf(allowed + used, sizeof allowed - used, ", %s",
+                           fc_algorithm_names[algorithm]);
+        }
+    }
+    return FC_REFUSE(error, "collective.algorithm: %s does not do %s; allowed: %s",
+                     fc_algorithm_names[asked], fc_op_names[op], allowed);
+}
+
+/* Of the algorithms meant, the one that comes nearest to running gives the reason. */
+static fc_status refuse(const fc_group_path *path, fc_op op, fc_algorithm asked, unsigned features,
+                        fc_error *error) {
+    const char *reason = NULL;
+    size_t nearest = 0;
+    for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
+        if (!is_meant(descriptors[i], path, op, asked, features)) {
+            continue;
+        }
+        size_t first = 0;
+        while (first + 1 < FC_COUNT_OF(lacks) &&
+               (descriptors[i]->needs & ~features & lacks[first].feature) == 0) {
+            first++;
+        }
+        if (reason == NULL || (asked != FC_ALGORITHM_AUTO && first > nearest)) {
+            reason = lacks[first].lack;
+            nearest = first;
+        }
+    }
+    return reason == NULL ? refuse_op(op, asked, error)
+                          : FC_REFUSE(error, "collective.algorithm: %s cannot run this %s: %s",
+                                      fc_algorithm_names[asked], fc_op_names[op], reason);
 }
 
 fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
                                  double size_bytes, fc_collective_time *time, fc_error *error) {
-    (void)algorithm;
-    (void)error;
-    *time = (fc_collective_time){.algorithm = FC_ALGORITHM_RING};
     if (path->ranks <= 1) {
+        *time = (fc_collective_time){.algorithm = algorithm};
         return FC_OK;
     }
-    const double bytes = size_bytes * fc_busbw_factor(op, path->ranks);
-    const bool pairwise = op == FC_OP_ALLTOALL || op == FC_OP_SENDRECV;
-    time->scale_up_busy_s = busy_s(&path->scale_up, bytes);
-    time->network_busy_s =
-        busy_s(&path->network, pairwise ? bytes : bytes / (double)path->scale_up.members);
-    time->latency_s =
-        path->library->launch_s + (pairwise ? 1 : (double)(path->ranks - 1)) *
-                                      fc_max(path->scale_up.latency_s, path->network.latency_s);
-    time->time_s = time->latency_s + fc_max(time->scale_up_busy_s, time->network_busy_s);
-    time->sms = 16;
-    return FC_OK;
+    if (path->library->protocol == FC_PROTOCOL_LL128 && !fc_path_has_ll128(path)) {
+        return FC_REFUSE(error, "collective.protocol: ll128 needs scale_up.ll128 and network.ll128 "
+                                "on; allowed: auto, ll, simple");
+    }
+    const fc_call call = fc_call_prepare(path, op, size_bytes);
+    const unsigned features = features_of(path, op);
+    time->time_s = INFINITY;
+    if (compete(&call, algorithm, features, time) && algorithm != FC_ALGORITHM_AUTO) {
+        compete(&call, FC_ALGORITHM_AUTO, features, time);
+    }
+    return time->time_s < INFINITY ? FC_OK : refuse(path, op, algorithm, features, error);
+}
+
+bool fc_algorithm_is_offered(const fc_group_path *path, fc_op op, fc_algorithm algorithm) {
+    const unsigned features = features_of(path, op);
+    for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
+        if (descriptors[i]->algorithm == algorithm &&
+            is_meant(descriptors[i], path, op, FC_ALGORITHM_AUTO, features)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *fc_algorithm_formula(fc_op op, fc_algorithm algorithm) {
+    for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
+        if (descriptors[i]->algorithm == algorithm && (descriptors[i]->ops >> op & 1)) {
+            return descriptors[i]->formula;
+        }
+    }
+    return NULL;
 }

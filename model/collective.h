@@ -27,7 +27,8 @@ typedef enum {
     FC_ALGORITHM_HALVING_DOUBLING,
     FC_ALGORITHM_HIERARCHICAL, /* for an MoE exchange: one copy per node, then a fan-out */
     FC_ALGORITHM_DIRECT,       /* for an MoE exchange: one copy per expert */
-    FC_ALGORITHM_NVLS,
+    FC_ALGORITHM_MULTICAST,
+    FC_ALGORITHM_NVLS, /* across domains: the faster of nvls-tree and nvls-sharp */
     FC_ALGORITHM_NVLS_TREE,
     FC_ALGORITHM_SHARP_LLT,
     FC_ALGORITHM_SHARP_SAT,
@@ -47,10 +48,22 @@ typedef enum {
     FC_DTYPE_FP32
 } fc_dtype;
 
+/* What takes most of a collective's time. */
+typedef enum {
+    FC_LIMIT_LATENCY,
+    FC_LIMIT_SCALE_UP,
+    FC_LIMIT_NETWORK,
+    FC_LIMIT_CHANNELS, /* the library's copy kernels */
+    FC_LIMIT_SWITCH,   /* the reduction engine */
+    FC_LIMIT_HOST      /* copies through host memory */
+} fc_limit;
+
 /* As scenarios spell them, in the enums' order and ending in NULL. */
 extern const char *const fc_op_names[];
 extern const char *const fc_algorithm_names[];
 extern const char *const fc_dtype_names[];
+extern const char *const fc_protocol_names[];
+extern const char *const fc_limit_names[];
 
 /* The `collective` section. */
 typedef struct {
@@ -64,11 +77,16 @@ typedef struct {
 
 typedef struct {
     double time_s;
-    double latency_s;       /* the part of time_s that does not grow with the size */
+    double latency_s;      /* the part of time_s that is spent starting and hopping */
+    double fill_s;         /* the part that is spent filling and draining pipelines */
+    double scale_up_bytes; /* sent by the busiest GPU */
+    double network_bytes;
     double scale_up_busy_s; /* how long it occupies the GPU's scale-up ports */
     double network_busy_s;  /* how long it occupies the GPU's share of the NICs */
     double sms;             /* streaming multiprocessors that it holds meanwhile */
-    fc_algorithm algorithm;
+    fc_algorithm algorithm; /* that really runs */
+    fc_protocol protocol;
+    fc_limit limit;
 } fc_collective_time;
 
 static inline bool fc_op_is_moe(fc_op op) {
@@ -79,8 +97,16 @@ static inline bool fc_op_is_moe(fc_op op) {
 double fc_busbw_factor(fc_op op, int64_t ranks);
 
 /* For every operation but dispatch and combine, which model/moe.h prices. One rank takes no time.
- * Send/receive has every rank send to the next at once, so its slowest link sets the time. */
+ * Send/receive has every rank send to the next at once, so its slowest link sets the time.
+ * An algorithm that cannot run is refused, with the reason; one that finds the switches' trees all
+ * taken falls back to `auto`, as the library does. */
 fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
                                  double size_bytes, fc_collective_time *time, fc_error *error);
+
+/* Whether `auto` may choose this algorithm, provided that it can run. */
+bool fc_algorithm_is_offered(const fc_group_path *path, fc_op op, fc_algorithm algorithm);
+
+/* How one algorithm moves the data, in words; NULL if it is not one that runs this operation. */
+const char *fc_algorithm_formula(fc_op op, fc_algorithm algorithm);
 
 #endif

@@ -4,14 +4,73 @@
 
 #include "core/field.h"
 
+typedef enum {
+    FC_PROTOCOL_AUTO,
+    FC_PROTOCOL_LL,
+    FC_PROTOCOL_LL128,
+    FC_PROTOCOL_SIMPLE
+} fc_protocol;
+
+typedef enum { FC_BUFFERS_GPU, FC_BUFFERS_REGISTERED, FC_BUFFERS_HOST } fc_buffers;
+
+/* The algorithms that `auto` may choose. */
+typedef enum { FC_OFFER_NCCL, FC_OFFER_ALL } fc_offer;
+
+/* What a protocol pays beyond the flag-in-data protocol LL. */
+typedef struct {
+    double start_s;
+    double hop_factor;
+} fc_protocol_cost;
+
+/* Of the kernels that exchange tokens between experts. */
+typedef struct {
+    double start_s;
+    double layout_s;
+    double network_hops;
+    double direct_efficiency;
+    double per_rank_efficiency;
+    double fan_out_efficiency;
+    double combine_efficiency;
+    double sms;
+} fc_moe_kernels;
+
 /* Of the library on one GPU generation. */
 typedef struct {
+    fc_offer offer;
+    fc_protocol protocol;
+    fc_buffers buffers;
+    bool pxn;
     double launch_s;
+    fc_protocol_cost ll128, simple;
+    double sms, offload_sms;
+    double host_bytes_per_s, host_copy_s;
+
+    double ring_overlap;
+    double ring_bytes_per_s;
+    double max_rails;
+    double gather_copy, reduce_copy;
+    double tree_chain_efficiency, tree_network_efficiency, tree_fill_slices;
+    double doubling_efficiency;
+
+    double channel_bytes_per_s, peer_bytes_per_s;
+    double rendezvous_s, rendezvous_bytes;
+
+    double nvls_start_s, nvls_efficiency, nvls_tree_efficiency, nvls_fill_share;
+    double sharp_efficiency, sharp_gather_efficiency;
+
+    fc_moe_kernels moe;
 } fc_library_spec;
 
-/* Of the library's transport over one link family. */
+/* Of the library's transport over one fabric. */
 typedef struct {
     double efficiency;
+    double exchange_efficiency;
+    double ll_efficiency, ll128_efficiency;
+    bool has_ll128;
+    double hop_overhead_s;
+    double peer_overhead_s;
+    double slice_s, slice_bytes;
+    double fill_s;
 } fc_transport_spec;
 
 #endif

@@ -1,8 +1,144 @@
+/* Each token goes to k experts, drawn evenly without repeats from those that routing allows.
+ * Combine retraces dispatch, so the two move the same number of copies. */
 #include "model/moe.h"
+
+#include <math.h>
+
+#include <gsl/gsl_pow_int.h>
+
+#include "model/algorithms/schedule.h"
+
+static const fc_algorithm algorithms[] = {FC_ALGORITHM_HIERARCHICAL, FC_ALGORITHM_PER_RANK,
+                                          FC_ALGORITHM_DIRECT};
+
+/* The distinct places that the mean token reaches. */
+typedef struct {
+    double experts, ranks, domains;
+} reach;
+
+/* Of `units` that share E experts, k draws reach units x (1 - C(E - e, k) / C(E, k)), e = E /
+ * units. The ratio is a product of k terms, taken here at their middle one. */
+static double distinct(double units, double experts, int64_t top_k) {
+    const double draws = (double)top_k;
+    const double pool = fc_max(fc_max(experts, units), draws);
+    const double missed = fc_max(1 - pool / (units * (pool - (draws - 1) / 2)), 0);
+    return fc_min(units * (1 - gsl_pow_uint(missed, (unsigned)top_k)), draws);
+}
+
+/* Node-limited routing first picks the nodes, then draws among their experts. */
+static reach reach_of(const fc_group_path *path, const fc_moe_exchange *exchange) {
+    const double ranks = (double)path->ranks;
+    const double experts = (double)exchange->experts;
+    const int64_t top_k = exchange->top_k;
+    const int64_t open_ranks = exchange->max_nodes_per_token * path->ranks_per_node;
+    reach places = {.experts = (double)top_k, .domains = 1};
+    if (path->network.members > 1) {
+        places.domains = distinct((double)path->network.members, experts, top_k);
+    }
+    if (open_ranks == 0 || open_ranks >= path->ranks) {
+        places.ranks = distinct(ranks, experts, top_k);
+        return places;
+    }
+    const double open_experts = experts * (double)open_ranks / ranks;
+    places.ranks = distinct((double)open_ranks, open_experts, top_k);
+    places.domains = fc_min(places.domains,
+                            distinct((double)exchange->max_nodes_per_token, open_experts, top_k));
+    return places;
+}
+
+/* A switch that copies delivers one copy to each rank, however many of its experts want it. */
+static bool is_multicast(const fc_fabric_path *fabric, fc_op op) {
+    return op == FC_OP_DISPATCH && fc_fabric_multicasts(fabric);
+}
+
+static fc_moe_copies copies_of(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
+                               reach places) {
+    const double home = (double)path->scale_up.members / (double)path->ranks;
+    if (algorithm == FC_ALGORITHM_HIERARCHICAL) {
+        return (fc_moe_copies){.scale_up = places.ranks, .network = places.domains * (1 - home)};
+    }
+    const double each = algorithm == FC_ALGORITHM_DIRECT ? places.experts : places.ranks;
+    return (fc_moe_copies){
+        .scale_up = (is_multicast(&path->scale_up, op) ? places.ranks : each) * home,
+        .network = (is_multicast(&path->network, op) ? places.ranks : each) * (1 - home)};
+}
+
+fc_moe_copies fc_moe_copies_of(const fc_group_path *path, const fc_moe_exchange *exchange,
+                               fc_algorithm algorithm) {
+    return copies_of(path, exchange->op, algorithm, reach_of(path, exchange));
+}
+
+static double kernel_efficiency(const fc_call *call, fc_algorithm algorithm) {
+    const fc_moe_kernels *kernels = &call->library->moe;
+    const double efficiencies[FC_ALGORITHMS] = {
+        [FC_ALGORITHM_DIRECT] = kernels->direct_efficiency,
+        [FC_ALGORITHM_PER_RANK] = kernels->per_rank_efficiency,
+        [FC_ALGORITHM_HIERARCHICAL] = kernels->fan_out_efficiency};
+    if (is_multicast(call->scale_up.path, call->op)) {
+        return 1; /* the switch makes the copies, and the receiver's port sets the pace */
+    }
+    return efficiencies[algorithm] * (call->op == FC_OP_COMBINE ? kernels->combine_efficiency : 1);
+}
+
+/* The busiest rank receives `imbalance` times the mean, and every rank waits for it. */
+static fc_schedule schedule_of(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copies) {
+    const fc_moe_kernels *kernels = &call->library->moe;
+    const fc_leg *domain = &call->scale_up;
+    const fc_leg *network = &call->network;
+    const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
+    const double kernel_bytes = copies.scale_up * call->size_bytes;
+    fc_schedule exchange = {.scale_up = fc_far_load_on(domain, 1, kernel_bytes * domain->others),
+                            .network = fc_far_load_on(network, kernels->network_hops,
+                                                      copies.network * call->size_bytes),
+                            .start_s = kernels->start_s + (fans_out ? kernels->layout_s : 0),
+                            .hops_are_flat = true};
+    exchange.scale_up.transfer_s =
+        kernel_bytes * fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s) /
+        kernel_efficiency(call, algorithm);
+    exchange.scale_up.fill_s = exchange.network.fill_s = 0; /* tokens are chunks of a fixed size */
+    fc_load *outer = &exchange.network;
+    outer->transfer_s =
+        outer->bytes *
+        (fans_out ? fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s)
+                  : fc_cross_rail_s_per_byte(call));
+    if (fans_out) {
+        /* The same SMs forward from one fabric to the other, so two stages of like length hinder
+         * each other: time = sqrt(scale-up^2 + network^2). */
+        fc_load *longer =
+            outer->transfer_s > exchange.scale_up.transfer_s ? outer : &exchange.scale_up;
+        longer->transfer_s =
+            sqrt(gsl_pow_2(outer->transfer_s) + gsl_pow_2(exchange.scale_up.transfer_s));
+    }
+    return exchange;
+}
 
 fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
                           fc_collective_time *time, fc_error *error) {
-    const double bytes =
-        exchange->tokens * exchange->token_bytes * (double)exchange->top_k * exchange->imbalance;
-    return fc_collective_evaluate(path, FC_OP_ALLTOALL, FC_ALGORITHM_AUTO, bytes, time, error);
+    const fc_algorithm asked = exchange->algorithm;
+    if (path->ranks <= 1) {
+        *time = (fc_collective_time){.algorithm = asked};
+        return FC_OK;
+    }
+    const fc_call call = fc_call_prepare(
+        path, exchange->op, exchange->tokens * exchange->token_bytes * exchange->imbalance);
+    const reach places = reach_of(path, exchange);
+    time->time_s = INFINITY;
+    for (size_t i = 0; i < FC_COUNT_OF(algorithms); i++) {
+        const fc_algorithm algorithm = algorithms[i];
+        if ((asked == FC_ALGORITHM_AUTO || asked == algorithm) &&
+            (algorithm == FC_ALGORITHM_HIERARCHICAL || fc_path_joins_all(path))) {
+            const fc_schedule schedule =
+                schedule_of(&call, algorithm, copies_of(path, exchange->op, algorithm, places));
+            fc_schedule_compete(&call, &schedule, algorithm, time);
+        }
+    }
+    if (time->time_s == INFINITY) {
+        return FC_REFUSE(
+            error, "collective.algorithm: %s cannot run this %s; allowed: auto, hierarchical%s",
+            fc_algorithm_names[asked], fc_op_names[exchange->op],
+            fc_path_joins_all(path) ? ", direct, per-rank"
+                                    : ", since the rails of this network.topology do not meet");
+    }
+    time->sms = path->library->moe.sms;
+    return FC_OK;
 }

@@ -15,6 +15,17 @@ typedef struct {
     double imbalance;            /* load of the busiest rank over the mean; at least 1 */
 } fc_moe_exchange;
 
+/* How often the mean token crosses each fabric. */
+typedef struct {
+    double scale_up; /* the copies that its own GPU keeps included, which pass through the kernel */
+    double network;
+} fc_moe_copies;
+
+/* For direct, per-rank or hierarchical. */
+fc_moe_copies fc_moe_copies_of(const fc_group_path *path, const fc_moe_exchange *exchange,
+                               fc_algorithm algorithm);
+
+/* `auto` is the fastest of direct, per-rank and hierarchical. One rank takes no time. */
 fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
                           fc_collective_time *time, fc_error *error);
 

@@ -34,4 +34,19 @@ typedef struct {
     const fc_library_spec *library;
 } fc_group_path;
 
+static inline bool fc_fabric_multicasts(const fc_fabric_path *fabric) {
+    return fabric->switch_levels > 0 && fabric->reduction->multicast;
+}
+
+/* Whether each rank can send straight to each other one, without a change of rail in its node. */
+static inline bool fc_path_joins_all(const fc_group_path *path) {
+    return path->network.members == 1 || path->ranks_per_node == 1 ||
+           path->network.cross_rail_bytes_per_s > 0;
+}
+
+static inline bool fc_path_has_ll128(const fc_group_path *path) {
+    return path->scale_up.transport->has_ll128 &&
+           (path->network.members == 1 || path->network.transport->has_ll128);
+}
+
 #endif

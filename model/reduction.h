@@ -21,9 +21,24 @@ typedef enum {
 extern const char *const fc_reduction_engine_names[];
 
 typedef struct {
+    double llt_payload_bytes; /* of one low-latency operation */
+    int64_t streaming_trees;  /* in each switch */
+    int64_t max_tenants;      /* jobs that may stream through one switch */
+} fc_reduction_limits;
+
+typedef struct {
     fc_reduction_use use; /* scale_up.nvls, network.sharp */
     fc_reduction_engine engine;
     bool multicast;
+    fc_reduction_limits limits; /* each is FC_AUTO for the engine's own */
+    int64_t tenants;
+    int64_t trees_per_tenant;
+    double llt_outstanding;
+    double level_s;
+    double stream_start_s;
+    double chunk_bytes, header_bytes;
+    double window_bytes; /* 0 if credits never run out */
+    double fan_in_loss;
 } fc_reduction_spec;
 
 /* Refuses `on` where the fabric has no packet switches or they cannot reduce. `section` is
@@ -34,5 +49,19 @@ fc_status fc_reduction_check(const fc_reduction_spec *spec, bool has_switches, c
 static inline bool fc_reduction_is_enabled(const fc_reduction_spec *spec) {
     return spec->use != FC_REDUCTION_OFF && spec->engine != FC_ENGINE_NONE;
 }
+
+/* The engine's limits under the spec's overrides. */
+fc_reduction_limits fc_reduction_limits_of(const fc_reduction_spec *spec);
+
+/* Whether a streaming tree is left for this job after the other tenants have taken theirs. */
+bool fc_reduction_has_free_tree(const fc_reduction_spec *spec);
+
+/* Whether the engine also does AllGather and ReduceScatter. */
+bool fc_reduction_gathers(const fc_reduction_spec *spec);
+
+/* How long one GPU takes to stream `bytes` through a tree of `members`, given the pace of its link
+ * and the time from a chunk's departure to its result's return. */
+double fc_reduction_stream_s(const fc_reduction_spec *spec, double bytes, double s_per_byte,
+                             int64_t members, double round_trip_s);
 
 #endif

@@ -1,9 +1,32 @@
 #include "scenario/parameters/groups.h"
 
+#define FIELD(member) FC_FIELD(fc_transport_spec, member)
+
+/* The shipped constants replace the numbers with values fitted for each of the two fabrics. */
 static const fc_parameter rows[] = {
-    {"transport_efficiency", FC_FIELD(fc_transport_spec, efficiency), FC_UNIT_FRACTION, 0.05, 1,
-     "0.9", .standing = FC_ASSUMED,
-     .help = "Share of the link's goodput that the library reaches."},
+    {"transport_efficiency", FIELD(efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.9",
+     .standing = FC_ASSUMED, .help = "Share of the link's goodput that the library reaches."},
+    {"exchange_efficiency", FIELD(exchange_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.95",
+     .standing = FC_ASSUMED,
+     .help = "The library's rate to many peers, as a share of its rate in a ring."},
+    {"ll_efficiency", FIELD(ll_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.8",
+     .standing = FC_ASSUMED,
+     .help = "Share of the transport's rate that the LL protocol reaches, flags included."},
+    {"ll128_efficiency", FIELD(ll128_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.9",
+     .standing = FC_ASSUMED, .help = "The same for LL128."},
+    {"ll128", FIELD(has_ll128), .initial = "on",
+     .help = "The fabric keeps 128-byte stores whole, which the LL128 protocol needs."},
+    {"hop_overhead", FIELD(hop_overhead_s), FC_UNIT_SECONDS, 0, 1, "1 us", .standing = FC_ASSUMED,
+     .help = "Software time for each hop, on top of the link's latency."},
+    {"peer_overhead", FIELD(peer_overhead_s), FC_UNIT_SECONDS, 0, 1, "0.3 us",
+     .standing = FC_ASSUMED, .help = "Software time for each peer of an exchange."},
+    {"slice_time", FIELD(slice_s), FC_UNIT_SECONDS, 0, 1, "0.3 us", .standing = FC_ASSUMED,
+     .help = "What a hop adds to store and forward one full slice."},
+    {"slice_size", FIELD(slice_bytes), FC_UNIT_BYTES, 1, 1e12, "16 KiB", .standing = FC_ASSUMED,
+     .help = "The most that a hop stores before it forwards."},
+    {"fill_time", FIELD(fill_s), FC_UNIT_SECONDS, 0, 1, "8 us", .standing = FC_ASSUMED,
+     .help =
+         "F in sqrt(F x transfer time), the cost of filling and draining the library's pipeline."},
 };
 
 FC_DEFINE_PARAMETERS(fc_transport_parameters, rows);

@@ -1,0 +1,80 @@
+/* The descriptor of a collective algorithm. Each has one file here and one row in collective.c. */
+#ifndef FC_MODEL_ALGORITHMS_ALGORITHM_H
+#define FC_MODEL_ALGORITHMS_ALGORITHM_H
+
+#include "model/algorithms/schedule.h"
+
+/* Sets of operations. */
+enum {
+    FC_OPS_ALLREDUCE = 1 << FC_OP_ALLREDUCE,
+    FC_OPS_GATHER = 1 << FC_OP_ALLGATHER | 1 << FC_OP_REDUCESCATTER,
+    FC_OPS_ALLTOALL = 1 << FC_OP_ALLTOALL,
+    FC_OPS_BROADCAST = 1 << FC_OP_BROADCAST,
+    FC_OPS_ROOTED = FC_OPS_BROADCAST | 1 << FC_OP_REDUCE,
+    FC_OPS_BARRIER = 1 << FC_OP_BARRIER,
+    FC_OPS_SENDRECV = 1 << FC_OP_SENDRECV
+};
+
+/* What may be true of a call. A refusal names the lowest one that is missing. */
+typedef enum {
+    FC_HAS_DOMAINS = 1 << 0, /* more than one */
+    FC_HAS_ONE_DOMAIN = 1 << 1,
+    FC_HAS_NEIGHBOURS = 1 << 2, /* more than one rank in a domain */
+    FC_HAS_ROUTES = 1 << 3,     /* from each rank straight to each other */
+    FC_HAS_PXN = 1 << 4,
+    FC_HAS_MULTICAST = 1 << 5,
+    FC_HAS_NVLS = 1 << 6,
+    FC_HAS_SHARP = 1 << 7,
+    FC_HAS_SHARP_OP = 1 << 8,
+    FC_HAS_STREAMING = 1 << 9,
+    FC_HAS_SIMPLE = 1 << 10,
+    FC_HAS_NVLS_TREE = 1 << 11, /* a free one, as is the next */
+    FC_HAS_SHARP_TREE = 1 << 12,
+    FC_HAS_MESH = 1 << 13,      /* one domain, with a link for each pair */
+    FC_HAS_LONE_RANKS = 1 << 14 /* one rank in each domain */
+} fc_feature;
+
+enum {
+    FC_NEEDS_NVLS = FC_HAS_NEIGHBOURS | FC_HAS_NVLS | FC_HAS_SIMPLE | FC_HAS_NVLS_TREE,
+    FC_NEEDS_STREAM = FC_HAS_DOMAINS | FC_HAS_SHARP | FC_HAS_SHARP_OP | FC_HAS_STREAMING |
+                      FC_HAS_SIMPLE | FC_HAS_SHARP_TREE
+};
+
+typedef struct {
+    fc_algorithm algorithm;
+    unsigned ops;         /* that it can run */
+    unsigned needs;       /* features, all of them */
+    unsigned offered_ops; /* for which NCCL or RCCL has it */
+    unsigned offered_if;  /* and the features that they ask for */
+    const char *formula;
+    fc_schedule (*schedule)(const fc_call *call);
+} fc_algorithm_descriptor;
+
+extern const fc_algorithm_descriptor fc_ring, fc_tree, fc_halving_doubling, fc_hierarchical,
+    fc_direct, fc_pairwise, fc_pxn, fc_multicast, fc_nvls, fc_nvls_tree, fc_sharp_llt, fc_sharp_sat,
+    fc_nvls_sharp;
+
+/* Stages that several algorithms share. */
+
+/* The stage between domains of a double binary tree, at `efficiency` where nodes have children. */
+fc_load fc_tree_network_load(const fc_call *call, double efficiency);
+
+/* The stage inside a domain, by one exchange between all its ranks for each pass. */
+fc_load fc_direct_domain_load(const fc_call *call);
+
+/* The stage inside a domain, through its switches. */
+fc_load fc_nvls_domain_load(const fc_call *call);
+
+/* The stage between domains through a streaming tree, and what it adds to the start. */
+fc_load fc_sharp_stream_load(const fc_call *call, double *start_s);
+
+/* Up the network's reduction tree and down again. */
+double fc_sharp_round_trip_s(const fc_call *call);
+
+/* The time to open the bulk protocol for `peer_bytes` to each peer. */
+double fc_rendezvous_s(const fc_call *call, double peer_bytes);
+
+/* The stage of an all-to-all inside a domain, for `bytes` to `peers` peers. */
+fc_load fc_exchange_domain_load(const fc_call *call, double peers, double bytes);
+
+#endif

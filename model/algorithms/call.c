@@ -1,0 +1,82 @@
+#include "model/algorithms/call.h"
+
+/* A barrier is an AllReduce of one word. */
+static const double barrier_bytes = 8;
+
+/* A staged byte is written to host memory and read back, by the sender and by the receiver. */
+static const double host_memory_crossings = 4;
+static const double host_copies_per_hop = 2;
+
+static double host_s_per_byte(const fc_group_path *path) {
+    return host_memory_crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s;
+}
+
+static fc_leg leg_of(const fc_fabric_path *fabric, fc_limit limit) {
+    if (fabric->members <= 1) {
+        return (fc_leg){.path = fabric, .members = 1, .limit = limit};
+    }
+    const fc_transport_spec *transport = fabric->transport;
+    const double members = (double)fabric->members;
+    return (fc_leg){.path = fabric,
+                    .members = members,
+                    .others = 1 - 1 / members,
+                    .hop_s = fabric->neighbour_latency_s + transport->hop_overhead_s,
+                    .far_hop_s = fabric->latency_s + transport->hop_overhead_s,
+                    .s_per_byte = 1 / (fabric->neighbour_bytes_per_s * transport->efficiency),
+                    .limit = limit};
+}
+
+static void stage_through_host(const fc_group_path *path, fc_leg *network) {
+    const double copies_s = host_copies_per_hop * path->library->host_copy_s;
+    network->hop_s += copies_s;
+    network->far_hop_s += copies_s;
+    if (host_s_per_byte(path) > network->s_per_byte) {
+        network->s_per_byte = host_s_per_byte(path);
+        network->limit = FC_LIMIT_HOST;
+    }
+}
+
+fc_call fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes) {
+    const double bytes = op == FC_OP_BARRIER ? barrier_bytes : size_bytes;
+    fc_call call = {.path = path,
+                    .library = path->library,
+                    .op = op,
+                    .size_bytes = bytes,
+                    .part_bytes = bytes / (double)path->ranks,
+                    .passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1,
+                    .scale_up = leg_of(&path->scale_up, FC_LIMIT_SCALE_UP),
+                    .network = leg_of(&path->network, FC_LIMIT_NETWORK)};
+    if (path->network.members > 1) {
+        /* Uneven domains count as their mean. */
+        call.rail_bytes =
+            fc_max(call.part_bytes * call.network.members, bytes / path->library->max_rails);
+        if (path->library->buffers == FC_BUFFERS_HOST) {
+            stage_through_host(path, &call.network);
+        }
+    }
+    return call;
+}
+
+double fc_exchange_s_per_byte(const fc_call *call, const fc_leg *leg, double bytes_per_s) {
+    if (leg->members <= 1) {
+        return 0;
+    }
+    const fc_transport_spec *transport = leg->path->transport;
+    const double s_per_byte =
+        1 / (bytes_per_s * transport->efficiency * transport->exchange_efficiency);
+    const bool is_staged = leg == &call->network && call->library->buffers == FC_BUFFERS_HOST;
+    return is_staged ? fc_max(s_per_byte, host_s_per_byte(call->path)) : s_per_byte;
+}
+
+/* One peer in g, the ranks of a node, is on the sender's own rail. */
+double fc_cross_rail_s_per_byte(const fc_call *call) {
+    const fc_fabric_path *network = &call->path->network;
+    const double same_rail =
+        fc_exchange_s_per_byte(call, &call->network, network->exchange_bytes_per_s);
+    if (call->path->ranks_per_node == 1) {
+        return same_rail;
+    }
+    const double other_rail =
+        fc_exchange_s_per_byte(call, &call->network, network->cross_rail_bytes_per_s);
+    return other_rail + (same_rail - other_rail) / (double)call->path->ranks_per_node;
+}

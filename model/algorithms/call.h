@@ -1,0 +1,91 @@
+/* One call of a collective, reduced to the numbers that every algorithm needs.
+ * Symbols in the formulas: S bytes, n ranks, m of them in each of N scale-up domains. */
+#ifndef FC_MODEL_ALGORITHMS_CALL_H
+#define FC_MODEL_ALGORITHMS_CALL_H
+
+#include "model/collective.h"
+
+/* A fabric as the library sees it. Its times are all zero if the group does not cross it. */
+typedef struct {
+    const fc_fabric_path *path;
+    double members;
+    double others;     /* (members - 1) / members */
+    double hop_s;      /* to a neighbour, software included */
+    double far_hop_s;  /* to the farthest member */
+    double s_per_byte; /* that one GPU sends to a neighbour */
+    fc_limit limit;    /* what sets s_per_byte */
+} fc_leg;
+
+typedef struct {
+    const fc_group_path *path;
+    const fc_library_spec *library;
+    fc_op op;
+    double size_bytes;
+    double part_bytes; /* S / n */
+    double rail_bytes; /* S shared over the NICs that the library drives in one domain */
+    double passes;     /* 2 if the result also returns to every rank, as in AllReduce; else 1 */
+    fc_leg scale_up, network;
+} fc_call;
+
+/* What an algorithm asks of one fabric. */
+typedef struct {
+    double hops;       /* one after another */
+    double hop_s;      /* each, under the LL protocol */
+    double bytes;      /* sent by the busiest GPU */
+    double transfer_s; /* for those bytes, under the Simple protocol */
+    double fill_s;     /* F in the pipeline term, sqrt(F x transfer) */
+    fc_limit limit;
+} fc_load;
+
+fc_call fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes);
+
+/* The pace of one GPU's traffic over `leg` at `bytes_per_s` of goodput, when it has many peers. */
+double fc_exchange_s_per_byte(const fc_call *call, const fc_leg *leg, double bytes_per_s);
+
+/* The pace of an all-to-all over the network that changes rail wherever it has to. */
+double fc_cross_rail_s_per_byte(const fc_call *call);
+
+static inline bool fc_op_gathers(fc_op op) {
+    return op == FC_OP_ALLGATHER || op == FC_OP_REDUCESCATTER;
+}
+
+static inline bool fc_op_has_root(fc_op op) {
+    return op == FC_OP_BROADCAST || op == FC_OP_REDUCE;
+}
+
+/* `bytes` sent to neighbours, over `hops` hops. */
+static inline fc_load fc_load_on(const fc_leg *leg, double hops, double bytes) {
+    const double sent = leg->members > 1 ? bytes : 0;
+    return (fc_load){.hops = leg->members > 1 ? hops : 0,
+                     .hop_s = leg->hop_s,
+                     .bytes = sent,
+                     .transfer_s = sent * leg->s_per_byte,
+                     .fill_s = leg->path->transport->fill_s,
+                     .limit = leg->limit};
+}
+
+/* As fc_load_on, where the peers may be anywhere in the group. */
+static inline fc_load fc_far_load_on(const fc_leg *leg, double hops, double bytes) {
+    fc_load load = fc_load_on(leg, hops, bytes);
+    load.hop_s = leg->far_hop_s;
+    return load;
+}
+
+/* Something other than the wire needs `transfer_s`. */
+static inline void fc_load_hold(fc_load *load, double transfer_s, fc_limit limit) {
+    if (transfer_s > load->transfer_s) {
+        load->transfer_s = transfer_s;
+        load->limit = limit;
+    }
+}
+
+/* The last step of a gather or reduction copies a part out of the library's buffers. */
+static inline double fc_local_copy_s(const fc_call *call) {
+    const fc_library_spec *library = call->library;
+    const double share = fc_op_gathers(call->op) ? library->gather_copy : library->reduce_copy;
+    return library->buffers == FC_BUFFERS_REGISTERED
+               ? 0
+               : share * call->part_bytes * call->scale_up.s_per_byte;
+}
+
+#endif

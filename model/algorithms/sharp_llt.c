@@ -1,0 +1,36 @@
+/* SHARP's low-latency tree: each switch stores its children's small payloads, adds them and passes
+ * the sum up; the root sends the result down. With no payload it is the hardware barrier. */
+#include "model/algorithms/algorithm.h"
+
+/* The way up to the group's root switch and back is the way between its farthest members. */
+double fc_sharp_round_trip_s(const fc_call *call) {
+    const fc_fabric_path *network = call->network.path;
+    return network->latency_s + (double)network->switch_levels * network->reduction->level_s;
+}
+
+/* A request larger than the payload is cut up, and a few pieces are in flight at once. The library
+ * drives the tree with its Simple protocol, except for a barrier, which has no data to fence. */
+static fc_schedule schedule(const fc_call *call) {
+    const fc_reduction_spec *engine = call->network.path->reduction;
+    const double round_trip_s = fc_sharp_round_trip_s(call);
+    const double payload_bytes = fc_reduction_limits_of(engine).llt_payload_bytes;
+    fc_schedule tree = {.scale_up = fc_direct_domain_load(call),
+                        .network = fc_far_load_on(&call->network, 1, call->rail_bytes),
+                        .start_s = round_trip_s - call->network.path->latency_s,
+                        .hops_are_flat = call->op == FC_OP_BARRIER,
+                        .is_offloaded = true};
+    tree.network.transfer_s *= 1 + engine->header_bytes / payload_bytes;
+    fc_load_hold(&tree.network,
+                 call->rail_bytes * round_trip_s / (engine->llt_outstanding * payload_bytes),
+                 FC_LIMIT_SWITCH);
+    return tree;
+}
+
+const fc_algorithm_descriptor fc_sharp_llt = {
+    .algorithm = FC_ALGORITHM_SHARP_LLT,
+    .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
+    .needs = FC_HAS_DOMAINS | FC_HAS_SHARP | FC_HAS_SIMPLE,
+    .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+    .formula =
+        "one trip through the switch tree; S / m on each rail, a few payloads in each round trip",
+    .schedule = schedule};

@@ -1,0 +1,36 @@
+/* Double binary tree (Sanders, Speck and Traeff, 2009) between domains, with a chain inside each.
+ * Each tree carries half the data, and a domain that has children in one is a leaf in the other. */
+#include "model/algorithms/algorithm.h"
+
+/* log2 N hops in each pass. A domain sends S in each pass; with two domains, in one pass only.
+ * Every hop stores and forwards, so the pipeline's F grows with the depth. */
+fc_load fc_tree_network_load(const fc_call *call, double efficiency) {
+    const fc_leg *network = &call->network;
+    const bool has_children = network->members > 2;
+    const double hops = call->passes * (double)fc_ceil_log2(network->path->members);
+    fc_load load =
+        fc_far_load_on(network, hops, (has_children ? call->passes : 1) * call->rail_bytes);
+    if (has_children) {
+        load.transfer_s /= efficiency;
+    }
+    load.fill_s += hops * call->library->tree_fill_slices * network->path->transport->slice_s;
+    return load;
+}
+
+static fc_schedule schedule(const fc_call *call) {
+    const fc_library_spec *library = call->library;
+    fc_schedule tree = {.scale_up =
+                            fc_load_on(&call->scale_up, call->passes * (call->scale_up.members - 1),
+                                       call->passes * call->size_bytes),
+                        .network = fc_tree_network_load(call, library->tree_network_efficiency),
+                        .step_bytes = call->size_bytes,
+                        .has_protocols = true};
+    tree.scale_up.transfer_s /= library->tree_chain_efficiency;
+    return tree;
+}
+
+const fc_algorithm_descriptor fc_tree = {.algorithm = FC_ALGORITHM_TREE,
+                                         .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
+                                         .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+                                         .formula = "m - 1 + log2 N hops and S in each pass",
+                                         .schedule = schedule};
