@@ -12,6 +12,10 @@ COMPILE = $(CC) $(LANGUAGE) $(ARITHMETIC) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CF
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 LDLIBS := -lgsl -lgslcblas -lcjson -lcsv -lm
 
+# For targets that build through a second make: use every core, unless -j was given.
+MAKE_IN_PARALLEL = $(MAKE) --no-print-directory \
+    $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
 LIBRARY_FOLDERS := core model topologies workloads scenario reports studies calibration api
 sources_in = $(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1)))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)

@@ -5,8 +5,6 @@
 #include "cli/output.h"
 #include "core/text.h"
 
-enum { EXIT_SUCCEEDED = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
-
 static fc_status find_command(const char *name, cli_command *command, fc_error *error) {
     const char *nearest = "help";
     for (size_t i = 0; cli_command_at(i, command); i++) {
@@ -68,5 +66,5 @@ int main(int argc, char **argv) {
     if (status != FC_OK && error.message[0] != '\0') {
         cli_remark("%s", error.message);
     }
-    return status == FC_OK ? EXIT_SUCCEEDED : status == FC_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
+    return fc_exit_status(status);
 }

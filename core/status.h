@@ -9,6 +9,10 @@ typedef enum {
     FC_FAILED      /* anything else, such as a failed write; the program exits 1 */
 } fc_status;
 
+static inline int fc_exit_status(fc_status status) {
+    return status == FC_OK ? 0 : status == FC_BAD_INPUT ? 2 : 1;
+}
+
 enum { FC_MESSAGE_BYTES = 1024 };
 
 /* Any `fc_error *` may be NULL, which skips the cost of wording the message. */

@@ -71,12 +71,12 @@ fc_field fc_key_field(fc_key key) {
 }
 
 bool fc_key_exists(fc_key key) {
-    return key.group < FC_COUNT_OF(groups);
+    return key.group < FC_COUNT_OF(groups) && key.row < groups[key.group].rows->count;
 }
 
 fc_key fc_key_next(fc_key key) {
     key.row++;
-    while (fc_key_exists(key) && key.row >= groups[key.group].rows->count) {
+    while (key.group < FC_COUNT_OF(groups) && !fc_key_exists(key)) {
         key = (fc_key){.group = (uint8_t)(key.group + 1)};
     }
     return key;

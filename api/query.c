@@ -1,0 +1,167 @@
+#include "api/fabricast.h"
+
+#include <stdlib.h>
+
+#include "scenario/constants_file.h"
+#include "scenario/value.h"
+#include "studies/selection.h"
+
+struct fc_query {
+    const fc_study *study;
+    fc_inputs inputs;
+    fc_case input;
+    bool is_resolved; /* `input.scenario` agrees with `inputs` */
+    unsigned column_flags;
+    void *result;
+    fc_status outcome;
+    fc_error error;
+};
+
+static fc_query_status public_status(fc_status status) {
+    return (fc_query_status)fc_exit_status(status);
+}
+
+const char *fc_version(void) {
+    return FC_VERSION;
+}
+
+fc_query *fc_query_new(const char *study) {
+    const fc_study *found = fc_study_find(study);
+    fc_query *query = found != NULL ? calloc(1, sizeof *query) : NULL;
+    if (query == NULL) {
+        return NULL;
+    }
+    query->study = found;
+    query->input.inputs = &query->inputs;
+    query->outcome = FC_FAILED;
+    query->result = fc_arena_alloc(&query->inputs.arena, 1, found->result_bytes);
+    if (query->result == NULL) {
+        fc_query_free(query);
+        return NULL;
+    }
+    return query;
+}
+
+void fc_query_free(fc_query *query) {
+    if (query != NULL) {
+        fc_arena_free(&query->inputs.arena);
+        free(query);
+    }
+}
+
+const char *fc_query_message(const fc_query *query) {
+    return query->error.message;
+}
+
+static fc_query_status after_layer(fc_query *query, fc_status status) {
+    query->is_resolved = false;
+    return public_status(status);
+}
+
+fc_query_status fc_query_read_file(fc_query *query, const char *path) {
+    return after_layer(query, fc_inputs_read_file(&query->inputs, path, &query->error));
+}
+
+fc_query_status fc_query_read_json(fc_query *query, const char *json) {
+    return after_layer(query,
+                       fc_inputs_read_json(&query->inputs, json, "JSON text", &query->error));
+}
+
+fc_query_status fc_query_read_calibration(fc_query *query, const char *path) {
+    return after_layer(query, fc_inputs_read_constants(&query->inputs, path, &query->error));
+}
+
+static fc_status put(fc_query *query, fc_key key, fc_value value) {
+    FC_TRY(fc_inputs_add_setting(&query->inputs, (fc_setting){key, value, "the program"},
+                                 &query->error));
+    fc_scenario_put(&query->input.scenario, key, value);
+    query->is_resolved &= !fc_key_selects(key);
+    return FC_OK;
+}
+
+static fc_status set_text(fc_query *query, const char *name, const char *text) {
+    fc_key key;
+    FC_TRY(fc_key_find(name, &key, &query->error));
+    const fc_parameter *parameter = fc_key_parameter(key);
+    const char *kept =
+        parameter->field.type == FC_TYPE_TEXT ? fc_arena_copy(&query->inputs.arena, text) : text;
+    if (kept == NULL) {
+        return FC_OUT_OF_MEMORY(&query->error);
+    }
+    fc_value value;
+    FC_TRY_AT(fc_value_parse(parameter, kept, NULL, &value, &query->error), &query->error, "%s",
+              name);
+    return put(query, key, value);
+}
+
+fc_query_status fc_query_set(fc_query *query, const char *parameter, const char *value) {
+    return public_status(set_text(query, parameter, value));
+}
+
+int fc_query_parameter(fc_query *query, const char *parameter) {
+    fc_key key;
+    return fc_key_find(parameter, &key, &query->error) == FC_OK
+               ? key.group * FC_MAX_GROUP_ROWS + key.row
+               : -1;
+}
+
+static fc_status set_number(fc_query *query, int handle, double number) {
+    const fc_key key = {(uint8_t)(handle / FC_MAX_GROUP_ROWS),
+                        (uint8_t)(handle % FC_MAX_GROUP_ROWS)};
+    if (handle < 0 || handle >= FC_MAX_GROUPS * FC_MAX_GROUP_ROWS || !fc_key_exists(key) ||
+        !fc_parameter_is_numeric(fc_key_parameter(key))) {
+        return FC_REFUSE(&query->error, "%d is not the handle of a numeric parameter", handle);
+    }
+    FC_TRY_AT(fc_value_check(fc_key_parameter(key), number, &query->error), &query->error, "%s",
+              fc_key_full_name(key).text);
+    return put(query, key, (fc_value){.number = number});
+}
+
+fc_query_status fc_query_set_number(fc_query *query, int parameter, double value) {
+    return public_status(set_number(query, parameter, value));
+}
+
+int fc_query_column(fc_query *query, const char *column) {
+    const fc_column *found = NULL;
+    if (fc_selection_find_result(query->study, column, &found, &query->error) != FC_OK) {
+        return -1;
+    }
+    query->column_flags |= found->flags;
+    return (int)(found - query->study->columns);
+}
+
+static fc_status run(fc_query *query) {
+    if (!query->is_resolved) {
+        memset(query->result, 0, query->study->result_bytes);
+        FC_TRY(fc_resolve(&query->inputs, NULL, 0, &query->input.scenario, &query->error));
+        query->is_resolved = true;
+    }
+    fc_case_want(&query->input, query->column_flags);
+    return fc_study_run(query->study, &query->input, query->result, &query->error);
+}
+
+fc_query_status fc_query_run(fc_query *query) {
+    query->outcome = run(query);
+    return public_status(query->outcome);
+}
+
+static fc_cell cell_of(const fc_query *query, int column) {
+    const fc_study *study = query->study;
+    if (column < 0 || (size_t)column >= study->column_count || query->outcome == FC_FAILED) {
+        return fc_text(NULL);
+    }
+    const unsigned worked_out = (query->input.with_ranges ? FC_COLUMN_RANGE : 0U) |
+                                (query->input.with_details ? FC_COLUMN_DETAIL : 0U);
+    if ((study->columns[column].flags & (FC_COLUMN_RANGE | FC_COLUMN_DETAIL) & ~worked_out) != 0) {
+        return fc_text(NULL);
+    }
+    return fc_study_cell(study, &study->columns[column], query->result, 0, query->outcome);
+}
+
+double fc_query_number(const fc_query *query, int column) {
+    return cell_of(query, column).number;
+}
+
+const char *fc_query_text(const fc_query *query, int column) {
+    return cell_of(query, column).text;
+}
