@@ -69,7 +69,7 @@ static bool passes(fc_row_filter filter, const fc_prediction *prediction) {
     return filter.group == NULL || strcmp(filter.group, prediction->row->group) == 0;
 }
 
-static double quantile(double *values, size_t count, double probability) {
+double fc_quantile(double *values, size_t count, double probability) {
     gsl_sort(values, 1, count);
     return count > 0 ? gsl_stats_quantile_from_sorted_data(values, 1, count, probability)
                      : FC_ABSENT;
@@ -102,12 +102,12 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
     }
     accuracy->failed = accuracy->rows - predicted;
     accuracy->coverage = ranged > 0 ? (double)held / (double)ranged : FC_ABSENT;
-    accuracy->bias = quantile(errors, predicted, 0.5);
+    accuracy->bias = fc_quantile(errors, predicted, 0.5);
     for (size_t i = 0; i < predicted; i++) {
         errors[i] = fabs(errors[i]);
     }
-    accuracy->median = quantile(errors, predicted, 0.5);
-    accuracy->p90 = quantile(errors, predicted, 0.9);
+    accuracy->median = fc_quantile(errors, predicted, 0.5);
+    accuracy->p90 = fc_quantile(errors, predicted, 0.9);
     free(errors);
     return FC_OK;
 }

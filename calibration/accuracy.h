@@ -4,6 +4,9 @@
 
 #include "calibration/predict.h"
 
+/* Sorts the values; FC_ABSENT if there are none. */
+double fc_quantile(double *values, size_t count, double probability);
+
 /* Errors are shares of the measured value. Each figure is FC_ABSENT where no row gives it. */
 typedef struct {
     size_t rows;

@@ -16,13 +16,19 @@ bool fc_json_set_rounded(cJSON *object, const char *name, double value) {
     return cJSON_ReplaceItemInObjectCaseSensitive(object, name, cJSON_CreateRaw(text));
 }
 
-cJSON *fc_constants_add_entry(cJSON *list, const fc_constant *constant) {
+cJSON *fc_json_add_entry(cJSON *list) {
     cJSON *entry = cJSON_CreateObject();
     if (!cJSON_AddItemToArray(list, entry)) {
         cJSON_Delete(entry);
         return NULL;
     }
+    return entry;
+}
+
+cJSON *fc_constants_add_entry(cJSON *list, const fc_constant *constant) {
+    cJSON *entry = fc_json_add_entry(list);
     const bool whole =
+        entry != NULL &&
         cJSON_AddStringToObject(entry, "key", fc_key_full_name(constant->key).text) != NULL &&
         (constant->scope == 0 ||
          cJSON_AddStringToObject(entry, "scope", fc_constant_scope(constant).text) != NULL) &&

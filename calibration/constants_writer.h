@@ -10,6 +10,9 @@
 /* Sets or replaces a member, to five significant digits. Returns whether memory sufficed. */
 bool fc_json_set_rounded(cJSON *object, const char *name, double value);
 
+/* Appends an empty object; NULL if memory ran out. */
+cJSON *fc_json_add_entry(cJSON *list);
+
 /* Appends an entry with the constant's key, scope, value and any log_sd; NULL if memory ran out. */
 cJSON *fc_constants_add_entry(cJSON *list, const fc_constant *constant);
 

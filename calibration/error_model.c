@@ -10,7 +10,7 @@
 enum { PASSES = 4, HALVINGS = 12 };
 
 bool fc_prediction_is_within(const fc_prediction *prediction, double width) {
-    return fabs(log(prediction->reading.time_s / prediction->row->measured_s)) <= width;
+    return fabs(fc_prediction_log_error(prediction)) <= width;
 }
 
 static double share_in_band(fc_exposure exposure, size_t band) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "studies/collective.h"
 #include "studies/spread.h"
 #include "studies/train.h"
 
@@ -21,10 +22,9 @@ static fc_status evaluate_step(const fc_case *input, fc_reading *reading, fc_err
 }
 
 static fc_status evaluate_collective(const fc_case *input, fc_reading *reading, fc_error *error) {
-    max_align_t result[fc_collective_study.result_bytes / sizeof(max_align_t) + 1];
-    FC_TRY(fc_study_evaluate(&fc_collective_study, input, result, error));
-    *reading = (fc_reading){
-        .time_s = fc_column_cell(fc_study_headline(&fc_collective_study), result).number};
+    fc_collective_result result = {0};
+    FC_TRY(fc_collective_study.evaluate(input, &result, error));
+    *reading = (fc_reading){.time_s = result.time.time_s};
     return FC_OK;
 }
 
@@ -60,8 +60,8 @@ static double forecast_s(const fc_case *input, const void *row) {
     return evaluate_prepared(row, input, &reading, NULL) == FC_OK ? reading.time_s : 0;
 }
 
-void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_arena *arena,
-                fc_prediction *prediction) {
+void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_prediction_depth depth,
+                fc_arena *arena, fc_prediction *prediction) {
     *prediction = (fc_prediction){.row = row};
     fc_case input = {.inputs = inputs};
     fc_error error;
@@ -80,20 +80,23 @@ void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_arena *ar
     }
     prediction->basis = fc_forecast_basis(&input, kind);
     prediction->exposure = fc_forecast_exposure(&input, kind);
-    prediction->constants_width = fc_constants_width(&input, forecast_s, row);
+    if (depth == FC_WITH_RANGES) {
+        prediction->constants_width = fc_constants_width(&input, forecast_s, row);
+    }
     prediction->width = fc_range_width(prediction->exposure, input.scenario.uncertainty.band_width,
                                        prediction->constants_width);
 }
 
-fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
-                         fc_prediction **predictions, fc_error *error) {
+fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs,
+                         fc_prediction_depth depth, fc_arena *arena, fc_prediction **predictions,
+                         fc_error *error) {
     fc_prediction *all = fc_arena_alloc(arena, set->count, sizeof *all);
     if (all == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
     bool any_predicted = false;
     for (size_t i = 0; i < set->count; i++) {
-        fc_predict(&set->rows[i], inputs, arena, &all[i]);
+        fc_predict(&set->rows[i], inputs, depth, arena, &all[i]);
         any_predicted = any_predicted || all[i].failure == NULL;
     }
     *predictions = all;
@@ -105,4 +108,8 @@ fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs, fc
 double fc_range_end_s(const fc_prediction *prediction, double side) {
     return prediction->width > 0 ? prediction->reading.time_s * exp(side * prediction->width)
                                  : FC_ABSENT;
+}
+
+double fc_prediction_log_error(const fc_prediction *prediction) {
+    return log(prediction->reading.time_s / prediction->row->measured_s);
 }

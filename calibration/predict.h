@@ -40,19 +40,26 @@ typedef struct {
     double width; /* of the whole range; 0 for a link test, which has none */
 } fc_prediction;
 
+/* Points leave out the constants' share of the range, which takes a forecast for each constant. */
+typedef enum { FC_POINTS_ONLY, FC_WITH_RANGES } fc_prediction_depth;
+
 /* The text of a failure is kept in `arena`. */
-void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_arena *arena,
-                fc_prediction *prediction);
+void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_prediction_depth depth,
+                fc_arena *arena, fc_prediction *prediction);
 
 /* One prediction for each row of the set, in `arena`. Refuses a set of which no row can be
  * predicted. */
-fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
-                         fc_prediction **predictions, fc_error *error);
+fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs,
+                         fc_prediction_depth depth, fc_arena *arena, fc_prediction **predictions,
+                         fc_error *error);
 
 /* (predicted - measured) / measured. */
 static inline double fc_prediction_error(const fc_prediction *prediction) {
     return prediction->reading.time_s / prediction->row->measured_s - 1;
 }
+
+/* ln(predicted / measured). */
+double fc_prediction_log_error(const fc_prediction *prediction);
 
 static inline double fc_memory_error(const fc_prediction *prediction) {
     return prediction->reading.memory_bytes / prediction->row->measured_memory_bytes - 1;

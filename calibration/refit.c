@@ -94,7 +94,7 @@ static fc_status predict_group(const fc_measurements *set, const char *group,
 #pragma omp critical(left_out_arena)
     for (size_t i = 0; status == FC_OK && i < set->count; i++) {
         if (strcmp(set->rows[i].group, group) == 0) {
-            fc_predict(&set->rows[i], &without, arena, &predictions[i]);
+            fc_predict(&set->rows[i], &without, FC_WITH_RANGES, arena, &predictions[i]);
         }
     }
     fc_arena_free(&without.arena);
@@ -111,7 +111,7 @@ fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *input
                          "measurements have %zu; the `group` column names them",
                          FC_MAX_LEFT_OUT_GROUPS, groups.count);
     }
-    FC_TRY(fc_predict_all(set, inputs, arena, predictions, error));
+    FC_TRY(fc_predict_all(set, inputs, FC_POINTS_ONLY, arena, predictions, error));
     fc_status status = FC_OK;
 #pragma omp parallel for schedule(dynamic)
     for (size_t g = 0; g < groups.count; g++) {

@@ -27,10 +27,12 @@ static fc_status validate(const cli_request *request, fc_measurements *set, fc_d
     FC_TRY(cli_plot_accuracy_check(request, error));
     FC_TRY(cli_read_measurements(request, set, error));
     fc_prediction *predictions = NULL;
-    FC_TRY((left_out ? fc_predict_left_out : fc_predict_all)(
-        set, &request->inputs, &document->arena, &predictions, error));
+    fc_arena *arena = &document->arena;
+    FC_TRY(left_out
+               ? fc_predict_left_out(set, &request->inputs, arena, &predictions, error)
+               : fc_predict_all(set, &request->inputs, FC_WITH_RANGES, arena, &predictions, error));
     FC_TRY(print_results(request, set, predictions, document, error));
-    return cli_plot_predictions(request, predictions, set->count, &document->arena, error);
+    return cli_plot_predictions(request, predictions, set->count, arena, error);
 }
 
 static fc_status run(const cli_request *request, fc_error *error) {

@@ -4,7 +4,11 @@
 
 #include "core/text.h"
 #include "scenario/json.h"
+#include "scenario/trial_file.h"
 #include "scenario/value.h"
+
+/* A constant this uncertain would make every range meaningless. */
+#define MOST_LOG_SD 10.0
 
 /* A missing member leaves `*number` as it is. */
 static fc_status read_number(const cJSON *entry, const char *name, double *number,
@@ -16,6 +20,28 @@ static fc_status read_number(const cJSON *entry, const char *name, double *numbe
     }
     *number = item != NULL ? item->valuedouble : *number;
     return FC_OK;
+}
+
+/* A misspelt "scope" would otherwise apply a constant to all hardware. */
+static fc_status check_members(const cJSON *entry, fc_error *error) {
+    static const char *const names[] = {"key",  "scope", "value",        "log_sd", "low",
+                                        "high", "prior", "prior_log_sd", "note"};
+    for (const cJSON *member = entry->child; member != NULL; member = member->next) {
+        size_t i = 0;
+        while (i < FC_COUNT_OF(names) && strcmp(names[i], member->string) != 0) {
+            i++;
+        }
+        if (i == FC_COUNT_OF(names)) {
+            return FC_REFUSE(error,
+                             "unknown key \"%.80s\"; allowed: key, scope, value, log_sd, low, "
+                             "high, prior, prior_log_sd, note",
+                             member->string);
+        }
+    }
+    const cJSON *scope = cJSON_GetObjectItemCaseSensitive(entry, "scope");
+    return scope == NULL || cJSON_IsString(scope)
+               ? FC_OK
+               : FC_REFUSE(error, "\"scope\" must be text such as \"cluster.gpu=h100\"");
 }
 
 static fc_status read_scope(const char *scope, fc_arena *arena, fc_constant *constant,
@@ -38,6 +64,7 @@ static fc_status read_constant(fc_inputs *inputs, const cJSON *entry, const char
     if (key == NULL || cJSON_GetObjectItemCaseSensitive(entry, "value") == NULL) {
         return FC_REFUSE(error, "a constant needs \"key\" and \"value\"");
     }
+    FC_TRY(check_members(entry, error));
     fc_constant constant = {.source = path};
     FC_TRY(fc_key_find(key, &constant.key, error));
     if (!fc_parameter_is_numeric(fc_key_parameter(constant.key))) {
@@ -53,6 +80,10 @@ static fc_status read_constant(fc_inputs *inputs, const cJSON *entry, const char
     FC_TRY(read_number(entry, "log_sd", &constant.log_sd, error));
     FC_TRY(read_number(entry, "prior", &constant.prior, error));
     FC_TRY(read_number(entry, "prior_log_sd", &constant.prior_log_sd, error));
+    if (constant.log_sd > MOST_LOG_SD) {
+        return FC_REFUSE(error, "%s: log_sd is %g; allowed: 0 to %g", key, constant.log_sd,
+                         MOST_LOG_SD);
+    }
     return fc_inputs_add_constant(inputs, constant, error);
 }
 
@@ -68,11 +99,15 @@ static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *pat
                          FC_CALIBRATION_VERSION);
     }
     const char *kept_path = fc_arena_copy(&inputs->arena, path);
+    if (kept_path == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
     for (const cJSON *entry = constants->child; entry != NULL; entry = entry->next) {
         FC_TRY_AT(read_constant(inputs, entry, kept_path, error), error, "%s:%d", path,
                   fc_json_line(entry->child != NULL ? entry->child : entry));
     }
-    return FC_OK;
+    const cJSON *trials = cJSON_GetObjectItemCaseSensitive(root, "fitted_on");
+    return trials != NULL ? fc_trials_read(trials, kept_path, inputs, error) : (fc_status)FC_OK;
 }
 
 fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error *error) {

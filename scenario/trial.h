@@ -5,6 +5,8 @@
 #include "model/collective.h"
 #include "scenario/uncertainty.h"
 
+#define FC_MOST_ERROR_SHARE 10.0
+
 typedef struct fc_trial {
     fc_forecast_kind kind;
     fc_preset_id gpu;

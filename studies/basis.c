@@ -55,13 +55,12 @@ bool fc_trial_same_setup(const fc_trial *left, const fc_trial *right) {
 
 /* The user's calibration that saw this work on this hardware, or NULL. */
 static const fc_trial *covering_trial(const fc_case *input, fc_forecast_kind kind) {
-    const fc_trial *trials = NULL;
-    if (trials == NULL) {
+    if (input->inputs->trials == NULL) {
         return NULL;
     }
     const fc_trial wanted = fc_trial_of(input, kind);
     const double size_bytes = wanted.largest_bytes;
-    for (const fc_trial *trial = trials; trial != NULL; trial = trial->next) {
+    for (const fc_trial *trial = input->inputs->trials; trial != NULL; trial = trial->next) {
         if (fc_trial_same_setup(trial, &wanted) &&
             size_bytes * TRIAL_SIZE_REACH >= trial->smallest_bytes &&
             fc_min(size_bytes, BANDWIDTH_BOUND_BYTES) <= trial->largest_bytes * TRIAL_SIZE_REACH) {

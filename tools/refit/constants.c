@@ -3,7 +3,7 @@
 #include "calibration/constants_writer.h"
 #include "calibration/error_model.h"
 #include "calibration/validation.h"
-#include "reports/writer.h"
+#include "reports/terminal.h"
 #include "scenario/constants_file.h"
 #include "scenario/json.h"
 #include "scenario/value.h"
@@ -56,7 +56,7 @@ static void describe_constants(const fc_inputs *fitted, fc_document *document) {
 static fc_status print_fit(const fc_measurements *set, const fc_inputs *fitted,
                            fc_document *document, fc_error *error) {
     fc_prediction *predictions = NULL;
-    FC_TRY(fc_predict_all(set, fitted, &document->arena, &predictions, error));
+    FC_TRY(fc_predict_all(set, fitted, FC_WITH_RANGES, &document->arena, &predictions, error));
     describe_constants(fitted, document);
     FC_TRY(fc_validation_classes(predictions, set->count, document, error));
     fc_buffer text = {0};

@@ -1,0 +1,164 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "calibration/calibrate.h"
+#include "calibration/validation.h"
+#include "core/text.h"
+#include "studies/carry_over.h"
+
+enum { MOST_OUTLIERS_SHOWN = 8, LIST_BYTES = 4096 };
+
+/* An outlier misses by this many times the noise, and by at least the factor. */
+#define OUTLIER_NOISES 4.0
+#define OUTLIER_FACTOR 1.25
+/* Measurements this much slower than expected suggest a fault rather than a calibration. */
+#define SUSPECT_SLOWDOWN 1.4
+
+static const char *const test_names[FC_OPS] = {[FC_OP_ALLREDUCE] = "all_reduce_perf",
+                                               [FC_OP_ALLGATHER] = "all_gather_perf",
+                                               [FC_OP_ALLTOALL] = "alltoall_perf"};
+
+static void describe_estimates(const fc_calibration *self, fc_document *document) {
+    FC_DOC_TABLE(document, "Parameter", "Applies to", "Before", "Fitted", "95% interval");
+    for (size_t j = 0; j < self->estimate_count; j++) {
+        const fc_estimate *estimate = &self->estimates[j];
+        const fc_constant *constant = &estimate->constant;
+        const fc_unit unit = fc_key_parameter(constant->key)->unit;
+        if (estimate->identification != FC_UNIDENTIFIED) {
+            FC_DOC_ROW(document,
+                       fc_doc_format(document, "%s", fc_key_full_name(constant->key).text),
+                       fc_text(fc_preset_of(constant->scope)->name),
+                       fc_number(constant->prior, unit), fc_number(constant->value, unit),
+                       fc_doc_format(document, "%s to %s", fc_show(estimate->low, unit).text,
+                                     fc_show(estimate->high, unit).text));
+        }
+    }
+}
+
+static fc_status describe_errors(const fc_calibration *self, fc_document *document,
+                                 fc_error *error) {
+    FC_DOC_TABLE(document, "Kind", "Rows", "Median before", "Median after", "90th before",
+                 "90th after");
+    for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
+        const fc_row_filter filter = {&fc_row_classes[c], NULL};
+        fc_accuracy before;
+        fc_accuracy after;
+        FC_TRY(fc_accuracy_of(self->before, self->row_count, filter, &before, error));
+        FC_TRY(fc_accuracy_of(self->after, self->row_count, filter, &after, error));
+        if (before.rows > 0) {
+            FC_DOC_ROW(document, fc_text(fc_row_classes[c].label), fc_count((int64_t)before.rows),
+                       fc_percent_cell(document, before.median),
+                       fc_percent_cell(document, after.median),
+                       fc_percent_cell(document, before.p90), fc_percent_cell(document, after.p90));
+        }
+        if (c == FC_CLASS_LARGE && 1 / (1 + before.bias) > SUSPECT_SLOWDOWN) {
+            FC_DOC_NOTE(document,
+                        "Large messages took %.2g times as long as this hardware should. The fit "
+                        "now expects that of every forecast; `fabricast check` looks for a fault.",
+                        1 / (1 + before.bias));
+        }
+    }
+    return FC_OK;
+}
+
+static double miss_of(const fc_prediction *prediction) {
+    return prediction->failure == NULL ? fabs(fc_prediction_log_error(prediction)) : 0;
+}
+
+/* The row that misses most but by less than `ceiling`, and by more than `floor_miss`; or NULL. */
+static const fc_prediction *worst_under(const fc_calibration *self, double floor_miss,
+                                        double ceiling) {
+    const fc_prediction *worst = NULL;
+    for (size_t i = 0; i < self->row_count; i++) {
+        const double miss = miss_of(&self->after[i]);
+        if (miss > floor_miss && miss < ceiling) {
+            worst = &self->after[i];
+            floor_miss = miss;
+        }
+    }
+    return worst;
+}
+
+static void describe_outliers(const fc_calibration *self, fc_document *document) {
+    const double limit = fc_max(OUTLIER_NOISES * self->noise, log(OUTLIER_FACTOR));
+    size_t count = 0;
+    for (size_t i = 0; i < self->row_count; i++) {
+        count += miss_of(&self->after[i]) > limit;
+    }
+    FC_DOC_HEADING(document, "Outliers");
+    if (count == 0) {
+        FC_DOC_SAY(document, "None: every row is within a factor of %.2f of the fit.", exp(limit));
+        return;
+    }
+    FC_DOC_SAY(document, "%zu row%s by more than a factor of %.2f, and had little weight.%s", count,
+               count == 1 ? " misses" : "s miss", exp(limit),
+               count > MOST_OUTLIERS_SHOWN ? " The worst:" : "");
+    FC_DOC_TABLE(document, "Row", "GPUs", "Size", "Measured", "Fitted");
+    const fc_prediction *row = worst_under(self, limit, INFINITY);
+    for (size_t shown = 0; row != NULL && shown < MOST_OUTLIERS_SHOWN; shown++) {
+        const double size_bytes = row->setup.largest_bytes;
+        FC_DOC_ROW(document, fc_doc_format(document, "%s:%zu", row->row->file, row->row->line),
+                   fc_number(row->setup.gpus, FC_UNIT_COUNT),
+                   fc_number(size_bytes > 0 ? size_bytes : FC_ABSENT, FC_UNIT_BYTES),
+                   fc_number(row->row->measured_s, FC_UNIT_SECONDS),
+                   fc_number(row->reading.time_s, FC_UNIT_SECONDS));
+        row = worst_under(self, limit, miss_of(row));
+    }
+}
+
+static bool list_keys(const fc_calibration *self, fc_identification wanted, const char *lead,
+                      fc_document *document) {
+    char list[LIST_BYTES] = "";
+    for (size_t j = 0; j < self->estimate_count; j++) {
+        const fc_key_name name = fc_key_full_name(self->estimates[j].constant.key);
+        if (self->estimates[j].identification == wanted) {
+            fc_text_append(list, sizeof list, "%s%s", list[0] != '\0' ? ", " : "", name.text);
+        }
+    }
+    if (list[0] != '\0') {
+        FC_DOC_SAY(document, "%s: %s.", lead, list);
+    }
+    return list[0] != '\0';
+}
+
+static void describe_limits(const fc_calibration *self, fc_document *document) {
+    FC_DOC_HEADING(document, "What the data cannot identify");
+    const bool entangled = list_keys(
+        self, FC_ENTANGLED,
+        "Fixed only in combination with others, so the priors share out the change", document);
+    if (!list_keys(self, FC_UNIDENTIFIED, "Left as they were", document) && !entangled) {
+        FC_DOC_SAY(document, "Nothing: every parameter is identified.");
+    }
+    const fc_next_run *next = &self->next;
+    if (next->nodes > 0) {
+        FC_DOC_HEADING(document, "What to measure next");
+        FC_DOC_SAY(document, "This sweep on %" PRId64 " node%s would add most, above all about %s:",
+                   next->nodes, next->nodes == 1 ? "" : "s",
+                   fc_key_full_name(next->sharpened).text);
+        fc_doc_add(document, FC_BLOCK_COMMAND,
+                   "mpirun -np %" PRId64 " -N %" PRId64 " %s -b 8 -e 8G -f 2 -g 1",
+                   next->nodes * next->gpus_per_node, next->gpus_per_node, test_names[next->op]);
+    }
+}
+
+fc_status fc_calibration_describe(const fc_calibration *calibration, fc_document *document,
+                                  fc_error *error) {
+    const fc_calibration *self = calibration;
+    fc_accuracy before;
+    fc_accuracy after;
+    FC_TRY(fc_accuracy_of(self->before, self->row_count, (fc_row_filter){0}, &before, error));
+    FC_TRY(fc_accuracy_of(self->after, self->row_count, (fc_row_filter){0}, &after, error));
+    FC_DOC_SAY(document, "The median error on %zu measurements goes from %.1f%% to %.1f%%.",
+               self->row_count, 100 * before.median, 100 * after.median);
+    if (self->inputs.trials != NULL) {
+        FC_DOC_SAY(document, "Fitted on %s.", fc_trials_summary(self->inputs.trials, NULL).text);
+    }
+    describe_estimates(self, document);
+    FC_TRY(describe_errors(self, document, error));
+    for (size_t i = 0; i < self->omission_count; i++) {
+        FC_DOC_NOTE(document, "%s.", self->omissions[i]);
+    }
+    describe_outliers(self, document);
+    describe_limits(self, document);
+    return document->arena.exhausted ? FC_OUT_OF_MEMORY(error) : (fc_status)FC_OK;
+}

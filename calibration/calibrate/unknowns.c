@@ -1,0 +1,191 @@
+/* Which constants a calibration may move, how far, and on what hardware the result holds. */
+#include "calibration/calibrate/steps.h"
+#include "calibration/refit.h"
+#include "core/text.h"
+#include "scenario/value.h"
+
+/* How far one cluster is expected to lie from the shipped value, as a share of the uncertainty that
+ * the constant had before any fit. One that the shipped fit shares among all hardware describes
+ * the software's design, and moves least. */
+#define HARDWARE_PRIOR_SHARE 1.0
+#define SHARED_PRIOR_SHARE 0.25
+/* The prior of a parameter that the user names: within a factor of e, two times in three. */
+#define NAMED_LOG_SD 1.0
+
+/* What a point-to-point test of the network can fix, beyond the data sheet. */
+static const struct {
+    const char *name;
+    double log_sd;
+} link_constants[] = {{"network.endpoint_latency", 0.7}, {"network.rate", 0.1}};
+
+typedef struct {
+    fc_key key;
+    double log_sd;
+    double start; /* 0 starts from the value in force */
+} request;
+
+/* A shipped constant of this key that is scoped to some hardware or software, or NULL. */
+static const fc_constant *scoped_shipped(fc_key key) {
+    const fc_catalog *catalog = fc_builtin_catalog();
+    for (size_t i = 0; i < catalog->constant_count; i++) {
+        if (fc_key_equal(catalog->constants[i].key, key) && catalog->constants[i].scope != 0) {
+            return &catalog->constants[i];
+        }
+    }
+    return NULL;
+}
+
+/* A fitted value holds for the link that it describes, or else for what the shipped fit scopes it
+ * to, or else for the GPU. */
+static fc_key selector_of(fc_key key, const fc_scenario *scenario) {
+    const fc_hardware_spec *hardware = &scenario->hardware;
+    const fc_key_fabric fabric = fc_key_fabric_of(key);
+    if (fabric != FC_NO_FABRIC) {
+        return fc_scenario_key_of(scenario, fabric == FC_NETWORK_FABRIC
+                                                ? &hardware->network.link.preset
+                                                : &hardware->scale_up.link.preset);
+    }
+    const fc_constant *shipped = scoped_shipped(key);
+    return shipped != NULL ? shipped->selector
+                           : fc_scenario_key_of(scenario, &hardware->gpu.preset);
+}
+
+static fc_status add_unknown(fc_unknowns *unknowns, const fc_scenario *scenario, request asked,
+                             fc_error *error) {
+    const double value =
+        asked.start > 0 ? asked.start : fc_scenario_get(scenario, asked.key).number;
+    const fc_key selector = selector_of(asked.key, scenario);
+    const fc_preset_id scope = (fc_preset_id)fc_scenario_get(scenario, selector).number;
+    for (size_t j = 0; j < unknowns->count; j++) {
+        if (fc_key_equal(unknowns->items[j].key, asked.key) && unknowns->items[j].scope == scope) {
+            return FC_OK;
+        }
+    }
+    if (unknowns->count == FC_MAX_UNKNOWNS) {
+        return FC_REFUSE(error,
+                         "these measurements involve more than %d constants; calibrate one "
+                         "cluster at a time",
+                         FC_MAX_UNKNOWNS);
+    }
+    unknowns->items[unknowns->count++] = (fc_constant){.key = asked.key,
+                                                       .selector = selector,
+                                                       .scope = scope,
+                                                       .value = value,
+                                                       .log_sd = asked.log_sd,
+                                                       .prior = value,
+                                                       .prior_log_sd = asked.log_sd,
+                                                       .source = "this calibration"};
+    return FC_OK;
+}
+
+static fc_status add_if_free(fc_unknowns *unknowns, const fc_scenario *scenario, request asked,
+                             fc_error *error) {
+    if (fc_scenario_is_set(scenario, asked.key) ||
+        fc_scenario_get(scenario, asked.key).number <= 0) {
+        return FC_OK;
+    }
+    return add_unknown(unknowns, scenario, asked, error);
+}
+
+static bool is_fitted_to(const fc_constant *shipped, fc_measured_kind kind) {
+    for (size_t s = 0; s < FC_STAGES; s++) {
+        if (fc_stages[s].kind == kind && fc_stage_owns(&fc_stages[s], shipped)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenario,
+                                fc_measured_kind kind, fc_error *error) {
+    for (size_t i = 0; kind == FC_MEASURED_LINK && i < FC_COUNT_OF(link_constants); i++) {
+        request asked = {.log_sd = link_constants[i].log_sd};
+        FC_TRY(fc_key_find(link_constants[i].name, &asked.key, error));
+        FC_TRY(add_if_free(unknowns, scenario, asked, error));
+    }
+    const fc_catalog *catalog = fc_builtin_catalog();
+    for (size_t i = 0; i < catalog->constant_count; i++) {
+        const fc_constant *shipped = &catalog->constants[i];
+        if (is_fitted_to(shipped, kind)) {
+            const double share =
+                scoped_shipped(shipped->key) != NULL ? HARDWARE_PRIOR_SHARE : SHARED_PRIOR_SHARE;
+            FC_TRY(add_if_free(unknowns, scenario,
+                               (request){shipped->key, share * shipped->prior_log_sd, 0}, error));
+        }
+    }
+    return FC_OK;
+}
+
+static fc_status parse_request(char *item, request *asked, fc_error *error) {
+    char *start = strchr(item, '=');
+    if (start != NULL) {
+        *start++ = '\0';
+    }
+    *asked = (request){.log_sd = NAMED_LOG_SD};
+    FC_TRY(fc_key_find(fc_text_trim(item), &asked->key, error));
+    const fc_parameter *parameter = fc_key_parameter(asked->key);
+    if (parameter->field.type != FC_TYPE_REAL) {
+        return FC_REFUSE(error, "%s is not a continuous quantity; --sweep it instead",
+                         fc_key_full_name(asked->key).text);
+    }
+    fc_value value = {0};
+    if (start != NULL) {
+        FC_TRY_AT(fc_value_parse(parameter, fc_text_trim(start), NULL, &value, error), error, "%s",
+                  fc_key_full_name(asked->key).text);
+    }
+    asked->start = value.number;
+    return FC_OK;
+}
+
+static fc_status add_named(fc_unknowns *unknowns, const fc_scenario *scenario, char *list,
+                           fc_error *error) {
+    for (char *item = NULL; (item = fc_text_next_item(&list)) != NULL;) {
+        request asked;
+        FC_TRY(parse_request(item, &asked, error));
+        const fc_key_name name = fc_key_full_name(asked.key);
+        if (fc_scenario_is_set(scenario, asked.key)) {
+            return FC_REFUSE(error,
+                             "%s is set in the scenario or the data, which would override its "
+                             "fitted value; remove it there, and give a first guess as %s=VALUE",
+                             name.text, name.text);
+        }
+        const fc_value held = fc_scenario_get(scenario, asked.key);
+        if (asked.start <= 0 && held.number <= 0) {
+            return FC_REFUSE(error, "%s is %s here; give a first guess above zero as %s=VALUE",
+                             name.text, fc_value_show(fc_key_parameter(asked.key), held).text,
+                             name.text);
+        }
+        FC_TRY(add_unknown(unknowns, scenario, asked, error));
+    }
+    return FC_OK;
+}
+
+static bool starts_a_setup(const fc_calibration *self, size_t i) {
+    const fc_prediction *row = &self->before[i];
+    return i == 0 || row[-1].row->kind != row->row->kind ||
+           !fc_trial_same_setup(&row[-1].setup, &row->setup);
+}
+
+fc_status fc_unknowns_choose(fc_calibration *self, const char *const *wanted, size_t wanted_count,
+                             fc_unknowns *unknowns, fc_error *error) {
+    for (size_t i = 0; i < self->row_count; i++) {
+        if (!starts_a_setup(self, i)) {
+            continue;
+        }
+        const fc_measurement *row = self->rows[i].row;
+        fc_scenario scenario;
+        FC_TRY(fc_resolve(&self->inputs, row->settings, row->setting_count, &scenario, error));
+        if (wanted_count == 0) {
+            FC_TRY(fc_unknowns_add_usual(unknowns, &scenario, row->kind, error));
+        }
+        for (size_t w = 0; w < wanted_count; w++) {
+            char *list = fc_arena_copy(&self->arena, wanted[w]);
+            FC_TRY_AT(list != NULL ? add_named(unknowns, &scenario, list, error)
+                                   : FC_OUT_OF_MEMORY(error),
+                      error, "--fit");
+        }
+    }
+    return unknowns->count > 0 ? FC_OK
+                               : FC_REFUSE(error, "nothing is left to fit; name parameters that "
+                                                  "the scenario does not set with --fit KEY,KEY");
+}
