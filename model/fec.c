@@ -23,6 +23,9 @@ static const fc_fec_code named_codes[] = {
  * 37 ns beyond collection in both, for t = 15. A decoder's iterations grow with t. */
 static const double decode_s_per_symbol = 37e-9 / 15;
 
+/* Ethernet and InfiniBand put 256b/257b under their codes of 10-bit symbols. */
+static const double transcoding = 257.0 / 256;
+
 static const int64_t usual_symbol_bits = 10;
 
 fc_fec_code fc_fec_named_code(fc_fec_kind kind) {
@@ -52,7 +55,7 @@ double fc_fec_codeword_loss(fc_fec_code code, fc_bit_errors errors) {
         return 0;
     }
     if (errors.burst_bits > 1) {
-        return fc_fec_burst_loss(code, errors).codeword_loss;
+        return fc_fec_burst_codeword_loss(code, errors);
     }
     return gsl_cdf_binomial_Q((unsigned)fc_fec_corrected(code), symbol_error_rate(code, errors.ber),
                               (unsigned)code.n);
@@ -65,7 +68,7 @@ double fc_fec_output_ber(fc_fec_code code, fc_bit_errors errors) {
         return errors.ber;
     }
     if (errors.burst_bits > 1) {
-        return fc_fec_burst_loss(code, errors).output_ber;
+        return fc_fec_burst_output_ber(code, errors);
     }
     return errors.ber * gsl_cdf_binomial_Q((unsigned)fc_fec_corrected(code) - 1,
                                            symbol_error_rate(code, errors.ber),
@@ -140,17 +143,18 @@ static fc_status chosen_code(const fc_fec_spec *spec, fc_fec_code *code, fc_erro
     return FC_OK;
 }
 
-/* The nominal rate is net of the standard code, so line rate = nominal / its code rate. A heavier
+/* The nominal rate is net of the standard code, so line rate = nominal x line coding / its code rate. A heavier
  * code takes its extra parity from the data; a lighter one cannot push a port past its rating. */
 fc_status fc_fec_prepare(const fc_fec_spec *spec, double nominal_bits_per_s, fc_fec *fec,
                          fc_error *error) {
     fc_fec_code code;
     FC_TRY(chosen_code(spec, &code, error));
     const double code_rate = fc_fec_code_rate(code);
-    const double standard_rate =
-        spec->standard == FC_FEC_CUSTOM ? code_rate : fc_fec_code_rate(named_codes[spec->standard]);
+    const fc_fec_code standard = spec->standard == FC_FEC_CUSTOM ? code : named_codes[spec->standard];
+    const double standard_rate = fc_fec_code_rate(standard);
+    const double coded_bits_per_s = nominal_bits_per_s * (standard.m == usual_symbol_bits ? transcoding : 1);
     *fec = (fc_fec){.code = code,
-                    .line_bits_per_s = nominal_bits_per_s / standard_rate,
+                    .line_bits_per_s = coded_bits_per_s / standard_rate,
                     .data_bits_per_s = nominal_bits_per_s * fc_min(1, code_rate / standard_rate)};
     if (code.n == 0) {
         fec->losses_per_bit = -log1p(-spec->errors.ber / spec->errors.burst_bits);

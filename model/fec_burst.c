@@ -13,10 +13,15 @@ typedef struct {
     double to[STATES][STATES]; /* [state of a bit][state of a later bit] */
 } transition;
 
-/* chance[from][to][i]: a stretch of symbols holds i wrong ones. The last count stands for itself
- * and all above. */
+/* at[state before][state after][wrong symbols]. The last count stands for all above it too. */
 typedef struct {
-    double chance[STATES][STATES][MOST_COUNTS];
+    double at[STATES][STATES][MOST_COUNTS];
+} outcomes;
+
+/* Consecutive symbols of one codeword. */
+typedef struct {
+    outcomes chance;
+    outcomes wrong_bits; /* their mean number in each outcome, times its chance */
 } stretch;
 
 /* Over `bits` bits the chain forgets its state with probability 1 - c^bits. */
@@ -27,6 +32,12 @@ static transition transition_over(fc_bit_errors errors, int64_t bits) {
     return (transition){{{1 - to_wrong, to_wrong}, {to_right, 1 - to_right}}};
 }
 
+static void advance(const transition *step, double weight[STATES]) {
+    const double right = weight[RIGHT];
+    weight[RIGHT] = right * step->to[RIGHT][RIGHT] + weight[WRONG] * step->to[WRONG][RIGHT];
+    weight[WRONG] = right * step->to[RIGHT][WRONG] + weight[WRONG] * step->to[WRONG][WRONG];
+}
+
 /* From the last bit of one symbol, across the other codewords' symbols, to the last of the next. */
 static void one_symbol(fc_fec_code code, fc_bit_errors errors, stretch *symbol) {
     const transition gap = transition_over(errors, (code.ways - 1) * code.m + 1);
@@ -34,20 +45,24 @@ static void one_symbol(fc_fec_code code, fc_bit_errors errors, stretch *symbol) 
     for (int from = 0; from < STATES; from++) {
         double clean = gap.to[from][RIGHT];
         double hit[STATES] = {0, gap.to[from][WRONG]};
+        double wrong_bits[STATES] = {0, hit[WRONG]};
         for (int64_t bit = 1; bit < code.m; bit++) {
-            const double right = hit[RIGHT];
-            hit[RIGHT] = right * step.to[RIGHT][RIGHT] + hit[WRONG] * step.to[WRONG][RIGHT];
-            hit[WRONG] =
-                (clean + right) * step.to[RIGHT][WRONG] + hit[WRONG] * step.to[WRONG][WRONG];
+            advance(&step, hit);
+            advance(&step, wrong_bits);
+            hit[WRONG] += clean * step.to[RIGHT][WRONG];
+            wrong_bits[WRONG] += hit[WRONG];
             clean *= step.to[RIGHT][RIGHT];
         }
-        symbol->chance[from][RIGHT][0] = clean;
-        symbol->chance[from][RIGHT][1] = hit[RIGHT];
-        symbol->chance[from][WRONG][1] = hit[WRONG];
+        symbol->chance.at[from][RIGHT][0] = clean;
+        for (int to = 0; to < STATES; to++) {
+            symbol->chance.at[from][to][1] = hit[to];
+            symbol->wrong_bits.at[from][to][1] = wrong_bits[to];
+        }
     }
 }
 
-static void add_convolution(const double *left, const double *right, int64_t last, double *sum) {
+static void add_convolution(const double *left, const double *right, int64_t last,
+                            double *restrict sum) {
     double overflowing = 0;
     for (int64_t i = 0; i <= last; i++) {
         for (int64_t j = 0; i + j < last; j++) {
@@ -58,41 +73,53 @@ static void add_convolution(const double *left, const double *right, int64_t las
     }
 }
 
-static void extend(stretch *first, const stretch *second, int64_t last) {
-    stretch joined = {0};
+static void add_product(const outcomes *first, const outcomes *second, int64_t last, outcomes *sum) {
     for (int from = 0; from < STATES; from++) {
         for (int to = 0; to < STATES; to++) {
             for (int via = 0; via < STATES; via++) {
-                add_convolution(first->chance[from][via], second->chance[via][to], last,
-                                joined.chance[from][to]);
+                add_convolution(first->at[from][via], second->at[via][to], last, sum->at[from][to]);
             }
         }
     }
-    *first = joined;
 }
 
-/* The output BER counts a lost codeword as t + 1 wrong symbols, its likeliest number, each with
- * the mean number of wrong bits of a wrong symbol. */
-fc_fec_losses fc_fec_burst_loss(fc_fec_code code, fc_bit_errors errors) {
+static void extend(stretch *first, const stretch *second, int64_t last, bool counts_bits) {
+    outcomes chance = {0};
+    add_product(&first->chance, &second->chance, last, &chance);
+    if (counts_bits) {
+        outcomes wrong_bits = {0};
+        add_product(&first->wrong_bits, &second->chance, last, &wrong_bits);
+        add_product(&first->chance, &second->wrong_bits, last, &wrong_bits);
+        first->wrong_bits = wrong_bits;
+    }
+    first->chance = chance;
+}
+
+/* The chance of more than t wrong symbols, or the mean wrong bits that such codewords pass on. */
+static double beyond_correction(fc_fec_code code, fc_bit_errors errors, bool counts_bits) {
     const int64_t fatal = fc_fec_corrected(code) + 1;
     stretch symbol = {0};
     one_symbol(code, errors, &symbol);
     stretch codeword = symbol;
     for (int64_t bit = fc_ceil_log2(code.n + 1) - 2; bit >= 0; bit--) {
-        extend(&codeword, &codeword, fatal);
+        extend(&codeword, &codeword, fatal, counts_bits);
         if ((code.n >> bit) & 1) {
-            extend(&codeword, &symbol, fatal);
+            extend(&codeword, &symbol, fatal, counts_bits);
         }
     }
-    const double start[STATES] = {1 - errors.ber, errors.ber};
-    double loss = 0;
-    double symbol_error = 0;
-    for (int from = 0; from < STATES; from++) {
-        for (int to = 0; to < STATES; to++) {
-            loss += start[from] * codeword.chance[from][to][fatal];
-            symbol_error += start[from] * symbol.chance[from][to][1];
-        }
+    const outcomes *weight = counts_bits ? &codeword.wrong_bits : &codeword.chance;
+    double sum = 0;
+    for (int to = 0; to < STATES; to++) {
+        sum += (1 - errors.ber) * weight->at[RIGHT][to][fatal] +
+               errors.ber * weight->at[WRONG][to][fatal];
     }
-    const double wrong_share = fc_max(loss * (double)fatal / (double)code.n, loss * symbol_error);
-    return (fc_fec_losses){loss, fc_min(1, wrong_share / symbol_error) * errors.ber};
+    return sum;
+}
+
+double fc_fec_burst_codeword_loss(fc_fec_code code, fc_bit_errors errors) {
+    return beyond_correction(code, errors, false);
+}
+
+double fc_fec_burst_output_ber(fc_fec_code code, fc_bit_errors errors) {
+    return beyond_correction(code, errors, true) / (double)(code.n * code.m);
 }
