@@ -143,16 +143,19 @@ static fc_status chosen_code(const fc_fec_spec *spec, fc_fec_code *code, fc_erro
     return FC_OK;
 }
 
-/* The nominal rate is net of the standard code, so line rate = nominal x line coding / its code rate. A heavier
- * code takes its extra parity from the data; a lighter one cannot push a port past its rating. */
+/* The nominal rate is net of the standard code, so line rate = nominal x line coding / its code
+ * rate. A heavier code takes its extra parity from the data; a lighter one cannot push a port past
+ * its rating. */
 fc_status fc_fec_prepare(const fc_fec_spec *spec, double nominal_bits_per_s, fc_fec *fec,
                          fc_error *error) {
     fc_fec_code code;
     FC_TRY(chosen_code(spec, &code, error));
     const double code_rate = fc_fec_code_rate(code);
-    const fc_fec_code standard = spec->standard == FC_FEC_CUSTOM ? code : named_codes[spec->standard];
+    const fc_fec_code standard =
+        spec->standard == FC_FEC_CUSTOM ? code : named_codes[spec->standard];
     const double standard_rate = fc_fec_code_rate(standard);
-    const double coded_bits_per_s = nominal_bits_per_s * (standard.m == usual_symbol_bits ? transcoding : 1);
+    const double coded_bits_per_s =
+        nominal_bits_per_s * (standard.m == usual_symbol_bits ? transcoding : 1);
     *fec = (fc_fec){.code = code,
                     .line_bits_per_s = coded_bits_per_s / standard_rate,
                     .data_bits_per_s = nominal_bits_per_s * fc_min(1, code_rate / standard_rate)};

@@ -73,7 +73,8 @@ static void add_convolution(const double *left, const double *right, int64_t las
     }
 }
 
-static void add_product(const outcomes *first, const outcomes *second, int64_t last, outcomes *sum) {
+static void add_product(const outcomes *first, const outcomes *second, int64_t last,
+                        outcomes *sum) {
     for (int from = 0; from < STATES; from++) {
         for (int to = 0; to < STATES; to++) {
             for (int via = 0; via < STATES; via++) {

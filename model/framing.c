@@ -6,7 +6,8 @@
 
 fc_status fc_framing_check(const fc_framing_spec *framing, fc_error *error) {
     if (framing->flit_bytes == 0 && framing->flit_overhead_bytes > 0) {
-        return FC_REFUSE(error, "flit_overhead is %g B, which needs a flit_size; set one, or make it 0",
+        return FC_REFUSE(error,
+                         "flit_overhead is %g B, which needs a flit_size; set one, or make it 0",
                          framing->flit_overhead_bytes);
     }
     if (framing->flit_bytes > 0 && framing->flit_overhead_bytes >= framing->flit_bytes) {

@@ -41,10 +41,10 @@ TEST(a_minimum_ethernet_frame_is_lost_as_published) {
 }
 
 TEST(rs544_takes_the_published_time) {
-    assert_near(study_number(&fc_link_study, "fec_s", "network.link=roce-400g link.hops=0"), 62.6e-9,
-                1e-6);
-    assert_near(study_number(&fc_link_study, "fec_s", "network.link=roce-200g link.hops=0"), 88.2e-9,
-                1e-6);
+    assert_near(study_number(&fc_link_study, "fec_s", "network.link=roce-400g link.hops=0"),
+                62.6e-9, 1e-6);
+    assert_near(study_number(&fc_link_study, "fec_s", "network.link=roce-200g link.hops=0"),
+                88.2e-9, 1e-6);
     assert_between(study_number(&fc_link_study, "fec_s", "network.link=pcie6 link.hops=0"), 1e-9,
                    10e-9);
 }
@@ -81,8 +81,8 @@ TEST(the_shortest_bursts_are_independent_errors) {
 }
 
 typedef struct {
- double codeword_loss;
- double output_ber;
+    double codeword_loss;
+    double output_ber;
 } losses;
 
 /* Sends interleaved codewords bit by bit, and watches the first of each set. */
@@ -109,8 +109,7 @@ static losses simulate_bursts(fc_fec_code code, fc_bit_errors errors, int codewo
             wrong_bits_passed += (double)wrong_bits;
         }
     }
-    return (losses){lost / codewords,
-                           wrong_bits_passed / codewords / (double)(code.n * code.m)};
+    return (losses){lost / codewords, wrong_bits_passed / codewords / (double)(code.n * code.m)};
 }
 
 TEST(burst_losses_match_a_simulation) {

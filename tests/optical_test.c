@@ -24,11 +24,13 @@ TEST(a_step_switches_twice) {
 
 /* Each phase sends 7/8 x 4 GiB through one 50 GB/s port. */
 TEST(alternation_halves_balanced_traffic) {
-    const char *const balanced = "optical.mesh_count=1 optical.mesh_size=4GiB optical.rail_size=2GiB";
+    const char *const balanced =
+        "optical.mesh_count=1 optical.mesh_size=4GiB optical.rail_size=2GiB";
     const double wire_s = 0.875 * 0x1p32 / 50e9;
     assert_between(OPTICAL("mesh_s", "%s", balanced), wire_s, 1.6 * wire_s);
     assert_between(OPTICAL("rail_s", "%s", balanced), wire_s, 1.6 * wire_s);
-    assert_near(OPTICAL("static_time_s", "%s", balanced), 2 * OPTICAL("time_s", "%s", balanced), 0.1);
+    assert_near(OPTICAL("static_time_s", "%s", balanced), 2 * OPTICAL("time_s", "%s", balanced),
+                0.1);
 }
 
 TEST(no_fixed_split_beats_the_chosen_one) {

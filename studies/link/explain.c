@@ -10,7 +10,8 @@ static void explain_fec(const fc_link_result *result, fc_document *document) {
                 SHOW(link->spec.rate_bits_per_s, BITS_PER_S),
                 fc_fec_names[link->spec.fec.standard]);
     fc_doc_term(document, "data rate", CELL(fec->data_bits_per_s, BITS_PER_S),
-                "rate x min(1, code rate %.4f / that of standard_fec)", fc_fec_code_rate(fec->code));
+                "rate x min(1, code rate %.4f / that of standard_fec)",
+                fc_fec_code_rate(fec->code));
     if (fec->code.n == 0) {
         fc_doc_term(document, "packet loss", CELL(result->codeword_loss, PROBABILITY),
                     "1 - (1 - ber %g / burst length %g)^(8 x %g B)", errors.ber, errors.burst_bits,
