@@ -1,9 +1,64 @@
-#include "cli/command.h"
+#include "calibration/check/check.h"
+
+#include "cli/measured.h"
+#include "cli/output.h"
+#include "scenario/value.h"
+
+static fc_status read_tolerance(const cli_request *request, double *tolerance, fc_error *error) {
+    static const fc_parameter share = {
+        "tolerance", {FC_TYPE_REAL, 0}, FC_UNIT_FRACTION, .min = 0, .max = 0.99};
+    const char *text = cli_option_value(request, CLI_TOLERANCE);
+    fc_value value = {.number = FC_ABSENT};
+    if (text != NULL) {
+        FC_TRY_AT(fc_value_parse(&share, text, NULL, &value, error), error, "--tolerance");
+    }
+    *tolerance = value.number;
+    return FC_OK;
+}
+
+static fc_status print_verdicts(const cli_request *request, const fc_check *check,
+                                fc_document *document, fc_error *error) {
+    if (request->format == FC_FORMAT_TABLE && cli_option_value(request, CLI_COLUMNS) == NULL) {
+        fc_check_describe(check, document);
+        return cli_write_document(cli_option_value(request, CLI_OUTPUT), document, error);
+    }
+    fc_check_table table;
+    FC_TRY(fc_check_rows(check, &document->arena, &table, error));
+    return cli_write_rows(request, table.names, table.column_count, table.cells, table.row_count,
+                          error);
+}
+
+static fc_status check_logs(const cli_request *request, fc_measurements *set, fc_document *document,
+                            fc_error *error) {
+    double tolerance = 0;
+    FC_TRY(read_tolerance(request, &tolerance, error));
+    FC_TRY(cli_read_measurements(request, set, error));
+    fc_check check;
+    FC_TRY(fc_check_run(set, &request->inputs, tolerance, &set->arena, &check, error));
+    FC_TRY(print_verdicts(request, &check, document, error));
+    if (check.failed > 0) {
+        return FC_NO_ANSWER(error, "the check failed for %zu of %zu sweeps", check.failed,
+                            check.judged);
+    }
+    return FC_OK;
+}
 
 static fc_status run(const cli_request *request, fc_error *error) {
-    (void)request;
-    return FC_FAIL(error, "check is not built yet");
+    fc_measurements set = {0};
+    fc_document document = {0};
+    const fc_status status = check_logs(request, &set, &document, error);
+    fc_arena_free(&document.arena);
+    fc_arena_free(&set.arena);
+    return status;
 }
 
 const cli_command cli_check_command = {
-    .name = "check", .operands = "", .summary = "", .examples = "", .run = run};
+    .name = "check",
+    .operands = "[FILE.json...] LOG|TABLE.csv...",
+    .summary = "Pass or fail a delivered cluster's benchmark logs against its forecast",
+    .examples = "fabricast check examples/acceptance.txt --set network.link=ib-ndr\n"
+                "fabricast check examples/acceptance.txt --tolerance 40% --format csv",
+    .options =
+        CLI_INPUT_OPTIONS | CLI_OUTPUT_OPTIONS | CLI_BIT(CLI_COLUMNS) | CLI_BIT(CLI_TOLERANCE),
+    .takes_data = true,
+    .run = run};

@@ -1,6 +1,7 @@
 #include "scenario/schema.h"
 
 #include "scenario/inputs.h"
+#include "scenario/phases_file.h"
 #include "scenario/value.h"
 
 static void add_words(cJSON *schema, const fc_parameter *parameter) {
@@ -70,7 +71,7 @@ fc_status fc_schema_write(fc_buffer *out, fc_error *error) {
         }
         fc_schema_add_parameter(properties, fc_key_parameter(key));
     }
-    cJSON_AddStringToObject(cJSON_AddObjectToObject(sections, "phases"), "type", "array");
+    fc_phases_schema(cJSON_AddObjectToObject(sections, "phases"));
     cJSON *ranges = cJSON_AddObjectToObject(sections, "ranges");
     cJSON_AddStringToObject(ranges, "description",
                             "Uncertain inputs, each as \"section.key\": \"LOW..HIGH\".");

@@ -1,0 +1,211 @@
+#include "calibration/check/faults.h"
+
+#include <math.h>
+
+#include "calibration/predict.h"
+
+const fc_cause fc_wrong_results_cause = {
+    "wrong results", "Data was corrupted on its way, so no speed counts. Run the test on pairs of "
+                     "nodes to find the GPU, NIC or library setting at fault."};
+
+static const fc_cause unknown_cause = {
+    "none of the usual faults",
+    "No single fault gives this curve. Check that the scenario describes the cluster, then look "
+    "for "
+    "several faults at once, congestion, or one slow node, by running the test on pairs of nodes."};
+
+/* Misfits are in tolerances. Two that differ by less than this are a tie. */
+static const double TIE = 0.15;
+static const double FIRST_DELAY_S = 0.25e-6;
+
+enum { DELAY_STEPS = 32, MOST_MISSING_NICS = 4 };
+
+static fc_fabric_spec *outer_fabric(fc_case *input) {
+    fc_hardware_spec *hardware = &input->scenario.hardware;
+    return input->system.domains > 1 ? &hardware->network : &hardware->scale_up;
+}
+
+static double delay_s(int degree) {
+    return FIRST_DELAY_S * exp2(degree / 2.0);
+}
+
+static bool lose_nics(fc_case *input, int degree) {
+    const int64_t nics = input->system.nics_per_node;
+    input->scenario.hardware.nics_per_node = nics - (degree + 1);
+    return 2 * input->scenario.hardware.nics_per_node >= nics;
+}
+
+static bool halve_rate(fc_case *input, int degree) {
+    (void)degree;
+    outer_fabric(input)->link.rate_bits_per_s /= 2;
+    return true;
+}
+
+static bool quarter_rate(fc_case *input, int degree) {
+    (void)degree;
+    outer_fabric(input)->link.rate_bits_per_s /= 4;
+    return true;
+}
+
+static bool stop_reduction(fc_case *input, fc_reduction_spec *reduction) {
+    const bool was_on = fc_reduction_is_enabled(reduction);
+    reduction->use = FC_REDUCTION_OFF;
+    input->scenario.collective.algorithm = FC_ALGORITHM_AUTO;
+    return was_on;
+}
+
+static bool stop_sharp(fc_case *input, int degree) {
+    (void)degree;
+    return stop_reduction(input, &input->scenario.hardware.network.reduction);
+}
+
+static bool stop_nvls(fc_case *input, int degree) {
+    (void)degree;
+    return stop_reduction(input, &input->scenario.hardware.scale_up.reduction);
+}
+
+static bool stage_through_host(fc_case *input, int degree) {
+    (void)degree;
+    input->scenario.hardware.library.buffers = FC_BUFFERS_HOST;
+    return true;
+}
+
+/* The first half of the degrees delay each hop, and the second half each operation. */
+static bool add_latency(fc_case *input, int degree) {
+    if (degree < DELAY_STEPS) {
+        outer_fabric(input)->transport.hop_overhead_s += delay_s(degree);
+        outer_fabric(input)->link.software_s += delay_s(degree);
+    } else {
+        input->scenario.hardware.library.launch_s += delay_s(degree - DELAY_STEPS);
+    }
+    return true;
+}
+
+typedef struct {
+    fc_cause cause;
+    /* Damages a healthy case; false if it cannot have the fault to this degree. */
+    bool (*apply)(fc_case *input, int degree);
+    int degrees;
+    double rarity; /* added to the misfit for each degree, since worse cases are rarer */
+} fault;
+
+static const fault faults[] = {
+    {{"SHARP not active", "Check that the aggregation manager runs, and that the job loads the "
+                          "SHARP plugin with NCCL_COLLNET_ENABLE=1."},
+     stop_sharp,
+     .degrees = 1},
+    {{"half the link rate",
+      "Compare each port's rate and width (ibstat, ethtool, nvidia-smi nvlink "
+      "-s) and each NIC's PCIe link (lspci -vv) with the order."},
+     halve_rate,
+     .degrees = 1},
+    {{"a missing NIC",
+      "One node without a NIC slows them all. Check that every port is active, and "
+      "that NCCL_DEBUG=INFO lists every NIC on every node."},
+     lose_nics,
+     .degrees = MOST_MISSING_NICS,
+     .rarity = 0.02},
+    {{"high latency", "Check CPU binding and power saving, PCIe ACS and the IOMMU, and how many "
+                      "switches lie between the nodes."},
+     add_latency,
+     .degrees = 2 * DELAY_STEPS},
+    {{"NVLS not active", "Check that the fabric manager runs and that NCCL_NVLS_ENABLE is not 0."},
+     stop_nvls,
+     .degrees = 1},
+    {{"GPUDirect RDMA not in use", "Data seems to pass through host memory. NCCL_DEBUG=INFO should "
+                                   "show GDRDMA on every network channel."},
+     stage_through_host,
+     .degrees = 1},
+    {{"a quarter of the link rate", "A port or a PCIe slot may have trained to one lane in four."},
+     quarter_rate,
+     .degrees = 1},
+};
+
+enum { FAULTS = FC_COUNT_OF(faults) };
+
+/* How far a forecast is from its measurement, either way, in its band's default tolerances. */
+static double distance(const fc_check_point *point) {
+    return fabs(log(point->predicted_s / point->row->measured_s)) /
+           -log1p(-fc_band_rules[point->band].tolerance);
+}
+
+static double misfit(const fc_check_point *points, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += distance(&points[i]);
+    }
+    return sum / (double)count;
+}
+
+/* The sweep's rows differ only in size, so one damaged case serves them all. */
+static bool predict_damaged(const fc_case *healthy, const fault *tried, int degree,
+                            fc_check_point *points, size_t count) {
+    fc_case damaged = *healthy;
+    if (!tried->apply(&damaged, degree)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        fc_reading reading;
+        damaged.scenario.collective.size_bytes = fc_max(1, points[i].size_bytes);
+        if (fc_measurement_evaluate(points[i].row, &damaged, &reading, NULL) != FC_OK) {
+            return false;
+        }
+        points[i].predicted_s = reading.time_s;
+    }
+    fc_points_sort(points, count);
+    return true;
+}
+
+/* A fault explains a band if it brings the band's forecast within tolerance, and at least halfway
+ * to the measurement. */
+static bool explains(fc_band_points damaged, fc_band_points healthy) {
+    return healthy.count > 0 &&
+           distance(fc_band_median(damaged)) <= fc_min(1, distance(fc_band_median(healthy)) / 2);
+}
+
+static fc_diagnosis rank_causes(double misfits[FAULTS]) {
+    fc_diagnosis diagnosis = {0};
+    double limit = INFINITY;
+    while (diagnosis.count < FC_MAX_CAUSES) {
+        size_t best = 0;
+        for (size_t f = 1; f < FAULTS; f++) {
+            best = misfits[f] < misfits[best] ? f : best;
+        }
+        if (misfits[best] >= limit) {
+            break;
+        }
+        diagnosis.causes[diagnosis.count++] = &faults[best].cause;
+        limit = fc_min(limit, misfits[best] + TIE);
+        misfits[best] = INFINITY;
+    }
+    return diagnosis.count > 0 ? diagnosis : (fc_diagnosis){{&unknown_cause}, 1};
+}
+
+void fc_diagnose(const fc_check_point *points, size_t count, const fc_inputs *inputs,
+                 fc_check_point *scratch, fc_diagnosis diagnoses[FC_SIZE_BANDS]) {
+    fc_case healthy = {.inputs = inputs};
+    const fc_measurement *row = points[0].row;
+    const bool is_loaded = fc_case_load(&healthy, row->settings, row->setting_count, NULL) == FC_OK;
+    double misfits[FC_SIZE_BANDS][FAULTS];
+    memcpy(scratch, points, count * sizeof *points);
+    for (size_t f = 0; f < FAULTS; f++) {
+        for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
+            misfits[band][f] = INFINITY;
+        }
+        for (int degree = 0; is_loaded && degree < faults[f].degrees; degree++) {
+            if (!predict_damaged(&healthy, &faults[f], degree, scratch, count)) {
+                continue;
+            }
+            const double whole = misfit(scratch, count) + degree * faults[f].rarity;
+            for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
+                if (explains(fc_points_in(scratch, count, band),
+                             fc_points_in(points, count, band))) {
+                    misfits[band][f] = fc_min(misfits[band][f], whole);
+                }
+            }
+        }
+    }
+    for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
+        diagnoses[band] = rank_causes(misfits[band]);
+    }
+}
