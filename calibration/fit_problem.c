@@ -6,12 +6,19 @@
 #define FAILED_ERROR 5.0
 #define SLOPE_STEP 1e-3 /* in ln(value) */
 
+/* What one unknown does to one row. */
+typedef enum {
+    OUT_OF_SCOPE,
+    FLAT, /* in force, but without effect when last tried: a term of a losing algorithm, say */
+    SLOPED
+} influence;
+
 typedef struct fc_bound_row {
     const fc_measurement *row;
     fc_scenario scenario;
     fc_layout given_layout;
     size_t first_observation;
-    bool *in_force; /* for each unknown */
+    uint8_t *influences; /* of each unknown */
 } bound_row;
 
 static size_t observations_of(const fc_measurement *row) {
@@ -25,7 +32,7 @@ static void set_unknown(const fc_fit_problem *problem, size_t unknown, double va
 }
 
 /* The unknowns are the last constants of the working case's inputs. */
-static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, bool *in_force) {
+static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, uint8_t *influences) {
     fc_case *working = problem->working;
     fc_reading reading;
     if (fc_measurement_predict(weighted.row, working, &reading, NULL) != FC_OK) {
@@ -36,15 +43,15 @@ static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, bool *in
     const size_t first = working->inputs->constant_count - problem->unknown_count;
     for (size_t j = 0; j < problem->unknown_count; j++) {
         const fc_key key = problem->unknowns[j].key;
-        in_force[j] =
-            origins.of[key.group][key.row].constant == &working->inputs->constants[first + j];
+        const fc_constant *in_force = origins.of[key.group][key.row].constant;
+        influences[j] = in_force == &working->inputs->constants[first + j] ? SLOPED : OUT_OF_SCOPE;
     }
     problem->rows[problem->row_count++] =
         (bound_row){.row = weighted.row,
                     .scenario = working->scenario,
                     .given_layout = working->scenario.training.layout,
                     .first_observation = problem->observation_count,
-                    .in_force = in_force};
+                    .influences = influences};
     for (size_t k = 0; k < observations_of(weighted.row); k++) {
         problem->weights[problem->observation_count++] = weighted.weight;
     }
@@ -57,7 +64,7 @@ static fc_status bind_rows(const fc_inputs *inputs, const fc_weighted_row *rows,
     fc_inputs *layered = fc_arena_alloc(arena, 1, sizeof *layered);
     fc_constant *constants =
         fc_arena_alloc(arena, inputs->constant_count + count + 1, sizeof *constants);
-    bool *in_force = fc_arena_alloc(arena, row_count + 1, count + 1);
+    uint8_t *influences = fc_arena_alloc(arena, row_count + 1, count + 1);
     problem->working = fc_arena_alloc(arena, 1, sizeof *problem->working);
     problem->rows = fc_arena_alloc(arena, row_count + 1, sizeof *problem->rows);
     problem->weights = fc_arena_alloc(arena, 2 * row_count + 1, sizeof *problem->weights);
@@ -73,7 +80,7 @@ static fc_status bind_rows(const fc_inputs *inputs, const fc_weighted_row *rows,
     layered->constant_count += count;
     problem->working->inputs = layered;
     for (size_t i = 0; i < row_count; i++) {
-        bind_row(problem, rows[i], in_force + i * count);
+        bind_row(problem, rows[i], influences + i * count);
     }
     return FC_OK;
 }
@@ -93,7 +100,7 @@ fc_status fc_fit_problem_open(const fc_inputs *inputs, const fc_weighted_row *ro
 
 static void take_values(const fc_fit_problem *problem, const double *values, bound_row *bound) {
     for (size_t j = 0; j < problem->unknown_count; j++) {
-        if (bound->in_force[j]) {
+        if (bound->influences[j] != OUT_OF_SCOPE) {
             set_unknown(problem, j, values[j], &bound->scenario);
         }
     }
@@ -133,31 +140,60 @@ void fc_fit_problem_errors(fc_fit_problem *problem, const double *values, double
     }
 }
 
-/* One unknown at a time, so that consecutive rows share a prepared fabric. */
+/* Most unknowns in a row's scope are flat. One evaluation with all of them moved confirms that. */
+static void confirm_flat(fc_fit_problem *problem, bound_row *bound, const double *moved,
+                         const double *errors) {
+    problem->working->scenario = bound->scenario;
+    for (size_t j = 0; j < problem->unknown_count; j++) {
+        if (bound->influences[j] == FLAT) {
+            set_unknown(problem, j, moved[j], &problem->working->scenario);
+        }
+    }
+    double after[2];
+    observe(problem, bound->row, after);
+    if (!fc_same_bytes(after, errors + bound->first_observation,
+                       observations_of(bound->row) * sizeof *after)) {
+        for (size_t j = 0; j < problem->unknown_count; j++) {
+            bound->influences[j] = bound->influences[j] == FLAT ? SLOPED : bound->influences[j];
+        }
+    }
+}
+
+static void take_slope(fc_fit_problem *problem, bound_row *bound, size_t unknown, double moved,
+                       double step, const double *errors, gsl_matrix *slopes) {
+    problem->working->scenario = bound->scenario;
+    set_unknown(problem, unknown, moved, &problem->working->scenario);
+    double after[2];
+    observe(problem, bound->row, after);
+    bound->influences[unknown] = FLAT;
+    for (size_t k = 0; k < observations_of(bound->row); k++) {
+        const size_t at = bound->first_observation + k;
+        if (after[k] != errors[at] && after[k] != FAILED_ERROR && errors[at] != FAILED_ERROR) {
+            gsl_matrix_set(slopes, at, unknown, (after[k] - errors[at]) / step);
+            bound->influences[unknown] = SLOPED;
+        }
+    }
+}
+
 void fc_fit_problem_slopes(fc_fit_problem *problem, const double *values, const double *errors,
                            gsl_matrix *slopes) {
-    gsl_matrix_set_zero(slopes);
-    for (size_t i = 0; i < problem->row_count; i++) {
-        take_values(problem, values, &problem->rows[i]);
-    }
+    double steps[FC_MAX_UNKNOWNS] = {0};
+    double moved[FC_MAX_UNKNOWNS] = {0};
     for (size_t j = 0; j < problem->unknown_count; j++) {
         const double most = fc_key_parameter(problem->unknowns[j].key)->max;
-        const double step = values[j] * exp(SLOPE_STEP) <= most ? SLOPE_STEP : -SLOPE_STEP;
-        const double moved = values[j] * exp(step);
+        steps[j] = values[j] * exp(SLOPE_STEP) <= most ? SLOPE_STEP : -SLOPE_STEP;
+        moved[j] = values[j] * exp(steps[j]);
+    }
+    for (size_t i = 0; i < problem->row_count; i++) {
+        take_values(problem, values, &problem->rows[i]);
+        confirm_flat(problem, &problem->rows[i], moved, errors);
+    }
+    /* One unknown at a time, so that consecutive rows share a prepared fabric. */
+    gsl_matrix_set_zero(slopes);
+    for (size_t j = 0; j < problem->unknown_count; j++) {
         for (size_t i = 0; i < problem->row_count; i++) {
-            const bound_row *bound = &problem->rows[i];
-            if (!bound->in_force[j]) {
-                continue;
-            }
-            problem->working->scenario = bound->scenario;
-            set_unknown(problem, j, moved, &problem->working->scenario);
-            double after[2];
-            observe(problem, bound->row, after);
-            for (size_t k = 0; k < observations_of(bound->row); k++) {
-                const size_t at = bound->first_observation + k;
-                if (after[k] != FAILED_ERROR && errors[at] != FAILED_ERROR) {
-                    gsl_matrix_set(slopes, at, j, (after[k] - errors[at]) / step);
-                }
+            if (problem->rows[i].influences[j] == SLOPED) {
+                take_slope(problem, &problem->rows[i], j, moved[j], steps[j], errors, slopes);
             }
         }
     }
