@@ -22,7 +22,7 @@ static fc_cell share_cell(double share) {
 
 static void say_answer(const char *subject, int64_t gpus, fabric_view view, fc_document *document) {
     const fc_parts *parts = &view.result->parts;
-    char cost[96] = "has no price";
+    char cost[96] = "has no price of its own";
     if (!fc_is_absent(parts->cost_usd)) {
         cost[0] = '\0';
         fc_text_append(cost, sizeof cost, "costs %s (%s for each GPU)",
@@ -257,8 +257,7 @@ void fc_topology_describe(const fc_case *input, const void *output, fc_document 
                    "cluster.gpus to size one.",
                    count_of(system->scale_up_domain).text);
     }
-    if (system->scale_up.is_built) {
-        say_answer("scale-up fabric", system->domains * system->scale_up_domain, scale_up,
+    if (system->scale_up.is_built && wants_scale_up(input)) { say_answer("scale-up fabric", system->domains * system->scale_up_domain, scale_up,
                    document);
         say_limit(scale_up, document);
     }

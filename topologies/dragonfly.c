@@ -82,6 +82,15 @@ static double spread_stretch(const fc_topology_spec *spec, double senders, doubl
                                             .tier = 1});
 }
 
+/* A switch has t links to a given other group, on average. A route between groups has one
+ * local hop, none if one global link joins its two switches, and two if neither has a link to the
+ * other's group: 1 - t/a + (1 - t)^2, where t < 1. */
+static double local_hops_between_groups(const fc_dragonfly *shape) {
+    const double links = (double)shape->global_ports / (double)(shape->groups - 1);
+ const double unlinked = fc_max(1 - links, 0);
+ return fc_max(1 - links / (double)shape->switches_per_group, 0) + unlinked * unlinked;
+}
+
 /* Traffic of which these shares leave a switch and a group, for this many switches and groups. */
 typedef struct {
     double peers;
@@ -91,8 +100,7 @@ typedef struct {
     double groups;
 } pattern;
 
-/* Traffic for other groups crosses a local link on its way to a global port and another on its way
- * from one, unless the switch at that end has the global link itself. */
+/* Local links carry the traffic inside a group, and that on its way to and from global ports. */
 static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape, pattern traffic) {
     const double per_switch = (double)shape->endpoints_per_switch;
     const double per_group = (double)shape->switches_per_group;
@@ -109,9 +117,9 @@ static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape
                                                  traffic.peers, per_group * ports, traffic.groups,
                                                  other_groups));
         if (local_links > 0) {
-            const double indirect = 1 - fc_clamp(ports / other_groups, 1 / per_group, 1);
+
             const double local_hops =
-                traffic.switch_share + traffic.group_share * (2 * indirect - 1);
+                traffic.switch_share + traffic.group_share * (local_hops_between_groups(shape) - 1);
             stretch = fc_max(stretch, spread_stretch(spec, per_switch * local_hops, traffic.peers,
                                                      local_links, local_links, local_links));
         }
@@ -179,17 +187,12 @@ static int64_t bisection_links(const fc_dragonfly *shape) {
     return links == 0 ? shape->endpoints / 2 : fc_min_count(links, shape->endpoints / 2);
 }
 
-/* A share t of a group's switches has a link to a given other group. A pair in two groups needs no
- * local hop if one global link joins their switches, and one if either switch has a link to the
- * other's group. Minimal routes take two virtual channels and detours three (Kim et al.). */
+/* Minimal routes take two virtual channels, and detours one more (Kim et al.). */
 static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                     fc_graph_measures *measures) {
     const fc_dragonfly *shape = &fabric->shape.dragonfly;
     const double per_group = (double)shape->switches_per_group;
     const double other_groups = (double)(shape->groups - 1);
-    const double reach = other_groups > 0 ? (double)shape->global_ports / other_groups : 0;
-    const double joined = fc_min(reach / per_group, 1);
-    const double unlinked = 1 - fc_min(reach, 1);
     const int64_t group_endpoints = shape->endpoints_per_switch * shape->switches_per_group;
     const double endpoints = (double)fc_max_count(shape->endpoints, 2);
     pattern traffic = {.peers = endpoints - 1,
@@ -199,11 +202,14 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                        .switches = per_group,
                        .groups = other_groups};
     const int level = shape->groups > 1 ? OTHER_GROUP : per_group > 1;
+ const double local_hops = level == OTHER_GROUP ? local_hops_between_groups(shape) : 0;
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
-    measures->diameter_hops = level == OTHER_GROUP ? 3 + (joined < 1) + (unlinked > 0) : 2 + level;
-    measures->mean_hops =
-        2 + share_apart(shape->endpoints, shape->endpoints_per_switch) +
-        share_apart(shape->endpoints, group_endpoints) * (1 - joined + unlinked * unlinked);
+    measures->diameter_hops = level == OTHER_GROUP
+                                  ? 3 + (local_hops > 0) + (shape->global_ports < shape->groups - 1)
+                                  : 2 + level;
+    measures->mean_hops = 2 + share_apart(shape->endpoints, shape->endpoints_per_switch) +
+                          share_apart(shape->endpoints, group_endpoints) *
+                              local_hops;
     measures->degree = shape->endpoints_per_switch + shape->local_ports + shape->global_ports;
     measures->bisection_links = shape->planes * bisection_links(shape);
     measures->link_ports = 1;

@@ -47,7 +47,8 @@ static void price_parts(const fc_hardware_spec *hardware, const fc_fabric_spec *
     part[FC_PART_FIBRE] = priced(hardware, &prices->fibre_usd, 1, 0);
     part[FC_PART_TRANSCEIVER] =
         priced(hardware, &prices->transceiver_usd, lanes, lanes * prices->transceiver_watts);
-    part[FC_PART_OPTICAL_SWITCH] = priced(hardware, &hardware->optical.switch_usd, 1, hardware->optical.switch_watts);
+    part[FC_PART_OPTICAL_SWITCH] =
+        priced(hardware, &hardware->optical.switch_usd, 1, hardware->optical.switch_watts);
     part[FC_PART_NIC] = priced(hardware, &prices->nic_usd, ports, ports * prices->nic_watts);
 }
 

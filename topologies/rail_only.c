@@ -5,10 +5,11 @@
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     const fc_site *site = &fabric->site;
     const int64_t domain_hosts = fc_ceil_div(site->gpus_per_domain, site->gpus_per_host);
-    const int64_t rails = fc_min_count(domain_hosts, site->hosts) * site->endpoints_per_host;
+    const int64_t host_rails = fc_tree_rails(site, site->endpoints_per_host);
+    const int64_t rails = fc_min_count(domain_hosts, site->hosts) * host_rails;
     const fc_tree_plan plan = {.planes = rails * spec->topology.ports,
                                .rails = 1,
-                               .rail_endpoints = fc_ceil_div(site->hosts, domain_hosts),
+                               .rail_endpoints = fc_ceil_div(site->hosts, domain_hosts) * (site->endpoints_per_host / host_rails),
                                .tiers = spec->topology.tiers,
                                .planes_share_switch = true,
                                .rails_meet = rails == 1 || site->gpus_per_domain == 1};

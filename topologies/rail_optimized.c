@@ -5,8 +5,8 @@
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     fc_tree_plan plan;
     FC_TRY(fc_tree_plan_in_order(&spec->topology, &fabric->site, &plan, error));
-    plan.rails = plan.rail_endpoints / fabric->site.hosts;
-    plan.rail_endpoints = fabric->site.hosts;
+    plan.rails = fc_tree_rails(&fabric->site, plan.rail_endpoints / fabric->site.hosts);
+ plan.rail_endpoints /= plan.rails;
     return fc_tree_build(spec, &plan, fabric, error);
 }
 

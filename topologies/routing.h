@@ -23,7 +23,17 @@ double fc_routing_flows(const fc_topology_spec *spec);
 /* The other flows that one flow expects to meet on its uplink; 0 where packets are spread. */
 double fc_routing_collisions(const fc_topology_spec *spec, fc_crossing crossing);
 
-/* The mean time of a flow, as a multiple of its time on an idle fabric: at least 1. */
-double fc_routing_stretch(const fc_topology_spec *spec, fc_crossing crossing);
+/* The mean time of a pinned flow, as a multiple of its time on an idle fabric. */
+double fc_routing_pinned_stretch(const fc_topology_spec *spec, fc_crossing crossing);
+
+/* The same under any routing: at least 1, and at least senders / uplinks. */
+static inline double fc_routing_stretch(const fc_topology_spec *spec, fc_crossing crossing) {
+    const double balanced =
+        crossing.senders > crossing.uplinks ? crossing.senders / crossing.uplinks : 1;
+    if (!fc_routing_pins_flows(spec->routing) || crossing.senders <= 1) {
+        return balanced;
+    }
+    return fc_max(balanced, fc_routing_pinned_stretch(spec, crossing));
+}
 
 #endif

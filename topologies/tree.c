@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { LEAF_SPLITS_TRIED = 8 };
+
 fc_status fc_tree_plan_in_order(const fc_topology_spec *spec, const fc_site *site,
                                 fc_tree_plan *plan, fc_error *error) {
     *plan = (fc_tree_plan){
@@ -13,9 +15,12 @@ fc_status fc_tree_plan_in_order(const fc_topology_spec *spec, const fc_site *sit
     return FC_OK;
 }
 
-static double taper_of(const fc_topology_spec *spec, int64_t tier) {
-    const double tapers[] = {spec->oversubscription, spec->spine_oversubscription};
-    return tier < (int64_t)FC_COUNT_OF(tapers) ? tapers[tier] : 1;
+int64_t fc_tree_rails(const fc_site *site, int64_t host_ports) {
+    if (site->gpus_per_domain >= site->gpus_per_host) {
+        return host_ports;
+    }
+    const int64_t host_domains = site->gpus_per_host / site->gpus_per_domain;
+    return host_ports % host_domains == 0 ? host_ports / host_domains : 1;
 }
 
 /* down / up = taper and down + up <= radix. */
@@ -28,70 +33,90 @@ static int64_t up_ports(int64_t radix, int64_t children, double taper) {
     return taper > 1 ? (int64_t)ceil((double)children / taper) : radix / 2;
 }
 
-/* A non-blocking tier fills its subtrees in order; a tapered one levels them, so that the ratio is
- * the same in each. */
-static void group_children(fc_tree_tier *tier, int64_t children, int64_t radix, double taper) {
-    const int64_t room = down_ports(radix, taper);
-    tier->subtrees = fc_ceil_div(children, room);
-    tier->children =
-        taper > 1 ? fc_ceil_div(children, tier->subtrees) : fc_min_count(children, room);
-}
-
-/* Each rail has leaves of its own, unless several whole rails fit under one leaf. Returns the
- * uplinks of a leaf. */
-static int64_t size_leaves(const fc_topology_spec *spec, double gpus_per_endpoint, fc_tree *tree) {
-    fc_tree_tier *leaf = &tree->tier[0];
-    const double taper = spec->oversubscription;
-    const int64_t whole_rails = down_ports(spec->radix, taper) / tree->rail_endpoints;
-    if (whole_rails > 1) {
-        leaf->subtrees = fc_ceil_div(tree->rails, whole_rails);
-        tree->rails_per_leaf = fc_ceil_div(tree->rails, leaf->subtrees);
-        leaf->children = tree->rails_per_leaf * tree->rail_endpoints;
-        leaf->span_gpus = (double)tree->rail_endpoints * gpus_per_endpoint;
-    } else {
-        tree->rails_per_leaf = 1;
-        group_children(leaf, tree->rail_endpoints, spec->radix, taper);
-        leaf->subtrees *= tree->rails;
-        leaf->span_gpus = (double)leaf->children * gpus_per_endpoint;
-    }
-    leaf->switches = leaf->subtrees;
-    leaf->endpoints = (double)leaf->children;
-    leaf->uplinks = up_ports(spec->radix, leaf->children, taper);
-    leaf->switch_links = leaf->children + leaf->uplinks;
-    return leaf->uplinks;
-}
-
-/* A non-blocking tier needs the same number of links from each switch below to each of its own, so
- * their count is raised until it divides the uplinks, as in NVIDIA's SuperPOD designs. */
-static int64_t top_switches(int64_t children, int64_t uplinks, int64_t radix, double taper) {
-    int64_t switches = fc_ceil_div(children * uplinks, radix);
-    if (taper > 1) {
-        return switches;
-    }
-    int64_t links_each = uplinks / switches;
-    while (uplinks % links_each != 0) {
+/* Every switch below needs the same number of links to each top switch, so their count is raised
+ * until it divides the uplinks, as in NVIDIA's SuperPOD designs. */
+static int64_t top_switches(int64_t children, int64_t uplinks, int64_t radix) {
+    uint32_t links_each = (uint32_t)fc_min_count(uplinks, (uint32_t)radix / (uint32_t)children);
+    while ((uint32_t)uplinks % links_each != 0) {
         links_each--;
     }
-    return uplinks / links_each;
+    return (uint32_t)uplinks / links_each;
+}
+
+typedef struct {
+    int64_t count;
+    int64_t rails; /* on each */
+    int64_t endpoints;
+    int64_t uplinks;
+} leaves;
+
+/* Each rail has leaves of its own, filled in order, unless several whole rails fit under one. */
+static leaves deal_leaves(const fc_tree *tree, int64_t room, int64_t uplinks) {
+    if (room >= 2 * tree->rail_endpoints) {
+        const int64_t count = fc_ceil_div(tree->rails, room / tree->rail_endpoints);
+        const int64_t rails = fc_ceil_div(tree->rails, count);
+        return (leaves){count, rails, rails * tree->rail_endpoints, uplinks};
+    }
+    return (leaves){tree->rails * fc_ceil_div(tree->rail_endpoints, room), 1,
+                    fc_min_count(room, tree->rail_endpoints), uplinks};
+}
+
+/* A tapered leaf takes the nearby split of its ports that needs the fewest switches on two tiers:
+ * 40 down and 20 up divide among spines better than 42 and 21. */
+static leaves choose_leaves(const fc_topology_spec *spec, const fc_tree *tree) {
+    const int64_t radix = spec->radix;
+    const double taper = spec->oversubscription;
+    const int64_t room = down_ports(radix, taper);
+    leaves best = deal_leaves(tree, room, 0);
+    best.uplinks = up_ports(radix, best.endpoints, taper);
+    if (taper <= 1 || best.count > radix) {
+        return best;
+    }
+    int64_t fewest_switches = INT64_MAX;
+    const int64_t most = fc_min_count(best.uplinks + 1, up_ports(radix, room, taper));
+    for (int64_t uplinks = most; uplinks > fc_max_count(most - LEAF_SPLITS_TRIED, 0); uplinks--) {
+        const leaves next = deal_leaves(tree, fc_min_count(room, (int64_t)((double)uplinks * taper)), uplinks);
+        if (next.count > radix) {
+            break;
+        }
+        const int64_t switches = next.count + top_switches(next.count, uplinks, radix);
+        if (switches <= fewest_switches) {
+            fewest_switches = switches;
+            best = next;
+        }
+    }
+    return best;
+}
+
+static void size_leaves(const fc_topology_spec *spec, double gpus_per_endpoint, fc_tree *tree) {
+    const leaves chosen = choose_leaves(spec, tree);
+    tree->rails_per_leaf = chosen.rails;
+    tree->tier[0] = (fc_tree_tier){
+        .switches = chosen.count, .subtrees = chosen.count, .children = chosen.endpoints,
+        .uplinks = chosen.uplinks, .switch_links = chosen.endpoints + chosen.uplinks,
+        .endpoints = (double)chosen.endpoints,
+        .span_gpus = (double)fc_min_count(chosen.endpoints, tree->rail_endpoints) * gpus_per_endpoint};
 }
 
 /* Adds tiers above the leaves until one can be the top; false if none up to `most` can. */
 static bool size_upper_tiers(const fc_topology_spec *spec, int64_t least, int64_t most,
-                             int64_t switch_uplinks, fc_tree *tree) {
+                             fc_tree *tree) {
+    int64_t switch_uplinks = tree->tier[0].uplinks;
     for (int64_t t = 1; t < most; t++) {
         const fc_tree_tier *below = &tree->tier[t - 1];
         fc_tree_tier *tier = &tree->tier[t];
         if (below->subtrees <= spec->radix && t + 1 >= least) {
             const int64_t columns = below->uplinks / switch_uplinks;
             *tier = (fc_tree_tier){.subtrees = 1, .children = below->subtrees};
-            tier->switches = columns * top_switches(below->subtrees, switch_uplinks, spec->radix,
-                                                    taper_of(spec, t - 1));
+            tier->switches = columns * top_switches(below->subtrees, switch_uplinks, spec->radix);
             tier->switch_links = fc_ceil_div(below->subtrees * below->uplinks, tier->switches);
             tree->tiers = t + 1;
             return true;
         }
-        group_children(tier, below->subtrees, spec->radix, taper_of(spec, t));
-        switch_uplinks = up_ports(spec->radix, tier->children, taper_of(spec, t));
+        const double taper = t == 1 ? spec->spine_oversubscription : 1;
+        tier->children = fc_min_count(down_ports(spec->radix, taper), below->subtrees);
+        tier->subtrees = fc_ceil_div(below->subtrees, tier->children);
+        switch_uplinks = up_ports(spec->radix, tier->children, taper);
         tier->switches = tier->subtrees * below->uplinks;
         tier->switch_links = tier->children + switch_uplinks;
         tier->uplinks = below->uplinks * switch_uplinks;
@@ -125,16 +150,16 @@ static fc_status size_tiers(const fc_topology_spec *spec, const fc_tree_plan *pl
     }
     const int64_t most = plan->tiers == FC_AUTO ? FC_MAX_TIERS : plan->tiers;
     const double gpus_per_endpoint = (double)(plan->planes * plan->rails) / fabric->ports_per_gpu;
-    const int64_t leaf_uplinks = size_leaves(spec, gpus_per_endpoint, tree);
-    if (!size_upper_tiers(spec, plan->tiers, most, leaf_uplinks, tree)) {
+    size_leaves(spec, gpus_per_endpoint, tree);
+    if (!size_upper_tiers(spec, plan->tiers, most, tree)) {
         const char *section = fabric->site.section;
         return FC_REFUSE(error,
                          "%lld endpoints do not fit on %lld tier%s of switches with %s.radix = "
-                         "%lld; raise the radix, or allow more tiers with %s",
+                         "%lld; raise the radix, or %s",
                          (long long)endpoints, (long long)most, most == 1 ? "" : "s", section,
                          (long long)spec->radix,
-                         fabric->kind == FC_TOPOLOGY_SWITCH ? "the fat-tree topology"
-                                                            : "`tiers` or more `planes`");
+                         fabric->kind == FC_TOPOLOGY_SWITCH ? "choose the fat-tree topology"
+                                                            : "add tiers or planes");
     }
     tree->switches = 0;
     for (int64_t t = 0; t < tree->tiers; t++) {

@@ -18,6 +18,9 @@ typedef struct {
 fc_status fc_tree_plan_in_order(const fc_topology_spec *spec, const fc_site *site,
                                 fc_tree_plan *plan, fc_error *error);
 
+/* The rails that a host's ports form. Domains that share a host share its rails too. */
+int64_t fc_tree_rails(const fc_site *site, int64_t host_ports);
+
 /* The fabric's route[t] turns at tier t + 1. */
 fc_status fc_tree_build(const fc_fabric_spec *spec, const fc_tree_plan *plan, fc_fabric *fabric,
                         fc_error *error);

@@ -1,5 +1,7 @@
 /* What traffic gets from a folded Clos. Every GPU sends at once, and a tier's uplinks slow only the
  * traffic that leaves the subtree under them. */
+#include <math.h>
+
 #include "topologies/routing.h"
 #include "topologies/tree.h"
 
@@ -8,7 +10,8 @@ const fc_topology_formulas fc_tree_formulas = {
                 "below, and the top one, with all its ports down, is rounded up to divide them",
     .diameter = "2 x tiers",
     .mean_hops = "2 + 2 x the share of pairs in different subtrees, summed over the tiers",
-    .bisection = "the fewest links that part half the endpoints from the top tier, over all planes",
+    .bisection =
+        "half the endpoints x the least ratio of uplinks to endpoints in any tier, over all planes",
     .all_to_all = "the least, over the tiers, of working uplinks / traffic that leaves a subtree, "
                   "less collisions"};
 
@@ -87,21 +90,14 @@ static double sum_of_squares(const fc_tree *tree, int64_t leaves) {
            (double)all_last * sizes[2] * sizes[2] + sizes[3] * sizes[3];
 }
 
-/* The fewest links to cut so that `endpoints` come away from the top of one plane. A whole subtree
- * costs its uplinks; part of one costs that part, or the uplinks and the rest of the subtree. */
-static int64_t links_to_detach(const fc_tree *tree, int64_t t, int64_t endpoints) {
-    if (t < 0 || endpoints == 0) {
-        return endpoints;
+/* The links that part half the endpoints from the rest at this tier. A subtree that holds more than
+ * half must also give up endpoints of its own, at the price that they had in the tiers below. */
+static double cut_at(const fc_tree_tier *tier, double endpoints, double half, double cut_below) {
+    const double outside = endpoints - tier->endpoints;
+    if (outside < half) {
+        return (double)tier->uplinks + cut_below * (half - outside) / half;
     }
-    const int64_t size = (int64_t)tree->tier[t].endpoints;
-    const int64_t whole_cost =
-        fc_min_count(tree->tier[t].uplinks, links_to_detach(tree, t - 1, size));
-    const int64_t rest = endpoints % size;
-    const int64_t rest_cost =
-        rest == 0 ? 0
-                  : fc_min_count(links_to_detach(tree, t - 1, rest),
-                                 tree->tier[t].uplinks + links_to_detach(tree, t - 1, size - rest));
-    return endpoints / size * whole_cost + rest_cost;
+    return half * (double)tier->uplinks / tier->endpoints;
 }
 
 static int64_t degree_of(const fc_tree *tree) {
@@ -120,16 +116,18 @@ static int64_t degree_of(const fc_tree *tree) {
 void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                      fc_graph_measures *measures) {
     const fc_tree *tree = &fabric->shape.tree;
-    const int64_t plane_endpoints = tree->rails * tree->rail_endpoints;
-    const double endpoints = (double)plane_endpoints;
+    const double endpoints = (double)(tree->rails * tree->rail_endpoints);
     double mean_hops = 2;
     double exchange_stretch = 1;
     double permutation_stretch = 1;
+    const double half = floor(endpoints / 2);
+ double bisection_links = half;
     int64_t leaves = 1;
     int64_t t = 0;
     for (; tree->tier[t].subtrees > 1; t++) {
         const fc_tree_tier *tier = &tree->tier[t];
         const double share = fc_share_leaving(endpoints, tier->endpoints);
+        bisection_links = fc_min(bisection_links, cut_at(tier, endpoints, half, bisection_links));
         leaves *= t == 0 ? 1 : tier->children;
         mean_hops += 2 * (endpoints * endpoints - sum_of_squares(tree, leaves)) /
                      (endpoints * (endpoints - 1));
@@ -145,7 +143,7 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->diameter_hops = 2 * (t + 1);
     measures->mean_hops = mean_hops;
     measures->degree = degree_of(tree);
-    measures->bisection_links = tree->planes * links_to_detach(tree, t - 1, plane_endpoints / 2);
+    measures->bisection_links = tree->planes * (int64_t)ceil(bisection_links);
     measures->link_ports = 1;
     measures->virtual_channels = 1;
     measures->all_to_all_share = fc_working_edge_share(spec) / exchange_stretch;
