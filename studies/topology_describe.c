@@ -257,7 +257,8 @@ void fc_topology_describe(const fc_case *input, const void *output, fc_document 
                    "cluster.gpus to size one.",
                    count_of(system->scale_up_domain).text);
     }
-    if (system->scale_up.is_built && wants_scale_up(input)) { say_answer("scale-up fabric", system->domains * system->scale_up_domain, scale_up,
+    if (system->scale_up.is_built && wants_scale_up(input)) {
+        say_answer("scale-up fabric", system->domains * system->scale_up_domain, scale_up,
                    document);
         say_limit(scale_up, document);
     }

@@ -2,7 +2,6 @@
 #include "studies/topology.h"
 #include "tests/support/cases.h"
 
-
 static fc_group_path place(const fc_case *input, int64_t ranks, int64_t stride) {
     fc_group_path path;
     fc_system_place(&input->system, (fc_group){ranks, stride}, &path);
@@ -13,7 +12,8 @@ TEST(members_match_a_count_of_the_ranks) {
     static const int domains[] = {1, 2, 4, 8, 64, 72};
     for (size_t d = 0; d < FC_COUNT_OF(domains); d++) {
         fc_case input;
-        load_case(&input, "cluster.gpus=1000 cluster.gpus_per_node=4 scale_up.domain=%d", domains[d]);
+        load_case(&input, "cluster.gpus=1000 cluster.gpus_per_node=4 scale_up.domain=%d",
+                  domains[d]);
         for (int stride = 1; stride <= 100; stride++) {
             for (int ranks = 1; (ranks - 1) * stride < 1000; ranks += 1 + ranks / 8) {
                 int in_domain[1000] = {0};
@@ -36,7 +36,8 @@ TEST(members_match_a_count_of_the_ranks) {
 }
 
 /* Every GPU sends one unit, to the next member of its group or spread over all the others. Returns
- * the load on the busiest leaf's uplinks, in a tree of 16 nodes of 4 GPUs under leaves of 8 ports. */
+ * the load on the busiest leaf's uplinks, in a tree of 16 nodes of 4 GPUs under leaves of 8 ports.
+ */
 static double busiest_leaf(bool by_rail, int members, int step, bool is_ring) {
     double leaving[8] = {0};
     double busiest = 0;
@@ -57,7 +58,9 @@ static double busiest_leaf(bool by_rail, int members, int step, bool is_ring) {
 TEST(taper_slows_only_what_leaves_a_leaf) {
     for (int by_rail = 0; by_rail < 2; by_rail++) {
         fc_case input;
-        load_case(&input, "cluster.gpus=64 cluster.gpus_per_node=4 network.radix=10 network.oversubscription=4 network.topology=%s",
+        load_case(&input,
+                  "cluster.gpus=64 cluster.gpus_per_node=4 network.radix=10 "
+                  "network.oversubscription=4 network.topology=%s",
                   by_rail ? "rail-optimized" : "fat-tree");
         for (int step = 4; step <= 32; step *= 2) {
             for (int members = 2; members * step <= 64; members *= 2) {
@@ -66,8 +69,10 @@ TEST(taper_slows_only_what_leaves_a_leaf) {
                 const double ring = busiest_leaf(by_rail, members, step, true);
                 const double exchange = busiest_leaf(by_rail, members, step, false);
                 assert_int_equal(path.switch_levels, ring > 0 ? 2 : 1);
-                assert_near(path.neighbour_bytes_per_s, path.injection_bytes_per_s / fc_max(1, ring / uplinks), 1e-3);
-                assert_near(path.exchange_bytes_per_s, path.injection_bytes_per_s / fc_max(1, exchange / uplinks), 1e-3);
+                assert_near(path.neighbour_bytes_per_s,
+                            path.injection_bytes_per_s / fc_max(1, ring / uplinks), 1e-3);
+                assert_near(path.exchange_bytes_per_s,
+                            path.injection_bytes_per_s / fc_max(1, exchange / uplinks), 1e-3);
             }
         }
     }
@@ -90,13 +95,16 @@ TEST(rails_meet_only_where_they_are_joined) {
     static const struct {
         const char *settings;
         bool meet;
-    } networks[] = {{"network.topology=rail-optimized", true}, {"network.topology=rail-only", false},
-                    {"network.planes=8", false}, {"network.planes=4 network.ports=4", true},
+    } networks[] = {{"network.topology=rail-optimized", true},
+                    {"network.topology=rail-only", false},
+                    {"network.planes=8", false},
+                    {"network.planes=4 network.ports=4", true},
                     {"network.topology=optical-alternating", false}};
     for (size_t i = 0; i < FC_COUNT_OF(networks); i++) {
         fc_case input;
         load_case(&input, "cluster.gpus=512 %s", networks[i].settings);
-        assert_int_equal(place(&input, 512, 1).network.cross_rail_bytes_per_s > 0, networks[i].meet);
+        assert_int_equal(place(&input, 512, 1).network.cross_rail_bytes_per_s > 0,
+                         networks[i].meet);
     }
 }
 
@@ -107,7 +115,9 @@ TEST(a_gpu_gets_its_share_of_the_ports) {
         double scale_up_ports, network_ports;
     } systems[] = {
         {"cluster.gpu=h100 network.link=efa-100g network.nics_per_node=32", 16, 18, 4},
-        {"cluster.gpu=v100 cluster.gpus_per_node=4 scale_up.topology=full-mesh network.nics_per_node=2", 128, 6, 0.5},
+        {"cluster.gpu=v100 cluster.gpus_per_node=4 scale_up.topology=full-mesh "
+         "network.nics_per_node=2",
+         128, 6, 0.5},
         {"cluster.gpu=gh200 network.link=slingshot-200g", 32, 18, 1},
         {"cluster.gpu=gh200 network.link=slingshot-200g", 1024, 18, 1},
         {"cluster.gpu=gh200", 2, 6, 1},
@@ -120,13 +130,15 @@ TEST(a_gpu_gets_its_share_of_the_ports) {
         fc_case input;
         load_case(&input, "%s cluster.gpus=%d", systems[i].settings, systems[i].ranks);
         const fc_group_path path = place(&input, systems[i].ranks, 1);
-        assert_near(path.scale_up.neighbour_bytes_per_s, systems[i].scale_up_ports * input.system.scale_up.route[0].bytes_per_s, 1e-9);
-        assert_near(path.network.neighbour_bytes_per_s, systems[i].network_ports * input.system.network.route[0].bytes_per_s, 1e-3);
+        assert_near(path.scale_up.neighbour_bytes_per_s,
+                    systems[i].scale_up_ports * input.system.scale_up.route[0].bytes_per_s, 1e-9);
+        assert_near(path.network.neighbour_bytes_per_s,
+                    systems[i].network_ports * input.system.network.route[0].bytes_per_s, 1e-3);
     }
 }
 
-/* On a 4x4x4 torus a GPU has six links. A row's rings use two and a plane's four; an all-to-all over
- * a row puts 1/3 + 1/6 + 1/6 of a unit on each link. */
+/* On a 4x4x4 torus a GPU has six links. A row's rings use two and a plane's four; an all-to-all
+ * over a row puts 1/3 + 1/6 + 1/6 of a unit on each link. */
 TEST(a_group_on_a_torus_uses_the_axes_that_it_spans) {
     fc_case input;
     load_case(&input, "scale_up.topology=torus scale_up.dims=4x4x4 scale_up.ports=6");
@@ -138,10 +150,11 @@ TEST(a_group_on_a_torus_uses_the_axes_that_it_spans) {
     assert_near(place(&input, 4, 1).scale_up.exchange_bytes_per_s, 1.5 * link, 1e-3);
 }
 
-/* Nine groups of 8 GPUs have one link for each pair of groups. Sent to the next group, all 8 share it
- * unless they detour over the other 7, at half rate. */
+/* Nine groups of 8 GPUs have one link for each pair of groups. Sent to the next group, all 8 share
+ * it unless they detour over the other 7, at half rate. */
 TEST(a_dragonfly_needs_detours_for_a_shift) {
-    const char *dragonfly = "network.topology=dragonfly network.radix=8 cluster.gpus_per_node=1 cluster.gpus=72";
+    const char *dragonfly =
+        "network.topology=dragonfly network.radix=8 cluster.gpus_per_node=1 cluster.gpus=72";
     fc_case input;
     load_case(&input, "%s network.routing=sprayed", dragonfly);
     const double link = input.system.network.route[0].bytes_per_s;
@@ -165,13 +178,16 @@ TEST(each_optical_phase_has_all_the_transceivers) {
 
 static void vary_fabric(fc_fabric_spec *fabric, bool is_network, test_random *random) {
     fc_topology_spec *spec = &fabric->topology;
-    spec->kind = (fc_topology_kind)random_count(random, 0, is_network ? FC_TOPOLOGY_OPTICAL_ALTERNATING : FC_TOPOLOGY_SWITCH);
+    spec->kind = (fc_topology_kind)random_count(
+        random, 0, is_network ? FC_TOPOLOGY_OPTICAL_ALTERNATING : FC_TOPOLOGY_SWITCH);
     spec->routing = (fc_routing)random_count(random, 0, FC_ROUTING_SPRAYED);
     spec->radix = (int64_t)random_log_uniform(random, 4, 2000);
     spec->ports = random_count(random, 1, 4);
     spec->tiers = random_count(random, 0, 4) == 0 ? random_count(random, 1, 4) : FC_AUTO;
-    spec->oversubscription = random_count(random, 0, 2) == 0 ? random_log_uniform(random, 1, 64) : 1;
-    spec->spine_oversubscription = random_count(random, 0, 5) == 0 ? random_log_uniform(random, 1, 64) : 1;
+    spec->oversubscription =
+        random_count(random, 0, 2) == 0 ? random_log_uniform(random, 1, 64) : 1;
+    spec->spine_oversubscription =
+        random_count(random, 0, 5) == 0 ? random_log_uniform(random, 1, 64) : 1;
     spec->failed_links = random_count(random, 0, 1) == 0 ? 0.9 * random_uniform(random) : 0;
 }
 
@@ -185,7 +201,8 @@ static void vary(fc_hardware_spec *spec, test_random *random) {
         break;
     case 2:
         spec->gpus_per_node = 1 << random_count(random, 0, 3);
-        spec->scale_up_domain = random_count(random, 0, 1) ? 8 * random_count(random, 0, 9) : 1 << random_count(random, 0, 2);
+        spec->scale_up_domain = random_count(random, 0, 1) ? 8 * random_count(random, 0, 9)
+                                                           : 1 << random_count(random, 0, 2);
         spec->nics_per_node = random_count(random, 0, 32);
         break;
     case 3:
@@ -196,7 +213,8 @@ static void vary(fc_hardware_spec *spec, test_random *random) {
     }
 }
 
-static void check_fabric_path(const fc_fabric_path *path, const fc_fabric_path *fresh, const fc_fabric_path *repaired) {
+static void check_fabric_path(const fc_fabric_path *path, const fc_fabric_path *fresh,
+                              const fc_fabric_path *repaired) {
     const double most = path->injection_bytes_per_s * (1 + 1e-9);
     assert_between(most, 1e-9, 1e16);
     assert_between(path->neighbour_bytes_per_s, 1e-9, most);
@@ -232,7 +250,8 @@ TEST(any_accepted_fabric_gives_sound_paths) {
         whole.network.topology.failed_links = 0;
         whole.scale_up.topology.failed_links = 0;
         assert_int_equal(fc_system_prepare(&whole, &repaired, NULL), FC_OK);
-        fc_group group = {.stride = (int64_t)random_log_uniform(&random, 1, (double)fresh.gpus + 1)};
+        fc_group group = {.stride =
+                              (int64_t)random_log_uniform(&random, 1, (double)fresh.gpus + 1)};
         group.ranks = random_count(&random, 1, fresh.gpus / group.stride);
         fc_group_path paths[3];
         fc_system_place(&input.system, group, &paths[0]);

@@ -283,7 +283,7 @@ static void cable_dragonfly(dragonfly shape) {
             const int far_group = group + 1 + port % others;
             const int far_port = port / others * others + others - 1 - port % others;
             const int far_switch = others == 1 ? (at + i) % shape.switches : far_port / shape.ports;
- if (far_group < shape.groups) {
+            if (far_group < shape.groups) {
                 graph_join(&graph, endpoints + at,
                            endpoints + far_group * shape.switches + far_switch);
             }

@@ -87,8 +87,8 @@ static double spread_stretch(const fc_topology_spec *spec, double senders, doubl
  * other's group: 1 - t/a + (1 - t)^2, where t < 1. */
 static double local_hops_between_groups(const fc_dragonfly *shape) {
     const double links = (double)shape->global_ports / (double)(shape->groups - 1);
- const double unlinked = fc_max(1 - links, 0);
- return fc_max(1 - links / (double)shape->switches_per_group, 0) + unlinked * unlinked;
+    const double unlinked = fc_max(1 - links, 0);
+    return fc_max(1 - links / (double)shape->switches_per_group, 0) + unlinked * unlinked;
 }
 
 /* Traffic of which these shares leave a switch and a group, for this many switches and groups. */
@@ -202,14 +202,13 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                        .switches = per_group,
                        .groups = other_groups};
     const int level = shape->groups > 1 ? OTHER_GROUP : per_group > 1;
- const double local_hops = level == OTHER_GROUP ? local_hops_between_groups(shape) : 0;
+    const double local_hops = level == OTHER_GROUP ? local_hops_between_groups(shape) : 0;
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
     measures->diameter_hops = level == OTHER_GROUP
                                   ? 3 + (local_hops > 0) + (shape->global_ports < shape->groups - 1)
                                   : 2 + level;
     measures->mean_hops = 2 + share_apart(shape->endpoints, shape->endpoints_per_switch) +
-                          share_apart(shape->endpoints, group_endpoints) *
-                              local_hops;
+                          share_apart(shape->endpoints, group_endpoints) * local_hops;
     measures->degree = shape->endpoints_per_switch + shape->local_ports + shape->global_ports;
     measures->bisection_links = shape->planes * bisection_links(shape);
     measures->link_ports = 1;

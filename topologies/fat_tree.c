@@ -7,7 +7,8 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return fc_tree_build(spec, &plan, fabric, error);
 }
 
-const fc_topology fc_fat_tree = {.title = "a fat tree",
-                                 .reads = FC_READS_TAPER | FC_READS_TIERS | FC_READS_PLANES,
-                                 .build = build,
-                                 FC_TREE_METHODS};
+const fc_topology fc_fat_tree_topology = {.title = "a fat tree",
+                                          .reads =
+                                              FC_READS_TAPER | FC_READS_TIERS | FC_READS_PLANES,
+                                          .build = build,
+                                          FC_TREE_METHODS};

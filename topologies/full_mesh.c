@@ -56,10 +56,10 @@ static const fc_topology_formulas formulas = {
     .bisection = "floor(N/2) x ceil(N/2)",
     .all_to_all = "the share of a router's ports that are in working links"};
 
-const fc_topology fc_full_mesh = {.title = "a full mesh",
-                                  .formulas = &formulas,
-                                  .reads = FC_READS_DIMS,
-                                  .build = build,
-                                  .place = place,
-                                  .measure = measure,
-                                  .layers = layers};
+const fc_topology fc_full_mesh_topology = {.title = "a full mesh",
+                                           .formulas = &formulas,
+                                           .reads = FC_READS_DIMS,
+                                           .build = build,
+                                           .place = place,
+                                           .measure = measure,
+                                           .layers = layers};

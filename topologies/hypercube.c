@@ -22,5 +22,5 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return FC_OK;
 }
 
-const fc_topology fc_hypercube = {
+const fc_topology fc_hypercube_topology = {
     .title = "a hypercube", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};

@@ -50,9 +50,9 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     return domains > 1 ? 2 : 1;
 }
 
-const fc_topology fc_optical_alternating = {.title = "an alternating optical network",
-                                            .formulas = &fc_grid_formulas,
-                                            .build = build,
-                                            .place = place,
-                                            .measure = measure,
-                                            .layers = layers};
+const fc_topology fc_optical_alternating_topology = {.title = "an alternating optical network",
+                                                     .formulas = &fc_grid_formulas,
+                                                     .build = build,
+                                                     .place = place,
+                                                     .measure = measure,
+                                                     .layers = layers};

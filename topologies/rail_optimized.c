@@ -6,11 +6,12 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     fc_tree_plan plan;
     FC_TRY(fc_tree_plan_in_order(&spec->topology, &fabric->site, &plan, error));
     plan.rails = fc_tree_rails(&fabric->site, plan.rail_endpoints / fabric->site.hosts);
- plan.rail_endpoints /= plan.rails;
+    plan.rail_endpoints /= plan.rails;
     return fc_tree_build(spec, &plan, fabric, error);
 }
 
-const fc_topology fc_rail_optimized = {.title = "a rail-optimised fat tree",
-                                       .reads = FC_READS_TAPER | FC_READS_TIERS | FC_READS_PLANES,
-                                       .build = build,
-                                       FC_TREE_METHODS};
+const fc_topology fc_rail_optimized_topology = {.title = "a rail-optimised fat tree",
+                                                .reads = FC_READS_TAPER | FC_READS_TIERS |
+                                                         FC_READS_PLANES,
+                                                .build = build,
+                                                FC_TREE_METHODS};

@@ -9,5 +9,5 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return fc_tree_build(spec, &plan, fabric, error);
 }
 
-const fc_topology fc_single_stage = {
+const fc_topology fc_single_stage_topology = {
     .title = "a single switch stage", .reads = FC_READS_PLANES, .build = build, FC_TREE_METHODS};

@@ -5,17 +5,17 @@ const char *const fc_topology_names[] = {
     "hypercube", "ring",     "full-mesh",      "switch",    "optical-alternating", NULL};
 
 const fc_topology *const fc_topologies[] = {
-    [FC_TOPOLOGY_FAT_TREE] = &fc_fat_tree,
-    [FC_TOPOLOGY_RAIL_OPTIMIZED] = &fc_rail_optimized,
-    [FC_TOPOLOGY_RAIL_ONLY] = &fc_rail_only,
+    [FC_TOPOLOGY_FAT_TREE] = &fc_fat_tree_topology,
+    [FC_TOPOLOGY_RAIL_OPTIMIZED] = &fc_rail_optimized_topology,
+    [FC_TOPOLOGY_RAIL_ONLY] = &fc_rail_only_topology,
     [FC_TOPOLOGY_DRAGONFLY] = &fc_dragonfly_topology,
-    [FC_TOPOLOGY_TORUS] = &fc_torus,
-    [FC_TOPOLOGY_MESH] = &fc_mesh,
-    [FC_TOPOLOGY_HYPERCUBE] = &fc_hypercube,
-    [FC_TOPOLOGY_RING] = &fc_ring,
-    [FC_TOPOLOGY_FULL_MESH] = &fc_full_mesh,
-    [FC_TOPOLOGY_SWITCH] = &fc_single_stage,
-    [FC_TOPOLOGY_OPTICAL_ALTERNATING] = &fc_optical_alternating,
+    [FC_TOPOLOGY_TORUS] = &fc_torus_topology,
+    [FC_TOPOLOGY_MESH] = &fc_mesh_topology,
+    [FC_TOPOLOGY_HYPERCUBE] = &fc_hypercube_topology,
+    [FC_TOPOLOGY_RING] = &fc_ring_topology,
+    [FC_TOPOLOGY_FULL_MESH] = &fc_full_mesh_topology,
+    [FC_TOPOLOGY_SWITCH] = &fc_single_stage_topology,
+    [FC_TOPOLOGY_OPTICAL_ALTERNATING] = &fc_optical_alternating_topology,
 };
 
 static fc_status refuse_unread(const fc_topology_spec *spec, const fc_fabric *fabric,

@@ -76,8 +76,10 @@ typedef struct {
     size_t (*layers)(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);
 } fc_topology;
 
-extern const fc_topology fc_fat_tree, fc_rail_optimized, fc_rail_only, fc_dragonfly_topology,
-    fc_torus, fc_mesh, fc_hypercube, fc_ring, fc_full_mesh, fc_single_stage, fc_optical_alternating;
+extern const fc_topology fc_fat_tree_topology, fc_rail_optimized_topology, fc_rail_only_topology,
+    fc_dragonfly_topology, fc_torus_topology, fc_mesh_topology, fc_hypercube_topology,
+    fc_ring_topology, fc_full_mesh_topology, fc_single_stage_topology,
+    fc_optical_alternating_topology;
 
 /* Indexed by kind; auto has no entry. */
 extern const fc_topology *const fc_topologies[];

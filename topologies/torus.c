@@ -7,5 +7,5 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return FC_OK;
 }
 
-const fc_topology fc_torus = {
+const fc_topology fc_torus_topology = {
     .title = "a torus", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};

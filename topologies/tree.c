@@ -75,7 +75,8 @@ static leaves choose_leaves(const fc_topology_spec *spec, const fc_tree *tree) {
     int64_t fewest_switches = INT64_MAX;
     const int64_t most = fc_min_count(best.uplinks + 1, up_ports(radix, room, taper));
     for (int64_t uplinks = most; uplinks > fc_max_count(most - LEAF_SPLITS_TRIED, 0); uplinks--) {
-        const leaves next = deal_leaves(tree, fc_min_count(room, (int64_t)((double)uplinks * taper)), uplinks);
+        const leaves next =
+            deal_leaves(tree, fc_min_count(room, (int64_t)((double)uplinks * taper)), uplinks);
         if (next.count > radix) {
             break;
         }
@@ -91,11 +92,15 @@ static leaves choose_leaves(const fc_topology_spec *spec, const fc_tree *tree) {
 static void size_leaves(const fc_topology_spec *spec, double gpus_per_endpoint, fc_tree *tree) {
     const leaves chosen = choose_leaves(spec, tree);
     tree->rails_per_leaf = chosen.rails;
-    tree->tier[0] = (fc_tree_tier){
-        .switches = chosen.count, .subtrees = chosen.count, .children = chosen.endpoints,
-        .uplinks = chosen.uplinks, .switch_links = chosen.endpoints + chosen.uplinks,
-        .endpoints = (double)chosen.endpoints,
-        .span_gpus = (double)fc_min_count(chosen.endpoints, tree->rail_endpoints) * gpus_per_endpoint};
+    tree->tier[0] =
+        (fc_tree_tier){.switches = chosen.count,
+                       .subtrees = chosen.count,
+                       .children = chosen.endpoints,
+                       .uplinks = chosen.uplinks,
+                       .switch_links = chosen.endpoints + chosen.uplinks,
+                       .endpoints = (double)chosen.endpoints,
+                       .span_gpus = (double)fc_min_count(chosen.endpoints, tree->rail_endpoints) *
+                                    gpus_per_endpoint};
 }
 
 /* Adds tiers above the leaves until one can be the top; false if none up to `most` can. */

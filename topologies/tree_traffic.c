@@ -121,7 +121,7 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     double exchange_stretch = 1;
     double permutation_stretch = 1;
     const double half = floor(endpoints / 2);
- double bisection_links = half;
+    double bisection_links = half;
     int64_t leaves = 1;
     int64_t t = 0;
     for (; tree->tier[t].subtrees > 1; t++) {
