@@ -1,9 +1,104 @@
-#include "cli/command.h"
+/* fabricast report: one HTML file for a design review. */
+#include "studies/report.h"
+
+#include <stdlib.h>
+
+#include "cli/output.h"
+#include "core/text.h"
+
+/* Appends one word for a POSIX shell. Inside single quotes only the quote itself is special. */
+static void add_shell_word(fc_buffer *line, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+=.,/:%@";
+    const bool is_plain = word[0] != '\0' && word[0] != '=' && word[strspn(word, plain)] == '\0';
+    fc_buffer_add_text(line, is_plain ? " " : " '");
+    for (; *word != '\0'; word++) {
+        fc_buffer_add_text(line, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
+    }
+    fc_buffer_add_text(line, is_plain ? "" : "'");
+}
+
+static void describe_command(const cli_request *request, fc_document *document) {
+    fc_buffer line = {0};
+    fc_buffer_add_text(&line, "fabricast");
+    for (int i = 1; i < request->argument_count; i++) {
+        add_shell_word(&line, request->arguments[i]);
+    }
+    FC_DOC_SAY(document,
+               "Fabricast %s wrote this report with the command below. Given the same "
+               "input files, it writes the same report again.",
+               FC_VERSION);
+    fc_doc_add(document, FC_BLOCK_COMMAND, "%s", line.exhausted ? "" : line.bytes);
+    document->arena.exhausted |= line.exhausted;
+    fc_buffer_free(&line);
+}
+
+static fc_status choose_study(const cli_request *request, const fc_study **study, fc_error *error) {
+    const char *name = cli_option_value(request, CLI_STUDY);
+    *study = name != NULL ? fc_study_find(name) : fc_report_natural_study(&request->inputs);
+    if (*study != NULL) {
+        return FC_OK;
+    }
+    char names[FC_MESSAGE_BYTES / 4] = "";
+    for (size_t i = 0; fc_study_at(i) != NULL; i++) {
+        fc_text_append(names, sizeof names, "%s%s", i > 0 ? ", " : "", fc_study_at(i)->name);
+    }
+    return name != NULL ? FC_REFUSE(error, "--study: \"%.60s\" is not one of %s", name, names)
+                        : FC_REFUSE(error,
+                                    "the scenario has no goal, phases or model to report "
+                                    "on; give one, or name a study with --study: %s",
+                                    names);
+}
+
+/* Without gnuplot the report is written all the same, and the status then tells what it lacks. */
+static fc_status write_page(const cli_request *request, const fc_report *report, fc_error *error) {
+    fc_buffer html = {0};
+    fc_status status = fc_write_html(&report->page, &html, error);
+    if (status == FC_INFEASIBLE) {
+        fc_error_prefix(error, "the report was written without its pictures");
+    }
+    if (status == FC_OK || status == FC_INFEASIBLE) {
+        const fc_status written =
+            cli_write_bytes(cli_option_value(request, CLI_OUTPUT), &html, error);
+        status = written != FC_OK ? written : status;
+    }
+    fc_buffer_free(&html);
+    return status;
+}
+
+static fc_status write_report(const cli_request *request, cli_alternatives *alternatives,
+                              fc_report *report, fc_error *error) {
+    const fc_study *study = NULL;
+    FC_TRY(choose_study(request, &study, error));
+    FC_TRY(cli_alternatives_make(request, alternatives, error));
+    FC_TRY(fc_report_build(study, alternatives->items, alternatives->count, report, error));
+    describe_command(request, &report->sections[FC_REPORT_COMMAND].document);
+    return write_page(request, report, error);
+}
 
 static fc_status run(const cli_request *request, fc_error *error) {
-    (void)request;
-    return FC_FAIL(error, "report is not built yet");
+    fc_report *report = calloc(1, sizeof *report);
+    if (report == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    cli_alternatives alternatives = {0};
+    const fc_status status = write_report(request, &alternatives, report, error);
+    fc_report_free(report);
+    free(report);
+    cli_alternatives_free(&alternatives);
+    return status;
 }
 
 const cli_command cli_report_command = {
-    .name = "report", .operands = "", .summary = "", .examples = "", .run = run};
+    .name = "report",
+    .operands = "[FILE.json...]",
+    .summary = "One self-contained HTML file for a design review",
+    .examples = "fabricast report --set model.preset=llama-3.1-70b --set goal.deadline=30days -o "
+                "plan.html\n"
+                "fabricast report --set model.preset=deepseek-v3 --set cluster.gpus=2048 --versus "
+                "network.oversubscription=2 -o taper.html\n"
+                "fabricast report --study collective --set cluster.gpus=1024 --set "
+                "network.sharp=on -o allreduce.html",
+    .options = CLI_INPUT_OPTIONS | CLI_BIT(CLI_PRICES) | CLI_BIT(CLI_VERSUS) | CLI_BIT(CLI_RANGE) |
+               CLI_BIT(CLI_STUDY) | CLI_BIT(CLI_OUTPUT),
+    .run = run};

@@ -17,7 +17,7 @@ static size_t series_of(fc_figure *figure, const char *group) {
         series.name = "other groups";
         series.colour = FC_COLOUR_GREY;
     }
-    return fc_figure_series_named(figure, series);
+    return fc_figure_series_like(figure, series);
 }
 
 static double height_of(double predicted_s, double measured_s, fc_accuracy_view view) {

@@ -29,8 +29,8 @@ size_t fc_figure_series(fc_figure *figure, fc_series series) {
     return number;
 }
 
-size_t fc_figure_series_named(fc_figure *figure, fc_series series) {
-    for (size_t i = 0; i < figure->series_count; i++) {
+size_t fc_figure_series_like(fc_figure *figure, fc_series series) {
+    for (size_t i = 0; series.name != NULL && i < figure->series_count; i++) {
         if (figure->series[i].name != NULL && strcmp(figure->series[i].name, series.name) == 0) {
             return i;
         }

@@ -89,6 +89,16 @@ typedef enum {
     FC_WIRING_RAILS   /* box i of each block joins box i of every lower block under it */
 } fc_wiring;
 
+/* How the boxes of one tier are wired to each other, within each set of peers. */
+typedef enum {
+    FC_PEERING_NONE,
+    FC_PEERING_ALL,
+    FC_PEERING_LINE,
+    FC_PEERING_RING,
+    FC_PEERING_CUBE,
+    FC_PEERING_GROUPS /* all within a set, and one wire between every two sets */
+} fc_peering;
+
 /* One row of boxes, which stand for however many the detail says there are. */
 typedef struct {
     const char *name;
@@ -97,7 +107,9 @@ typedef struct {
     size_t boxes;
     size_t blocks; /* into which the boxes fall */
     fc_wiring wiring;
-    bool joins_peers; /* its boxes are wired to each other */
+    fc_peering peering;
+    size_t peers; /* boxes in each set */
+    const char *peer_links;
     fc_colour colour;
 } fc_tier;
 
@@ -131,7 +143,7 @@ void fc_figure_tick(fc_figure *figure, fc_axis *axis, double at, const char *lab
 void fc_figure_mark(fc_figure *figure, fc_axis *axis, double at, const char *label);
 
 /* The series of this name, which is added if there is none yet. */
-size_t fc_figure_series_named(fc_figure *figure, fc_series series);
+size_t fc_figure_series_like(fc_figure *figure, fc_series series);
 
 /* Adds a span of `length` at the end of those already in the row. */
 void fc_figure_stack(fc_figure *figure, size_t series, size_t row, double length,

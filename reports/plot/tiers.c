@@ -1,13 +1,15 @@
 /* A fabric as rows of boxes and the wires between them, drawn in page pixels. */
+#include <math.h>
+
 #include "reports/plot/canvas.h"
 
 enum {
-    ROW_PX = 96,
+    ROW_PX = 104,
     HALF_BOX_HEIGHT_PX = 11,
     DIAGRAM_LEFT_PX = 205,
-    DIAGRAM_RIGHT_PX = 665,
+    DIAGRAM_RIGHT_PX = 640,
     NOTE_GAP_PX = 14,
-    MOST_NOTE_LINES = 4
+    MOST_NOTE_LINES = 3
 };
 
 static double row_y(const fc_canvas *canvas, size_t tier) {
@@ -16,7 +18,7 @@ static double row_y(const fc_canvas *canvas, size_t tier) {
 
 /* Boxes stand evenly within their block, and blocks stand a little apart. */
 static double box_x(const fc_tier *tier, size_t box) {
-    const double filled = 0.86;
+    const double filled = 0.8;
     const size_t per_block = tier->boxes / tier->blocks;
     const size_t block = box / per_block;
     const double within = ((double)(box % per_block) + 0.5) / (double)per_block;
@@ -35,22 +37,18 @@ static bool are_wired(const fc_tier *outer, size_t outer_box, const fc_tier *inn
                : outer->wiring == FC_WIRING_RAILS && same_block && same_rail;
 }
 
-/* Lines of text centred on a height. */
-static void write_note(fc_canvas *canvas, fc_caption caption, double width_px) {
+/* Lines of text to the right of the diagram, centred on a height. */
+static void write_links_note(fc_canvas *canvas, const char *text, double y_px) {
+    fc_caption caption = {.x_px = DIAGRAM_RIGHT_PX + NOTE_GAP_PX};
     const char *lines[MOST_NOTE_LINES];
-    const size_t count = fc_lettering_wrap(&canvas->arena, caption.text ? caption.text : "",
-                                           width_px, lines, MOST_NOTE_LINES);
-    caption.y_px += (double)(count + 1) * FC_LINE_PX / 2;
+    const size_t count = fc_lettering_wrap(&canvas->arena, text != NULL ? text : "",
+                                           FC_PAGE_WIDTH_PX - FC_PAGE_EDGE_PX - caption.x_px, lines,
+                                           MOST_NOTE_LINES);
     for (size_t i = 0; i < count; i++) {
         caption.text = lines[i];
-        caption.y_px -= FC_LINE_PX;
+        caption.y_px = y_px + ((double)(count - 1) / 2 - (double)i) * FC_LINE_PX;
         fc_canvas_caption(canvas, caption);
     }
-}
-
-static void write_links_note(fc_canvas *canvas, const fc_tier *tier, double y_px) {
-    const fc_caption note = {tier->links, DIAGRAM_RIGHT_PX + NOTE_GAP_PX, .y_px = y_px};
-    write_note(canvas, note, FC_PAGE_WIDTH_PX - FC_PAGE_EDGE_PX - note.x_px);
 }
 
 static void wire_inwards(fc_canvas *canvas, size_t number) {
@@ -68,35 +66,57 @@ static void wire_inwards(fc_canvas *canvas, size_t number) {
             }
         }
     }
-    write_links_note(canvas, outer, (row_y(canvas, number) + row_y(canvas, inner_number)) / 2);
+    write_links_note(canvas, outer->links,
+                     (row_y(canvas, number) + row_y(canvas, inner_number)) / 2);
 }
 
-/* Parabolic arcs, on the side away from the GPUs, between every two boxes of a block. */
+/* For a < b. */
+static bool are_peers(const fc_tier *tier, size_t a, size_t b) {
+    const size_t place_a = a % tier->peers;
+    const size_t place_b = b % tier->peers;
+    if (a / tier->peers != b / tier->peers) {
+        return tier->peering == FC_PEERING_GROUPS && place_a == tier->peers - 1 && place_b == 0;
+    }
+    const size_t differing_bits = place_a ^ place_b;
+    const bool wired[] = {[FC_PEERING_ALL] = true,
+                          [FC_PEERING_LINE] = b - a == 1,
+                          [FC_PEERING_RING] = b - a == 1 || b - a == tier->peers - 1,
+                          [FC_PEERING_CUBE] = (differing_bits & (differing_bits - 1)) == 0,
+                          [FC_PEERING_GROUPS] = true};
+    return wired[tier->peering];
+}
+
+/* A parabola that bulges by `side` times a height that grows with its width. */
+static void draw_arc(fc_canvas *canvas, double from_px, double to_px, double y_px, double side) {
+    enum { STEPS = 16 };
+    const double rise_px = 2.1 * sqrt(to_px - from_px);
+    for (int step = 0; step <= STEPS; step++) {
+        const double t = (double)step / STEPS;
+        fc_buffer_format(&canvas->data, "%.1f %.1f\n", from_px + t * (to_px - from_px),
+                         y_px + side * (HALF_BOX_HEIGHT_PX + 4 * t * (1 - t) * rise_px));
+    }
+    fc_buffer_add_text(&canvas->data, "\n");
+}
+
+/* Above the tiers that lie over the GPUs, and below the others. */
 static void wire_peers(fc_canvas *canvas, size_t number) {
-    enum { ARC_STEPS = 12 };
     const fc_tier *tier = &canvas->figure->tiers[number];
-    const size_t per_block = tier->boxes / tier->blocks;
-    const double side = number < canvas->figure->gpu_tier ? -1 : 1;
+    const double side = number > canvas->figure->gpu_tier ? 1 : -1;
     for (size_t a = 0; a < tier->boxes; a++) {
-        for (size_t b = a + 1; b % per_block != 0; b++) {
-            const double width_px = box_x(tier, b) - box_x(tier, a);
-            const double rise_px = 0.4 * ROW_PX * (double)(b - a) / (double)per_block;
-            for (int step = 0; step <= ARC_STEPS; step++) {
-                const double t = (double)step / ARC_STEPS;
-                fc_buffer_format(&canvas->data, "%.1f %.1f\n", box_x(tier, a) + t * width_px,
-                                 row_y(canvas, number) +
-                                     side * (HALF_BOX_HEIGHT_PX + 4 * t * (1 - t) * rise_px));
+        for (size_t b = a + 1; b < tier->boxes; b++) {
+            if (are_peers(tier, a, b)) {
+                draw_arc(canvas, box_x(tier, a), box_x(tier, b), row_y(canvas, number), side);
             }
-            fc_buffer_add_text(&canvas->data, "\n");
         }
     }
+    write_links_note(canvas, tier->peer_links, row_y(canvas, number) + side * FC_LINE_PX);
 }
 
 static void draw_boxes(fc_canvas *canvas, size_t number) {
     const fc_tier *tier = &canvas->figure->tiers[number];
     const double y_px = row_y(canvas, number);
     const double half_width_px =
-        fc_min(0.34 * (DIAGRAM_RIGHT_PX - DIAGRAM_LEFT_PX) / (double)tier->boxes, 24);
+        fc_min(0.3 * (DIAGRAM_RIGHT_PX - DIAGRAM_LEFT_PX) / (double)tier->boxes, 24);
     fc_buffer_format(&canvas->data, "$tier%zu << END\n", number);
     for (size_t box = 0; box < tier->boxes; box++) {
         fc_buffer_format(&canvas->data, "%.1f %.1f %.1f %d\n", box_x(tier, box), y_px,
@@ -134,7 +154,7 @@ bool fc_draw_tiers(fc_canvas *canvas) {
         if (i != figure->gpu_tier) {
             wire_inwards(canvas, i);
         }
-        if (figure->tiers[i].joins_peers) {
+        if (figure->tiers[i].peering != FC_PEERING_NONE) {
             wire_peers(canvas, i);
         }
     }

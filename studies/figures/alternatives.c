@@ -12,9 +12,7 @@ fc_status fc_comparison_figure(const fc_study *study, const fc_outcome *outcomes
     const size_t others = fc_figure_series(figure, (fc_series){.colour = FC_COLOUR_BLUE});
     for (size_t i = 0; i < count; i++) {
         const double value =
-            outcomes[i].status == FC_OK
-                ? fc_column_cell(column, fc_study_row(study, outcomes[i].result, 0)).number
-                : FC_ABSENT;
+            fc_study_cell(study, column, outcomes[i].result, 0, outcomes[i].status).number;
         fc_figure_bar(figure, i == 0 ? base : others, outcomes[i].name, value);
     }
     return FC_OK;

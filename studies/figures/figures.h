@@ -5,13 +5,14 @@
 #include "reports/figure.h"
 #include "studies/study.h"
 
+/* FC_INFEASIBLE, with the reason, if the case has no such picture. */
+typedef fc_status (*fc_figure_builder)(const fc_case *input, const void *result, fc_figure *figure,
+                                       fc_error *error);
+
 typedef struct {
     const char *name; /* for --figure */
     const char *summary;
-
-    /* FC_INFEASIBLE, with the reason, if the case has no such picture. */
-    fc_status (*build)(const fc_case *input, const void *result, fc_figure *figure,
-                       fc_error *error);
+    fc_figure_builder build;
 } fc_figure_recipe;
 
 /* Each list has the study's natural figure first, and ends with a recipe that has no name. */
@@ -19,5 +20,13 @@ extern const fc_figure_recipe fc_link_figures[], fc_topology_figures[], fc_colle
     fc_optical_figures[], fc_train_figures[], fc_workload_figures[], fc_plan_figures[];
 
 const fc_figure_recipe *fc_figures_of(const fc_study *study);
+
+/* Builders that `plan` applies to the cluster it chose. The fabric needs no result. */
+fc_status fc_fabric_figure(const fc_case *input, const void *unused, fc_figure *figure,
+                           fc_error *error);
+fc_status fc_step_figure(const fc_case *input, const void *train_result, fc_figure *figure,
+                         fc_error *error);
+fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_figure *figure,
+                            fc_error *error);
 
 #endif

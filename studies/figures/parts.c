@@ -2,8 +2,28 @@
 
 #include <math.h>
 
+#include "topologies/topology.h"
+
 const char *fc_figure_shown(fc_figure *figure, double value, fc_unit unit) {
     return fc_figure_text(figure, "%s", fc_show(value, unit).text);
+}
+
+const char *fc_figure_cluster(fc_figure *figure, const fc_case *input) {
+    const fc_system *system = &input->system;
+    const fc_fabric_spec *network = &system->spec.network;
+    const char *text =
+        fc_figure_text(figure, "%s x %s", fc_show((double)system->gpus, FC_UNIT_COUNT).text,
+                       fc_preset_of(system->spec.gpu.preset)->title);
+    if (!system->network.is_built) {
+        return text;
+    }
+    text = fc_figure_text(figure, "%s, %s, %s", text, fc_preset_of(network->link.preset)->title,
+                          fc_topologies[system->network.kind]->title);
+    if (network->topology.oversubscription > 1) {
+        text = fc_figure_text(figure, "%s at %g:1", text, network->topology.oversubscription);
+    }
+    return fc_figure_text(figure, "%s%s", text,
+                          network->reduction.use == FC_REDUCTION_ON ? ", SHARP on" : "");
 }
 
 fc_status fc_column_axis(const fc_column *column, fc_axis *axis, fc_error *error) {
@@ -37,7 +57,7 @@ void fc_figure_breakdown(fc_figure *figure, const fc_figure_part *parts, size_t 
                 fc_figure_text(figure, "%s (%.1f%%)", fc_show(part->value, figure->x.unit).text,
                                100 * part->value / sum);
             fc_figure_span(
-                figure, fc_figure_series_named(figure, part->kind),
+                figure, fc_figure_series_like(figure, part->kind),
                 (fc_span){fc_figure_row(figure, part->name), start, start + part->value, label});
         }
         start += part->value;
@@ -48,4 +68,8 @@ void fc_figure_breakdown(fc_figure *figure, const fc_figure_part *parts, size_t 
 
 double fc_geometric_step(double low, double high, size_t index, size_t count) {
     return low * pow(high / low, (double)index / (double)(count - 1));
+}
+
+const char *fc_figure_model(const fc_model_spec *model) {
+    return model->preset != 0 ? fc_preset_of(model->preset)->title : "the model";
 }

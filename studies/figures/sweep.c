@@ -97,11 +97,11 @@ static void choose(sampler *self, const fc_sweep_axis *axis, fc_value value) {
 
 /* The column under the chosen settings; FC_ABSENT if there is no answer. */
 static double sample(sampler *self) {
-    double value = FC_ABSENT;
-    if (fc_case_load(&self->input, self->settings, self->sweep->axis_count, NULL) == FC_OK &&
-        fc_study_evaluate(self->study, &self->input, self->result, NULL) == FC_OK) {
-        value = fc_column_cell(self->column, fc_study_row(self->study, self->result, 0)).number;
-    }
+    const fc_status status = fc_resolve(self->input.inputs, self->settings, self->sweep->axis_count,
+                                        &self->input.scenario, NULL);
+    const double value =
+        status == FC_OK ? fc_study_number(self->study, self->column, &self->input, self->result)
+                        : FC_ABSENT;
     self->sampled++;
     self->gaps += fc_is_absent(value);
     if (!fc_is_absent(value)) {
@@ -283,7 +283,8 @@ fc_status fc_sweep_figure(const fc_study *study, const fc_inputs *inputs, const 
     sampler self = {study,
                     sweep,
                     column,
-                    .input = {inputs, .with_ranges = (column->flags & FC_COLUMN_RANGE) != 0},
+                    .input = {inputs, .with_ranges = (column->flags & FC_COLUMN_RANGE) != 0,
+                              .with_details = (column->flags & FC_COLUMN_DETAIL) != 0},
                     .result = fc_arena_alloc(figure->arena, 1, study->result_bytes),
                     .low = INFINITY,
                     .high = -INFINITY};
