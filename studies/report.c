@@ -172,7 +172,7 @@ static fc_status evaluate(fc_report *report, const fc_alternative *alternatives,
     report->cluster = base->input;
     if (report->study == &fc_plan_study) {
         const fc_plan_result *plans = base->result;
-        return fc_plan_case(&base->input, &plans->ranked[0], &report->cluster, error);
+        return plans->ranked_count > 0 ? FC_OK : FC_INFEASIBLE;
     }
     return FC_OK;
 }
