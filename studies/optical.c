@@ -10,7 +10,6 @@ const char *const fc_optical_design_labels[FC_DESIGNS] = {[FC_DESIGN_ALTERNATING
 /* A step's traffic on one system. */
 typedef struct {
     fc_optical_phase mesh, rail;
-    double barriers_s;
 } step_traffic;
 
 static fc_status price_phase(const fc_system *system, fc_group group, fc_op op, double bytes,
@@ -27,14 +26,10 @@ static fc_status price_phase(const fc_system *system, fc_group group, fc_op op, 
 static fc_status price_step(const fc_system *system, const fc_optical_result *shape,
                             step_traffic *step, fc_error *error) {
     const fc_optical_traffic *traffic = &system->spec.optical.traffic;
-    fc_optical_phase barriers;
     FC_TRY(price_phase(system, (fc_group){shape->mesh_gpus, 1}, traffic->mesh_op,
                        traffic->mesh_bytes, traffic->mesh_count, &step->mesh, error));
     FC_TRY(price_phase(system, (fc_group){shape->rail_gpus, shape->mesh_gpus}, FC_OP_ALLREDUCE,
                        traffic->rail_bytes, 1, &step->rail, error));
-    FC_TRY(price_phase(system, (fc_group){shape->gpus, 1}, FC_OP_BARRIER, 0, FC_SWITCHINGS_PER_STEP,
-                       &barriers, error));
-    step->barriers_s = barriers.time_s;
     return FC_OK;
 }
 
@@ -48,9 +43,10 @@ static fc_optical_design timed(const step_traffic *step, double mesh_share, doub
     return design;
 }
 
+/* A rival's networks are always up, so it has nothing to wait for between the phases. */
 static fc_optical_design rival(const fc_optical_result *result, const step_traffic *step,
                                double mesh_share, double rail_share) {
-    fc_optical_design design = timed(step, mesh_share, rail_share, step->barriers_s);
+    fc_optical_design design = timed(step, mesh_share, rail_share, 0);
     design.break_even_s =
         fc_optical_break_even_s(result->mesh.time_s + result->rail.time_s, design.time_s);
     return design;

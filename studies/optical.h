@@ -17,7 +17,7 @@ extern const char *const fc_optical_design_labels[FC_DESIGNS];
 typedef struct {
     double mesh_s;
     double rail_s;
-    double handover_s; /* a step's two outages, or the two barriers that stand in their place */
+    double handover_s; /* a step's two outages, which are also its barriers; 0 for a rival */
     double time_s;
     double break_even_s; /* the outage at which alternation ties with this design */
     double transceivers;

@@ -57,7 +57,7 @@ static void describe_times(const fc_optical_spec *spec, const fc_optical_result 
                SHOW(traffic->rail_bytes, BYTES), SHOW((double)result->rail_gpus, COUNT),
                SHOW(result->ports_per_gpu, NONE), result->ports_per_gpu == 1 ? "" : "s",
                SHOW(result->static_mesh_share, FRACTION));
-    FC_DOC_TABLE(document, "Design", "Mesh", "Rail", "Outages or barriers", "In all");
+    FC_DOC_TABLE(document, "Design", "Mesh", "Rail", "Outages", "In all");
     for (size_t kind = 0; kind < FC_DESIGNS; kind++) {
         const fc_optical_design *design = &result->design[kind];
         FC_DOC_ROW(document, fc_text(fc_optical_design_labels[kind]), CELL(design->mesh_s, SECONDS),
@@ -131,8 +131,7 @@ void fc_optical_explain(const fc_case *input, const void *output, fc_document *d
                 spec->traffic.static_mesh_share > 0 ? "optical.static_share"
                                                     : "sqrt(a) / (sqrt(a) + sqrt(b))");
     fc_doc_term(document, "static split", CELL(design[FC_DESIGN_STATIC].time_s, SECONDS),
-                "both phases, with a / s for a and b / (1 - s) for b, + two barriers %s",
-                SHOW(design[FC_DESIGN_STATIC].handover_s, SECONDS));
+                "both phases, with a / s for a and b / (1 - s) for b");
     fc_doc_term(document, "break-even outage", CELL(design[FC_DESIGN_STATIC].break_even_s, SECONDS),
                 "(static split - mesh phase - rail phase) / 2");
 }
