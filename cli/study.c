@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "core/text.h"
+#include "studies/provenance.h"
 #include "studies/selection.h"
 
 enum { MOST_THREADS = 256 };
@@ -91,6 +92,22 @@ static fc_status choose_followed(cli_study_run *run, fc_error *error) {
                : FC_REFUSE(error, "--target: %s is not a number", run->followed->name);
 }
 
+/* A single answer carries these notes itself. */
+static fc_status remark_on_constants(const cli_alternatives *alternatives, fc_error *error) {
+    for (size_t i = 0; i < alternatives->count && alternatives->items[i].inputs.constant_count > 0;
+         i++) {
+        fc_case input = {.inputs = &alternatives->items[i].inputs};
+        FC_TRY(fc_resolve(input.inputs, NULL, 0, &input.scenario, error));
+        fc_document notes = {0};
+        fc_provenance_constants(&input, false, &notes);
+        for (size_t at = 0; !notes.arena.exhausted && at < notes.block_count; at++) {
+            cli_remark("%s: %s", alternatives->items[i].name, notes.blocks[at].text);
+        }
+        fc_arena_free(&notes.arena);
+    }
+    return FC_OK;
+}
+
 static fc_status dispatch(cli_study_run *run, fc_error *error) {
     const cli_request *request = run->request;
     FC_TRY(choose_followed(run, error));
@@ -101,13 +118,15 @@ static fc_status dispatch(cli_study_run *run, fc_error *error) {
         omp_set_num_threads((int)threads);
     }
     run->threads = (int)threads;
+    const bool many_rows = has(request, CLI_SWEEP) || has(request, CLI_CASES);
+    if (!many_rows && !has(request, CLI_SOLVE) && !has(request, CLI_VERSUS)) {
+        return cli_run_single(run, error);
+    }
+    FC_TRY(remark_on_constants(run->alternatives, error));
     if (has(request, CLI_SOLVE)) {
         return cli_run_solve(run, error);
     }
-    if (has(request, CLI_SWEEP) || has(request, CLI_CASES)) {
-        return cli_run_batch(run, error);
-    }
-    return has(request, CLI_VERSUS) ? cli_run_comparison(run, error) : cli_run_single(run, error);
+    return many_rows ? cli_run_batch(run, error) : cli_run_comparison(run, error);
 }
 
 fc_status cli_run_study(const cli_request *request, fc_error *error) {

@@ -131,7 +131,7 @@ static fc_status present(const answers *self, const fc_sensitivity *sensitivity,
         study->describe(&outcome->input, outcome->result, document);
         fc_provenance_note(study, &outcome->input, outcome->result, document);
     }
-    fc_provenance_overrides(&outcome->input, document);
+    fc_provenance_constants(&outcome->input, in_words, document);
     if (sensitivity != NULL && !only_sensitivity) {
         fc_sensitivity_describe(sensitivity, document);
     }

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "scenario/value.h"
+#include "studies/carry_over.h"
 
 void fc_provenance_describe(const fc_study *study, const fc_case *input, fc_document *document) {
     fc_origins origins;
@@ -101,8 +102,15 @@ void fc_provenance_note(const fc_study *study, const fc_case *input, const void 
     }
 }
 
-void fc_provenance_overrides(const fc_case *input, fc_document *document) {
+void fc_provenance_constants(const fc_case *input, bool even_if_whole, fc_document *document) {
     const fc_inputs *inputs = input->inputs;
+    fc_calibration_words words;
+    bool whole = false;
+    for (size_t i = 0; fc_carry_over(inputs, &input->scenario, i, &words, &whole); i++) {
+        if (even_if_whole || !whole) {
+            FC_DOC_NOTE(document, "%s", words.text);
+        }
+    }
     for (size_t i = 0; i < inputs->constant_count; i++) {
         const fc_constant *constant = &inputs->constants[i];
         const fc_setting *setting = fc_inputs_find(inputs, constant->key);

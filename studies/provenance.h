@@ -11,7 +11,8 @@ void fc_provenance_describe(const fc_study *study, const fc_case *input, fc_docu
 void fc_provenance_note(const fc_study *study, const fc_case *input, const void *result,
                         fc_document *document);
 
-/* Notes on the user's constants that a setting hides. */
-void fc_provenance_overrides(const fc_case *input, fc_document *document);
+/* Notes on the user's calibrations and prices: what does not carry over to this hardware, and what
+ * a setting hides. With `even_if_whole`, a calibration that applies in full is named too. */
+void fc_provenance_constants(const fc_case *input, bool even_if_whole, fc_document *document);
 
 #endif

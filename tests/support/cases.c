@@ -51,12 +51,12 @@ double study_number(const fc_study *study, const char *column, const char *forma
     va_start(arguments, format);
     const fc_status status = resolve(&loaded, &error, format, arguments);
     va_end(arguments);
-    void *result = fc_arena_alloc(&newest->inputs.arena, 1, study->result_bytes);
-    if (status != FC_OK || (!study->skips_system && fc_case_refresh(&loaded, &error) != FC_OK) ||
-        fc_study_evaluate(study, &loaded, result, &error) != FC_OK) {
-        fail_msg("%s", error.message);
-    }
     const fc_column *found = fc_study_column(study, column);
     assert_non_null(found);
-    return fc_column_cell(found, fc_study_row(study, result, 0)).number;
+    fc_case_want(&loaded, found->flags);
+    void *result = fc_arena_alloc(&newest->inputs.arena, 1, study->result_bytes);
+    if (status != FC_OK || fc_study_run(study, &loaded, result, &error) != FC_OK) {
+        fail_msg("%s", error.message);
+    }
+    return fc_study_cell(study, found, result, 0, FC_OK).number;
 }

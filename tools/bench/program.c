@@ -174,9 +174,10 @@ static void bench_threads(const char *name, const char *command) {
 #define PLAN                                                                                      \
     "plan --set model.preset=llama-3.1-70b --set training.tokens=15T --set goal.deadline=30days " \
     "--set goal.max_gpus=32768"
-#define WIDE_PLAN                                                                   \
-    PLAN " --set goal.gpus=h100,h200,b200 --set goal.links=ib-ndr,roce-400g --set " \
-         "goal.oversubscriptions=1,2"
+#define WIDE_PLAN                                                                                 \
+    PLAN " --set goal.candidate_gpus=h100,h200,b200 --set goal.candidate_links=ib-ndr,roce-400g " \
+         "--set "                                                                                 \
+         "goal.candidate_oversubscription=1,2"
 
 void bench_program(const char *folder) {
     char cases_path[512];
@@ -196,10 +197,10 @@ void bench_program(const char *folder) {
                  1e3 * best_of(20, "workload examples/moe-decode.json").wall_s, "ms", BENCH_AT_MOST,
                  5);
     bench_report("sweep", "workload",
-                 2e5 /
-                     best_of(3, "workload examples/moe-decode.json --sweep "
-                                "network.rate=100001Mb/s..300Gb/s:+1Mb/s --format csv --threads 1")
-                         .cpu_s,
+                 2e5 / best_of(3,
+                               "workload examples/moe-decode.json --sweep "
+                               "network.rate=100001Mb/s..300Gb/s:+1Mb/s --format csv --threads 1")
+                           .cpu_s,
                  "/CPU-s", BENCH_NO_TARGET, 0);
     bench_report("plan", "one GPU kind", best_of(3, PLAN " --threads 1").cpu_s, "CPU-s",
                  BENCH_AT_MOST, 1);
