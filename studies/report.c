@@ -149,7 +149,7 @@ static void add_assumptions(fc_report *report) {
                "derived one is arithmetic on published values, and a fitted one comes from "
                "measurements. An assumed value has no verified source: replace it if you know "
                "better.");
-    fc_provenance_overrides(&report->cluster, document);
+    fc_provenance_constants(&report->cluster, true, document);
     fc_provenance_describe(report->study, &report->cluster, document);
 }
 
