@@ -2,6 +2,7 @@
 #ifndef FC_STUDIES_PLAN_H
 #define FC_STUDIES_PLAN_H
 
+#include "studies/spread.h"
 #include "studies/train.h"
 
 /* One combination of the hardware that the user allows. */
@@ -9,7 +10,8 @@ typedef struct {
     fc_preset_id gpu, scale_up_link, link;
     fc_topology_kind topology;
     double oversubscription;
-    fc_reduction_use sharp;
+    bool sharp;
+    bool has_own_scale_up; /* not the one that its servers come with */
 } fc_design;
 
 typedef enum {
@@ -30,16 +32,17 @@ typedef struct {
     double cost_usd;   /* as goal.cost counts it; FC_ABSENT without prices */
     double rental_usd; /* of the same GPUs for the job's days */
     double chance;     /* of meeting the deadline; FC_ABSENT without one, or without ranges */
+    double confident_gpus, confident_cost_usd; /* of the result's confident plan, or FC_ABSENT */
     const char *verdict;
 } fc_plan;
 
 /* A design that has no plan within the limits. */
 typedef struct {
     fc_design design;
-    char reason[256];
+    char reason[320];
 } fc_rejected_design;
 
-enum { FC_MAX_RANKED_PLANS = 12, FC_MAX_FRONTIER_PLANS = 32, FC_MAX_REJECTED_DESIGNS = 8 };
+enum { FC_MAX_RANKED_PLANS = 12, FC_MAX_FRONTIER_PLANS = 16, FC_MAX_REJECTED_DESIGNS = 8 };
 
 typedef struct {
     fc_plan ranked[FC_MAX_RANKED_PLANS]; /* the recommendation, then the runners-up */
@@ -50,8 +53,8 @@ typedef struct {
      * Filled under fc_case.with_details. */
     fc_plan frontier[FC_MAX_FRONTIER_PLANS];
     size_t frontier_count;
-    fc_rejected_design rejected[FC_MAX_REJECTED_DESIGNS];
-    size_t rejected_count; /* may be more than the array holds */
+    fc_rejected_design rejected[FC_MAX_REJECTED_DESIGNS]; /* likewise */
+    size_t rejected_count;                                /* may be more than the array holds */
     size_t design_count;
     fc_plan_rows rows;
 } fc_plan_result;

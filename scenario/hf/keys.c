@@ -24,7 +24,7 @@ bool fc_hf_is_among(const char *word, const char *words) {
 const cJSON *fc_hf_find(const fc_hf_keys *keys, const char *names) {
     for (; *names != '\0' && cJSON_IsObject(keys->object); names = next_word(names)) {
         const cJSON *member = NULL;
-        cJSON_ArrayForEach(member, keys->object) {
+        cJSON_ArrayForEach (member, keys->object) {
             if (starts_with_word(names, member->string) && !cJSON_IsNull(member)) {
                 return member;
             }

@@ -49,7 +49,7 @@ static int64_t count_layer_kinds(reader *self, const cJSON *list, const char *co
                                  const char *others) {
     int64_t count = 0;
     const cJSON *kind = NULL;
-    cJSON_ArrayForEach(kind, list) {
+    cJSON_ArrayForEach (kind, list) {
         const char *name = cJSON_IsString(kind) ? kind->valuestring : "";
         if (fc_hf_is_among(name, counted)) {
             count++;
@@ -202,9 +202,12 @@ static void read_gemma_4(reader *self) {
 }
 
 static void (*const quirk_readers[])(reader *) = {
-    [FC_HF_MULTI_QUERY] = read_multi_query, [FC_HF_MPT] = read_mpt,
-    [FC_HF_OPT] = read_opt,                 [FC_HF_CHATGLM] = read_chatglm,
-    [FC_HF_LLAMA_4] = read_llama_4,         [FC_HF_GEMMA_4] = read_gemma_4,
+    [FC_HF_MULTI_QUERY] = read_multi_query,
+    [FC_HF_MPT] = read_mpt,
+    [FC_HF_OPT] = read_opt,
+    [FC_HF_CHATGLM] = read_chatglm,
+    [FC_HF_LLAMA_4] = read_llama_4,
+    [FC_HF_GEMMA_4] = read_gemma_4,
 };
 
 fc_model_spec fc_hf_shape(fc_hf_keys *keys, const fc_hf_architecture *architecture) {

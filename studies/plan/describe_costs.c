@@ -1,0 +1,157 @@
+#include "studies/plan/describe.h"
+
+#include "core/text.h"
+
+/* A "server" with more GPUs than this is a rack. */
+enum { MOST_SERVER_GPUS = 16 };
+
+static fc_cell usd(double value) {
+    return fc_number(value, FC_UNIT_USD);
+}
+
+static void add_fabric_rows(const char *fabric, const fc_parts *parts, fc_document *document) {
+    for (size_t kind = 0; kind < FC_PART_NIC; kind++) {
+        const fc_part *part = &parts->part[kind];
+        if (part->count > 0) {
+            FC_DOC_ROW(document, fc_doc_format(document, "%s, %s", fc_part_labels[kind], fabric),
+                       fc_count(part->count), usd(part->unit_usd),
+                       usd(fc_is_absent(part->unit_usd) ? FC_ABSENT
+                                                        : part->unit_usd * (double)part->count));
+        }
+    }
+}
+
+static void describe_parts(const fc_cost_spec *spec, const fc_costs *costs, fc_document *document) {
+    FC_DOC_HEADING(document, "Parts list");
+    FC_DOC_TABLE(document, "Part", "Count", "Each", "Total");
+    FC_DOC_ROW(document,
+               fc_doc_format(document, "%s of %lld GPUs",
+                             spec->server_gpus > MOST_SERVER_GPUS ? "Racks" : "Servers",
+                             (long long)spec->server_gpus),
+               fc_count(costs->servers), usd(spec->server_usd > 0 ? spec->server_usd : FC_ABSENT),
+               usd(costs->servers_usd));
+    if (costs->network.nics > 0) {
+        FC_DOC_ROW(document,
+                   fc_text(costs->nics_usd == 0 ? "NICs, in the servers' price"
+                                                : "NICs, less any in the servers' price"),
+                   fc_count(costs->network.nics), fc_text(NULL), usd(costs->nics_usd));
+    }
+    add_fabric_rows("network", &costs->network, document);
+    add_fabric_rows("scale-up", &costs->scale_up, document);
+    FC_DOC_ROW(document, fc_text("Spares"), fc_text(NULL), fc_text(NULL), usd(costs->spares_usd));
+}
+
+void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_document *document) {
+    const fc_cost_spec *spec = &chosen->scenario.costs;
+    const fc_costs *costs = &plan->costs;
+    describe_parts(spec, costs, document);
+    FC_DOC_HEADING(document, "Cost");
+    fc_doc_fact(document, "Purchase price", usd(costs->purchase_usd));
+    fc_doc_fact(document, "Energy", usd(costs->energy_usd));
+    fc_doc_fact(document, "Hosting", usd(costs->hosting_usd));
+    fc_doc_fact(document, "Support", usd(costs->support_usd));
+    char label[80] = "";
+    fc_text_append(label, sizeof label, "Cost of ownership over %.3g years",
+                   spec->service_life_s / FC_SECONDS_PER_YEAR);
+    fc_doc_fact(document, label, usd(costs->ownership_usd));
+    fc_doc_fact(document, "This job's share of that", usd(plan->train.job_cost_usd));
+    fc_doc_fact(document, "Renting these GPUs for the job", usd(plan->rental_usd));
+    if (!fc_is_absent(costs->ownership_usd) && !fc_is_absent(plan->rental_usd)) {
+        const double busy_share = costs->ownership_usd_per_day / costs->rental_usd_per_day;
+        if (busy_share < 1) {
+            FC_DOC_SAY(document,
+                       "Owning beats renting if the cluster is busy for over %s of its life.",
+                       fc_show(busy_share, FC_UNIT_FRACTION).text);
+        } else {
+            FC_DOC_SAY(document, "Renting is cheaper than owning, however busy the cluster is.");
+        }
+    }
+    if (fc_is_absent(costs->purchase_usd)) {
+        FC_DOC_NOTE(document, "Hardware without a price is ranked by size, not by cost. Give the "
+                              "prices missing from the parts list with --prices.");
+    }
+    if (costs->scale_up.cables > 0) {
+        FC_DOC_NOTE(document, "The scale-up fabric is priced on top of the servers, with no credit "
+                              "for the one that they usually come with.");
+    }
+}
+
+/* The defaults listed so far. One preset's price serves every design that has that preset. */
+enum { MAX_LISTED_PRICES = 256 };
+typedef struct {
+    struct {
+        fc_key key;
+        fc_preset_id owner;
+    } listed[MAX_LISTED_PRICES];
+    size_t count;
+    const fc_scenario *scenario;
+    fc_origins origins;
+    fc_document *document;
+} price_table;
+
+static void list_if_default(price_table *self, const void *member, fc_preset_id owner) {
+    const fc_key key = fc_scenario_key_of(self->scenario, member);
+    const fc_origin *origin = &self->origins.of[key.group][key.row];
+    const fc_value value = fc_scenario_get(self->scenario, key);
+    size_t i = 0;
+    while (i < self->count &&
+           !(fc_key_equal(self->listed[i].key, key) && self->listed[i].owner == owner)) {
+        i++;
+    }
+    if (origin->from_user || value.number == 0 || i < self->count || i == MAX_LISTED_PRICES) {
+        return;
+    }
+    if (self->count == 0) {
+        FC_DOC_HEADING(self->document, "Default prices still in use");
+        FC_DOC_TABLE(self->document, "Price", "For", "Value", "Standing");
+    }
+    self->listed[i].key = key;
+    self->listed[i].owner = owner;
+    self->count++;
+    FC_DOC_ROW(self->document, fc_text(fc_key_full_name(key).text),
+               fc_text(owner != 0 ? fc_preset_of(owner)->name : "all"), usd(value.number),
+               fc_text(fc_standing_name(origin->standing)));
+}
+
+static void list_fabric(price_table *self, const fc_parts *parts, size_t kinds, fc_preset_id link) {
+    for (size_t kind = 0; kind < kinds; kind++) {
+        const fc_part *part = &parts->part[kind];
+        if (part->count > 0) {
+            list_if_default(self, (const char *)&self->scenario->hardware + part->price_offset,
+                            link);
+        }
+    }
+}
+
+static void list_plan(price_table *self, const fc_plan *plan) {
+    const fc_cost_spec *spec = &self->scenario->costs;
+    const fc_costs *costs = &plan->costs;
+    list_if_default(self, &spec->server_usd, plan->design.gpu);
+    if (costs->nics_usd != 0) {
+        list_if_default(self, &spec->included_nic_usd, plan->design.gpu);
+    }
+    list_fabric(self, &costs->network, costs->nics_usd != 0 ? FC_PART_KINDS : FC_PART_NIC,
+                plan->design.link);
+    list_fabric(self, &costs->scale_up, FC_PART_NIC, plan->design.scale_up_link);
+    if (plan->role == FC_ROLE_RECOMMENDED) {
+        list_if_default(self, &spec->usd_per_gpu_hour, plan->design.gpu);
+        list_if_default(self, &spec->usd_per_kwh, 0);
+        list_if_default(self, &spec->usd_per_kw_month, 0);
+    }
+}
+
+void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result *result,
+                                     fc_document *document) {
+    fc_case chosen;
+    price_table table = {.scenario = &chosen.scenario, .document = document};
+    for (size_t i = 0; i < result->ranked_count; i++) {
+        if (fc_plan_case(input, &result->ranked[i], &chosen, NULL) == FC_OK) {
+            fc_origins_of(input->inputs, &chosen.scenario, &table.origins);
+            list_plan(&table, &result->ranked[i]);
+        }
+    }
+    if (table.count > 0) {
+        FC_DOC_NOTE(document, "Prices vary severalfold with vendor and volume. Replace these with "
+                              "your own quotes through --prices.");
+    }
+}
