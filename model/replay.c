@@ -22,6 +22,8 @@ double fc_replay_mean_repeats(double loss, double stages) {
     return stages * loss / (1 - loss);
 }
 
+enum { SUMMED_TERMS = 32 };
+
 typedef struct {
     double loss, stages, probability;
 } repeat_quantile;
@@ -32,9 +34,19 @@ static bool falls_short(double repeats, const void *context) {
     return gsl_cdf_beta_P(1 - sought->loss, sought->stages, repeats) < sought->probability;
 }
 
+/* The first terms of that distribution are summed; a search takes over on a very bad link. */
 double fc_replay_repeats_quantile(double loss, double stages, double probability) {
     if (stages * loss <= 1 - probability) {
         return 0;
+    }
+    double term = pow(1 - loss, stages);
+    double sum = term;
+    for (int repeats = 0; repeats < SUMMED_TERMS; repeats++) {
+        if (sum >= probability) {
+            return repeats;
+        }
+        term *= loss * (stages + repeats) / (repeats + 1);
+        sum += term;
     }
     const repeat_quantile sought = {loss, stages, probability};
     const double markov_bound = fc_replay_mean_repeats(loss, stages) / (1 - probability);

@@ -252,7 +252,7 @@ const fc_study fc_optical_study = {
     .examples = "fabricast optical --set cluster.gpus=1024\n"
                 "fabricast optical --set network.rate=100Gb/s --versus optical.preset=mzi-burst\n"
                 "fabricast optical --sweep optical.preset=mzi,mzi-burst,mems,piezo --columns "
-                "outage_s,time_s,static_time_s,packet_time_s",
+                "optical.preset,time_s,static_time_s,packet_time_s",
     .sections = "optical cluster network",
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
