@@ -53,7 +53,8 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/catalog_data.o
 	@$(RM) $@
 	@$(AR) qcs $@ $^
 
-$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY)
+# From the objects, not the archive, so that the linker refuses a name defined twice.
+$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS) $(BUILD)/catalog_data.o
 	$(LINK) $^ $(LDLIBS) -o $@
 
 clean: ## remove everything built
