@@ -42,6 +42,6 @@ typedef struct {
 } fc_optical_result;
 
 void fc_optical_describe(const fc_case *input, const void *result, fc_document *document);
-void fc_optical_explain(const fc_case *input, const void *result, fc_document *document);
+void fc_optical_explain(const fc_case *input, const void *output, fc_document *document);
 
 #endif

@@ -182,8 +182,8 @@ TEST(every_preset_runs_unthrottled_in_either_fabric_at_any_rate) {
 
 TEST(unmeasured_links_say_so) {
     assert_contains(shell_ok("fabricast link --set scale_up.link=oisa-2.0"),
-                    "No public measurement");
-    assert_null(strstr(shell_ok("fabricast link --explain"), "No public measurement"));
+                    "has not been checked");
+    assert_null(strstr(shell_ok("fabricast link --explain"), "has not been checked"));
 }
 
 TEST(a_worse_link_lengthens_training) {

@@ -202,10 +202,11 @@ static void describe_basis(const fc_scenario *scenario, const fc_link_subject *s
     const fc_probed_fabric other =
         subject->which == FC_PROBE_NETWORK ? FC_PROBE_SCALE_UP : FC_PROBE_NETWORK;
     if (!subject->spec->measured) {
-        FC_DOC_NOTE(document,
-                    "No public measurement of %s was found. These figures rest on its "
-                    "specification and on assumptions; --explain marks which is which.",
-                    fc_preset_of(subject->spec->preset)->title);
+        FC_DOC_NOTE(
+            document,
+            "The model of %s has not been checked against measurements. These figures rest on its "
+            "specification and on assumptions; --explain marks which is which.",
+            fc_preset_of(subject->spec->preset)->title);
     }
     if (scenario->link_probe.fabric == FC_PROBE_AUTO) {
         FC_DOC_NOTE(document, "This is the %s link; --set link.fabric=%s shows the other.",
