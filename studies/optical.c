@@ -140,7 +140,7 @@ static fc_status prepare_alternating(const fc_system *given, fc_system *system, 
         topology->oversubscription = topology->spine_oversubscription = 1;
         topology->dims = (fc_dims){0};
     }
-    spec.network.reduction.use = FC_REDUCTION_OFF;
+    spec.network.reduction.use = spec.scale_up.reduction.use = FC_REDUCTION_OFF;
     spec.gpus = given->gpus;
     if (given->spec.gpus == FC_AUTO && given->domains == 1) {
         spec.gpus = fc_min_count(given->scale_up_domain * given->scale_up_domain, FC_MAX_GPUS);

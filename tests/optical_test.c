@@ -69,6 +69,12 @@ TEST(naming_the_topology_changes_nothing) {
                 OPTICAL("time_s", "cluster.gpus=256"), 0);
 }
 
+TEST(settings_of_switches_go_to_the_packet_rival) {
+    const char *const job = "cluster.gpus=512 scale_up.nvls=on network.sharp";
+    assert_near(OPTICAL("time_s", "%s=on", job), OPTICAL("time_s", "%s=off", job), 0);
+    assert_true(OPTICAL("packet_time_s", "%s=on", job) < OPTICAL("packet_time_s", "%s=off", job));
+}
+
 TEST(it_needs_whole_meshes_and_says_what_it_rests_on) {
     assert_contains(shell_refused("fabricast optical --set cluster.gpus=8"), "two or more whole");
     assert_contains(shell_refused("fabricast optical --set cluster.gpus=20"), "two or more whole");
@@ -85,6 +91,7 @@ int main(void) {
         cmocka_unit_test(designs_tie_at_the_break_even_outage),
         cmocka_unit_test(parts_are_counted_and_priced),
         cmocka_unit_test(naming_the_topology_changes_nothing),
+        cmocka_unit_test(settings_of_switches_go_to_the_packet_rival),
         cmocka_unit_test(it_needs_whole_meshes_and_says_what_it_rests_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -81,6 +81,7 @@ static void describe_latency(const fc_link_subject *subject, const fc_link_resul
         }
     }
     FC_DOC_ROW(document, fc_text("Mean"), CELL(budget->total_s, SECONDS), CELL(1, FRACTION));
+    fc_doc_fact(document, "First bit", CELL(budget->first_bit_s, SECONDS));
     fc_doc_fact(document, "Median", CELL(result->latency_p50_s, SECONDS));
     fc_doc_fact(document, "99th percentile", CELL(result->latency_p99_s, SECONDS));
     if (link->spec.load > 0) {
