@@ -73,11 +73,29 @@ fc_status fc_case_table_open(const char *path, const char *encoding, fc_case_tab
     return status;
 }
 
+/* A spreadsheet's row of sums would otherwise be forecast as one more cluster. */
+static bool is_total(const char *label) {
+    static const char *const words[] = {"total",       "totals", "total:", "subtotal",
+                                        "grand total", "sum",    "summe",  "average"};
+    for (size_t i = 0; i < FC_COUNT_OF(words); i++) {
+        if (fc_text_same_name(label, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 fc_status fc_case_table_settings(const fc_case_table *table, const fc_sheet_row *row,
                                  fc_setting *settings, size_t *count, fc_error *error) {
     size_t column_count = 0;
     const fc_sheet_column *columns = fc_sheet_columns(table->sheet, &column_count);
     *count = 0;
+    if (is_total(row->cells[0])) {
+        return FC_REFUSE(
+            error,
+            "%s:%zu: \"%s\" looks like a row of totals; delete it, or give the case another label",
+            table->path, row->line, row->cells[0]);
+    }
     for (size_t i = 0; i < column_count; i++) {
         if (table->is_parameter[i] && row->cells[i][0] != '\0') {
             fc_setting *setting = &settings[(*count)++];

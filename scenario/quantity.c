@@ -48,7 +48,12 @@ static fc_decimal_mark settle_mark(const fc_numeral *numeral, fc_decimal_mark ma
     return FC_DECIMAL_UNKNOWN;
 }
 
-static fc_status refuse_text(const char *text, fc_unit unit, fc_error *error) {
+static fc_status refuse_text(const char *text, const char *header_unit, fc_unit unit,
+                             fc_error *error) {
+    if (header_unit != NULL) {
+        return FC_REFUSE(error, "\"%.80s\" in the column's unit, \"%.20s\", is not %s", text,
+                         header_unit, fc_suffix_advice(unit));
+    }
     return FC_REFUSE(error, "\"%.80s\" is not %s", text, fc_suffix_advice(unit));
 }
 
@@ -59,7 +64,7 @@ fc_status fc_quantity_parse(const char *text, fc_unit unit, const fc_notation *n
     fc_numeral numeral;
     if (!fc_numeral_scan(skip_lead_in(text, &lead), &numeral) ||
         (lead.dollars && unit != FC_UNIT_USD)) {
-        return refuse_text(text, unit, error);
+        return refuse_text(text, NULL, unit, error);
     }
     const char *suffix = fc_text_skip_spaces(numeral.rest);
     if (*suffix == '\0' && given.bare_unit != NULL) {
@@ -70,7 +75,7 @@ fc_status fc_quantity_parse(const char *text, fc_unit unit, const fc_notation *n
     fc_scale scale;
     if (!fc_suffix_scale(suffix, unit, &scale) &&
         (*suffix != '\0' || fc_numeral_value(&numeral) != 0)) {
-        return refuse_text(text, unit, error);
+        return refuse_text(text, suffix == given.bare_unit ? suffix : NULL, unit, error);
     }
     if (numeral.doubtful_mark != 0) {
         const bool whole = *suffix == '\0' && (unit == FC_UNIT_COUNT || unit == FC_UNIT_BYTES);

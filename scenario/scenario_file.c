@@ -122,8 +122,11 @@ static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *nam
         return FC_REFUSE(error, "%s:1: a scenario is one JSON object, in braces", name);
     }
     const cJSON *version = cJSON_GetObjectItem(root, "version");
+    const fc_parameter readable = {
+        .field.type = FC_TYPE_COUNT, .min = 1, .max = FC_SCENARIO_VERSION};
+    fc_value number;
     if (version != NULL &&
-        (!cJSON_IsNumber(version) || version->valuedouble != FC_SCENARIO_VERSION)) {
+        fc_json_value(version, &readable, &inputs->arena, &number, NULL) != FC_OK) {
         return FC_REFUSE(error, "%s:%d: version: this release reads version %d only", name,
                          fc_json_line(version), FC_SCENARIO_VERSION);
     }

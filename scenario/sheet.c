@@ -311,6 +311,10 @@ fc_status fc_sheet_next(fc_sheet *sheet, fc_sheet_row *row, fc_error *error) {
     if (filled > 0 && sheet->row_unterminated && sheet->cell_count < sheet->column_count) {
         return refuse_row(sheet, "the file ends in the middle of a row", error);
     }
+    if (filled > 0 && sheet->cell_count == 1 && sheet->column_count > 1) {
+        return refuse_row(
+            sheet, "a line with no separators is not a row; move remarks above the header", error);
+    }
     for (size_t i = filled; i < sheet->column_count; i++) {
         sheet->cells[i] = "";
     }

@@ -52,6 +52,10 @@ TEST(faults_name_their_line_and_cause) {
     assert_contains(refusal("cluster.gpus,network.load,note\n8,0.1,x\n16,0"), "middle of a row");
     assert_contains(refusal("cluster.gpus,cluster.GPUS\n8,8\n"), "twice");
     assert_contains(refusal("cluster.gpus\n"), "no cases");
+    assert_contains(refusal("name,cluster.gpus\na,8\nTotal,8\n"),
+                    "cases.csv:3: \"Total\" looks like a row of totals");
+    assert_contains(refusal("name,cluster.gpus\na,8\nPrices exclude tax\n"), "no separators");
+    assert_contains(refusal("cluster.gpus,NETWORK.RATE (GB/S)\n8,400\n"), "\"GB/S\"");
     assert_contains(refusal("a,b\n1,2\n"), "no header row");
     assert_contains(refusal("cluster.gpus,note\n8,caf\xE9\n"), "cases.csv:2: this is not UTF-8");
     assert_contains(
