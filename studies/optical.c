@@ -69,12 +69,22 @@ static void add_parts(const fc_parts *parts, const double scale[FC_PART_KINDS],
     design->cost_usd = is_priced ? design->cost_usd : FC_ABSENT;
 }
 
-/* An alternating transceiver has a 1x2 switch and a fibre into each network; a static one has no
- * switch and one fibre. */
-static const double static_parts[FC_PART_KINDS] = {
-    [FC_PART_FIBRE] = 0.5, [FC_PART_TRANSCEIVER] = 1, [FC_PART_NIC] = 1};
-static const double doubled_parts[FC_PART_KINDS] = {
-    [FC_PART_FIBRE] = 1, [FC_PART_TRANSCEIVER] = 2, [FC_PART_NIC] = 2};
+/* An alternating transceiver has a 1x2 switch and a fibre into each network. A static one has no
+ * switch and one fibre, though every link still needs a fibre of its own. */
+static void add_static_parts(const fc_parts *alternating, fc_optical_design *design) {
+    double fibres = 0;
+    for (size_t i = 0; i < alternating->layer_count; i++) {
+        const fc_layer *layer = &alternating->layer[i];
+        fibres += fc_max((double)layer->links, (double)layer->cables / 2);
+    }
+    const double split[FC_PART_KINDS] = {[FC_PART_FIBRE] = fibres / (double)alternating->cables,
+                                         [FC_PART_TRANSCEIVER] = 1,
+                                         [FC_PART_NIC] = 1};
+    const double doubled[FC_PART_KINDS] = {
+        [FC_PART_FIBRE] = 1, [FC_PART_TRANSCEIVER] = 2, [FC_PART_NIC] = 2};
+    add_parts(alternating, split, &design[FC_DESIGN_STATIC]);
+    add_parts(alternating, doubled, &design[FC_DESIGN_DOUBLED]);
+}
 
 static fc_status compare_static(const fc_system *system, fc_optical_result *result,
                                 fc_error *error) {
@@ -95,8 +105,7 @@ static fc_status compare_static(const fc_system *system, fc_optical_result *resu
     fc_parts parts;
     fc_network_parts(system, &parts);
     add_parts(&parts, NULL, &design[FC_DESIGN_ALTERNATING]);
-    add_parts(&parts, static_parts, &design[FC_DESIGN_STATIC]);
-    add_parts(&parts, doubled_parts, &design[FC_DESIGN_DOUBLED]);
+    add_static_parts(&parts, design);
     return FC_OK;
 }
 

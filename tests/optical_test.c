@@ -52,13 +52,17 @@ TEST(designs_tie_at_the_break_even_outage) {
     }
 }
 
-/* A two-tier fat tree has two optical cables for each GPU; alternation has half of one. */
+/* A two-tier fat tree has two optical cables for each GPU. With one port a GPU, both direct designs
+ * need a fibre for each link; with 16, alternation needs one more for each pair of transceivers. */
 TEST(parts_are_counted_and_priced) {
     const char *const job = "cluster.gpus=1024 optical.switch_price=100 network.fibre_price=10";
     assert_near(OPTICAL("transceivers", "%s", job), 1024, 0);
     assert_near(OPTICAL("packet_transceivers", "%s", job), 4096, 0);
-    assert_near(OPTICAL("cost_usd", "%s", job) - OPTICAL("static_cost_usd", "%s", job),
-                1024 * 100 + 512 * 10, 1e-9);
+    assert_near(OPTICAL("cost_usd", "%s", job) - OPTICAL("static_cost_usd", "%s", job), 1024 * 100,
+                1e-9);
+    assert_near(OPTICAL("cost_usd", "%s network.ports=16", job) -
+                    OPTICAL("static_cost_usd", "%s network.ports=16", job),
+                16384 * 100 + 8192 * 10, 1e-9);
     assert_near(OPTICAL("power_watts", "%s", job) - OPTICAL("static_power_watts", "%s", job), 1024,
                 1e-9);
     assert_true(fc_is_absent(OPTICAL("cost_usd", "optical.switch_price=unknown")));
