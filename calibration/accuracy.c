@@ -60,7 +60,7 @@ const fc_row_class fc_row_classes[FC_ROW_CLASSES] = {
     [FC_CLASS_MEMORY] = {"Training memory", FC_MEASURED_TRAINING, has_memory, true},
     [FC_CLASS_LINK] = {"Link tests", FC_MEASURED_LINK, NULL, false}};
 
-static bool passes(fc_row_filter filter, const fc_prediction *prediction) {
+bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction) {
     const fc_row_class *row_class = filter.row_class;
     if (row_class != NULL && (row_class->kind != prediction->row->kind ||
                               (row_class->accepts != NULL && !row_class->accepts(prediction)))) {
@@ -88,7 +88,7 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
     size_t held = 0;
     for (size_t i = 0; i < count; i++) {
         const fc_prediction *prediction = &predictions[i];
-        if (!passes(filter, prediction)) {
+        if (!fc_row_passes(filter, prediction)) {
             continue;
         }
         accuracy->rows++;

@@ -46,6 +46,8 @@ typedef struct {
     const char *group;
 } fc_row_filter;
 
+bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction);
+
 fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
                          fc_accuracy *accuracy, fc_error *error);
 

@@ -38,7 +38,6 @@ typedef struct {
     size_t omission_count;
     fc_estimate *estimates;
     size_t estimate_count;
-    double noise; /* the scatter of ln(measured / predicted) after the fit */
     fc_next_run next;
 } fc_calibration;
 

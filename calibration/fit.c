@@ -20,7 +20,7 @@ enum { ROUNDS = 3, MOST_ITERATIONS = 40 };
 
 typedef struct {
     fc_fit_problem problem;
-    double noise;
+    double least_noise;
     double values[FC_MAX_UNKNOWNS];
     double anchors[FC_MAX_UNKNOWNS]; /* x at the priors */
     double *errors;                  /* at `values` */
@@ -50,16 +50,21 @@ static void take_variables(fit_state *state, const gsl_vector *x) {
     fc_fit_problem_errors(&state->problem, state->values, state->errors);
 }
 
+static double noise_of(const fit_state *state, size_t observation) {
+    return fc_max(state->problem.observed[observation].noise, state->least_noise);
+}
+
 /* With z = error / noise and h = sqrt(1 + z^2), the root of the loss is z sqrt(2 / (1 + h)), and
  * its derivative is sqrt((1 + h) / 2) / h. */
 static double residual_of(const fit_state *state, size_t observation) {
-    const double z = state->errors[observation] / state->noise;
-    return z * sqrt(2 * state->problem.weights[observation] / (1 + hypot(1, z)));
+    const double z = state->errors[observation] / noise_of(state, observation);
+    return z * sqrt(2 * state->problem.observed[observation].weight / (1 + hypot(1, z)));
 }
 
 static double residual_slope(const fit_state *state, size_t observation) {
-    const double h = hypot(1, state->errors[observation] / state->noise);
-    return sqrt(state->problem.weights[observation] * (1 + h) / 2) / (h * state->noise);
+    const double h = hypot(1, state->errors[observation] / noise_of(state, observation));
+    return sqrt(state->problem.observed[observation].weight * (1 + h) / 2) /
+           (h * noise_of(state, observation));
 }
 
 /* The residuals are the observations, then the priors, then the tethers. */
@@ -139,7 +144,7 @@ static void run_rounds(fit_state *state, const fc_fit_data *data,
                                           .p = count,
                                           .params = state};
     for (int round = data->starts_close ? 1 : 0; round < ROUNDS; round++) {
-        state->noise = round == 0 ? fc_max(SMOOTH_NOISE, data->noise) : data->noise;
+        state->least_noise = round == 0 ? SMOOTH_NOISE : 0;
         fc_fit_problem_choose_layouts(&state->problem, state->values);
         if (gsl_multifit_nlinear_init(&x.vector, &functions, solver) == GSL_SUCCESS) {
             descend(solver);
@@ -200,7 +205,7 @@ fc_status fc_fit(const fc_fit_data *data, fc_constant *constants, size_t count,
     if (count == 0) {
         return FC_OK;
     }
-    fit_state state = {.noise = data->noise};
+    fit_state state = {0};
     fc_status status = fc_fit_problem_open(data->inputs, data->rows, data->row_count, constants,
                                            count, &state.problem, error);
     if (status == FC_OK) {

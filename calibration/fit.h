@@ -11,7 +11,6 @@ typedef struct {
     const fc_inputs *inputs;
     const fc_weighted_row *rows;
     size_t row_count;
-    double noise; /* in ln(time): smaller errors count squared, larger ones linearly */
     bool
         starts_close; /* the values come from a like fit, so the first, smoother round is skipped */
 } fc_fit_data;

@@ -53,7 +53,7 @@ static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, uint8_t 
                     .first_observation = problem->observation_count,
                     .influences = influences};
     for (size_t k = 0; k < observations_of(weighted.row); k++) {
-        problem->weights[problem->observation_count++] = weighted.weight;
+        problem->observed[problem->observation_count++] = weighted;
     }
 }
 
@@ -67,7 +67,7 @@ static fc_status bind_rows(const fc_inputs *inputs, const fc_weighted_row *rows,
     uint8_t *influences = fc_arena_alloc(arena, row_count + 1, count + 1);
     problem->working = fc_arena_alloc(arena, 1, sizeof *problem->working);
     problem->rows = fc_arena_alloc(arena, row_count + 1, sizeof *problem->rows);
-    problem->weights = fc_arena_alloc(arena, 2 * row_count + 1, sizeof *problem->weights);
+    problem->observed = fc_arena_alloc(arena, 2 * row_count + 1, sizeof *problem->observed);
     if (arena->exhausted) {
         return FC_OUT_OF_MEMORY(error);
     }

@@ -13,6 +13,7 @@ enum { FC_MAX_FIT_ROWS = 30000, FC_MAX_UNKNOWNS = 256 };
 typedef struct {
     const fc_measurement *row;
     double weight; /* how many independent observations it is worth */
+    double noise;  /* the usual size of its error, in ln(time) */
 } fc_weighted_row;
 
 /* A row gives one observation for its time and, if that was measured, one for its memory. */
@@ -23,7 +24,7 @@ typedef struct {
     struct fc_bound_row *rows;
     size_t row_count;
     size_t observation_count;
-    double *weights; /* of each observation */
+    fc_weighted_row *observed; /* the row of each observation */
     fc_case *working;
 } fc_fit_problem;
 

@@ -32,7 +32,7 @@ static fc_status weigh_rows(const fc_stage *stage, const fc_measurements *set, c
             (left_out == NULL || strcmp(row->group, left_out) != 0)) {
             const double size = (double)groups.sizes[groups.of_row[i]];
             rows[data->row_count++] =
-                (fc_weighted_row){row, GROUP_WEIGHT / fc_max(size, FULL_GROUP_ROWS)};
+                (fc_weighted_row){row, GROUP_WEIGHT / fc_max(size, FULL_GROUP_ROWS), NOISE};
         }
     }
     data->rows = rows;
@@ -54,7 +54,7 @@ fc_status fc_refit(const fc_stage *stage, const fc_measurements *set, const char
         }
     }
     fc_arena arena = {0};
-    fc_fit_data data = {.inputs = inputs, .noise = NOISE};
+    fc_fit_data data = {.inputs = inputs};
     fc_status status = weigh_rows(stage, set, left_out, &arena, &data, error);
     if (status == FC_OK) {
         status = fc_fit(&data, constants, count, NULL, error);

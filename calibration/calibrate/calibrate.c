@@ -2,7 +2,6 @@
  * fits those alone. The first two need only a sample of the rows. */
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "calibration/accuracy.h"
@@ -11,10 +10,6 @@
 
 enum { SAMPLE_ROWS = 250 };
 
-#define FIRST_NOISE 0.1
-#define LEAST_NOISE 0.02
-#define SD_PER_MEDIAN_ERROR 1.4826 /* of a normal distribution */
-#define MOST_AUTOCORRELATION 0.8
 /* The data identify a constant if they cut its uncertainty to this share of the prior's. */
 #define IDENTIFIED_SHARE 0.7
 #define NORMAL_P975 1.96
@@ -31,28 +26,7 @@ static fc_status predict_with(fc_calibration *self, const fc_unknowns *unknowns,
     return FC_OK;
 }
 
-/* Neighbouring sizes miss alike where the model, not chance, is at fault. Rows whose errors have
- * the autocorrelation r are each worth (1 - r) / (1 + r) independent ones. */
-static void weigh_by_errors(fc_calibration *self, double *errors) {
-    const size_t count = self->row_count;
-    double *sizes = errors + count;
-    for (size_t i = 0; i < count; i++) {
-        errors[i] = self->after[i].failure == NULL ? fc_prediction_log_error(&self->after[i]) : 0;
-        sizes[i] = fabs(errors[i]);
-    }
-    self->noise = fc_max(SD_PER_MEDIAN_ERROR * gsl_stats_median(sizes, 1, count), LEAST_NOISE);
-    for (size_t i = 0; i < count; i++) {
-        errors[i] = tanh(errors[i] / self->noise); /* so that outliers do not decide it */
-    }
-    const double likeness = gsl_stats_lag1_autocorrelation(errors, 1, count);
-    const double r = isfinite(likeness) ? fc_clamp(likeness, 0, MOST_AUTOCORRELATION) : 0;
-    for (size_t i = 0; i < count; i++) {
-        self->rows[i].weight = (1 - r) / (1 + r);
-    }
-}
-
 static fc_status learn_noise(fc_calibration *self, const fc_unknowns *unknowns, fc_error *error) {
-    double *errors = fc_arena_alloc(&self->arena, 2 * self->row_count, sizeof *errors);
     self->after = fc_arena_alloc(&self->arena, self->row_count, sizeof *self->after);
     if (self->arena.exhausted) {
         return FC_OUT_OF_MEMORY(error);
@@ -63,16 +37,13 @@ static fc_status learn_noise(fc_calibration *self, const fc_unknowns *unknowns, 
         status = predict_with(self, unknowns, &trial, error);
     }
     fc_arena_free(&trial.arena);
-    if (status == FC_OK) {
-        weigh_by_errors(self, errors);
-    }
-    return status;
+    FC_TRY(status);
+    return fc_calibration_weigh_rows(self, error);
 }
 
 static fc_status fit_sample(fc_calibration *self, bool starts_close, fc_unknowns *unknowns,
                             fc_error *error) {
-    fc_fit_data data = {
-        .inputs = &self->inputs, .noise = self->noise, .starts_close = starts_close};
+    fc_fit_data data = {.inputs = &self->inputs, .starts_close = starts_close};
     data.rows = fc_calibration_thin(self, SAMPLE_ROWS, &data.row_count);
     return data.rows == NULL ? FC_OUT_OF_MEMORY(error)
                              : fc_fit(&data, unknowns->items, unknowns->count, NULL, error);
@@ -129,7 +100,7 @@ static fc_status fit_all_rows(fc_calibration *self, fc_unknowns *unknowns, fc_er
         return FC_OUT_OF_MEMORY(error);
     }
     gsl_matrix_view covariance = gsl_matrix_view_array(cells, count, count);
-    const fc_fit_data data = {&self->inputs, self->rows, self->row_count, self->noise, true};
+    const fc_fit_data data = {&self->inputs, self->rows, self->row_count, true};
     FC_TRY(fc_fit(&data, unknowns->items, count, &covariance.matrix, error));
     if (gsl_linalg_cholesky_decomp1(&covariance.matrix) != GSL_SUCCESS ||
         gsl_linalg_cholesky_invert(&covariance.matrix) != GSL_SUCCESS) {
@@ -191,7 +162,6 @@ fc_status fc_calibrate(const fc_measurements *set, const fc_inputs *inputs,
                        fc_error *error) {
     fc_calibration *self = calibration;
     self->keys_are_named = wanted_count > 0;
-    self->noise = FIRST_NOISE;
     fc_unknowns unknowns = {0};
     FC_TRY(fc_inputs_branch(inputs, &self->inputs, error));
     FC_TRY(fc_calibration_take_rows(set, self, error));

@@ -7,6 +7,8 @@
 
 enum { FEWEST_CASES = 3 };
 
+#define FIRST_NOISE 0.1 /* until a fit has shown the real scatter */
+
 /* Predictions that span this factor must not come with flat or falling measurements. */
 #define TELLING_SPAN 3.0
 #define FLAT_SPAN 1.02
@@ -110,7 +112,7 @@ fc_status fc_calibration_take_rows(const fc_measurements *set, fc_calibration *s
             count_omission(omitted, reason, &set->rows[i]);
         } else {
             self->before[self->row_count] = self->before[i];
-            self->rows[self->row_count++] = (fc_weighted_row){&set->rows[i], 1};
+            self->rows[self->row_count++] = (fc_weighted_row){&set->rows[i], 1, FIRST_NOISE};
         }
     }
     word_omissions(omitted, self);

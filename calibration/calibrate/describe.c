@@ -8,9 +8,10 @@
 
 enum { MOST_OUTLIERS_SHOWN = 8, LIST_BYTES = 4096 };
 
-/* An outlier misses by this many times the noise, and by at least the factor. */
+/* An outlier misses by this many times the noise, within these limits. */
 #define OUTLIER_NOISES 4.0
-#define OUTLIER_FACTOR 1.25
+#define LEAST_OUTLIER_FACTOR 1.25
+#define SURE_OUTLIER_FACTOR 2.0
 /* Measurements this much slower than expected suggest a fault rather than a calibration. */
 #define SUSPECT_SLOWDOWN 1.4
 
@@ -61,48 +62,54 @@ static fc_status describe_errors(const fc_calibration *self, fc_document *docume
     return FC_OK;
 }
 
-static double miss_of(const fc_prediction *prediction) {
-    return prediction->failure == NULL ? fabs(fc_prediction_log_error(prediction)) : 0;
+/* The size of an outlier's error in ln(time); 0 for any other row. */
+static double miss_of(const fc_calibration *self, size_t row) {
+    const fc_prediction *after = &self->after[row];
+    const double miss = after->failure == NULL ? fabs(fc_prediction_log_error(after)) : 0;
+    return miss > fc_clamp(OUTLIER_NOISES * self->rows[row].noise, log(LEAST_OUTLIER_FACTOR),
+                           log(SURE_OUTLIER_FACTOR))
+               ? miss
+               : 0;
 }
 
-/* The row that misses most but by less than `ceiling`, and by more than `floor_miss`; or NULL. */
-static const fc_prediction *worst_under(const fc_calibration *self, double floor_miss,
-                                        double ceiling) {
+/* The worst outlier that misses by less than `*ceiling`, which it then lowers; or NULL. */
+static const fc_prediction *next_outlier(const fc_calibration *self, double *ceiling) {
     const fc_prediction *worst = NULL;
+    double worst_miss = 0;
     for (size_t i = 0; i < self->row_count; i++) {
-        const double miss = miss_of(&self->after[i]);
-        if (miss > floor_miss && miss < ceiling) {
+        const double miss = miss_of(self, i);
+        if (miss > worst_miss && miss < *ceiling) {
             worst = &self->after[i];
-            floor_miss = miss;
+            worst_miss = miss;
         }
     }
+    *ceiling = worst_miss;
     return worst;
 }
 
 static void describe_outliers(const fc_calibration *self, fc_document *document) {
-    const double limit = fc_max(OUTLIER_NOISES * self->noise, log(OUTLIER_FACTOR));
     size_t count = 0;
     for (size_t i = 0; i < self->row_count; i++) {
-        count += miss_of(&self->after[i]) > limit;
+        count += miss_of(self, i) > 0;
     }
     FC_DOC_HEADING(document, "Outliers");
     if (count == 0) {
-        FC_DOC_SAY(document, "None: every row is within a factor of %.2f of the fit.", exp(limit));
+        FC_DOC_SAY(document, "None.");
         return;
     }
-    FC_DOC_SAY(document, "%zu row%s by more than a factor of %.2f, and had little weight.%s", count,
-               count == 1 ? " misses" : "s miss", exp(limit),
-               count > MOST_OUTLIERS_SHOWN ? " The worst:" : "");
+    FC_DOC_SAY(document, "%zu row%s far from the fit, and had little weight.%s", count,
+               count == 1 ? " lies" : "s lie", count > MOST_OUTLIERS_SHOWN ? " The worst:" : "");
     FC_DOC_TABLE(document, "Row", "GPUs", "Size", "Measured", "Fitted");
-    const fc_prediction *row = worst_under(self, limit, INFINITY);
-    for (size_t shown = 0; row != NULL && shown < MOST_OUTLIERS_SHOWN; shown++) {
+    double ceiling = INFINITY;
+    const fc_prediction *row = NULL;
+    for (size_t shown = 0;
+         shown < MOST_OUTLIERS_SHOWN && (row = next_outlier(self, &ceiling)) != NULL; shown++) {
         const double size_bytes = row->setup.largest_bytes;
         FC_DOC_ROW(document, fc_doc_format(document, "%s:%zu", row->row->file, row->row->line),
                    fc_number(row->setup.gpus, FC_UNIT_COUNT),
                    fc_number(size_bytes > 0 ? size_bytes : FC_ABSENT, FC_UNIT_BYTES),
                    fc_number(row->row->measured_s, FC_UNIT_SECONDS),
                    fc_number(row->reading.time_s, FC_UNIT_SECONDS));
-        row = worst_under(self, limit, miss_of(row));
     }
 }
 

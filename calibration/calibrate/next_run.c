@@ -41,8 +41,9 @@ static fc_status add_slopes(const search *self, fc_fit_problem *problem, gsl_mat
     fc_fit_problem_slopes(problem, values, errors, &slopes.matrix);
     for (size_t i = 0; i < observations; i++) {
         for (size_t j = 0; j < count; j++) {
-            *gsl_matrix_ptr(&slopes.matrix, i, j) *=
-                sqrt(problem->weights[i]) * self->unknowns.items[j].prior_log_sd / POINT_NOISE;
+            *gsl_matrix_ptr(&slopes.matrix, i, j) *= sqrt(problem->observed[i].weight) *
+                                                     self->unknowns.items[j].prior_log_sd /
+                                                     POINT_NOISE;
         }
     }
     gsl_blas_dgemm(CblasTrans, CblasNoTrans, 1, &slopes.matrix, &slopes.matrix, 1, information);
@@ -116,7 +117,7 @@ static fc_status try_run(search *self, fc_next_run run, double premium, fc_error
         settings[i][count - 1].value.number = pow(SIZE_FACTOR, (double)i + 1);
         points[i] =
             (fc_measurement){.settings = settings[i], .setting_count = count, .measured_s = 1};
-        rows[i] = (fc_weighted_row){&points[i], 1};
+        rows[i] = (fc_weighted_row){&points[i], 1, POINT_NOISE};
     }
     gsl_matrix *trial = &self->trial.matrix;
     gsl_matrix_memcpy(trial, &self->known.matrix);

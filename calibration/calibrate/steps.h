@@ -13,6 +13,9 @@ typedef struct {
 fc_status fc_calibration_take_rows(const fc_measurements *set, fc_calibration *self,
                                    fc_error *error);
 
+/* Sets each row's noise and weight from the errors in `after`. */
+fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error);
+
 /* Refuses a fit that leaves the measurements unexplained. */
 fc_status fc_calibration_check_fit(const fc_calibration *self, fc_error *error);
 

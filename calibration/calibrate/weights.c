@@ -1,0 +1,62 @@
+/* How much each row is worth, judged by the errors of a first fit. Large messages repeat to a
+ * percent or two while middle sizes swing with the library's choice of protocol, so each class of
+ * rows has a noise of its own. */
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "calibration/accuracy.h"
+#include "calibration/calibrate/steps.h"
+
+#define LEAST_NOISE 0.015
+#define SD_PER_MEDIAN_ERROR 1.4826 /* of a normal distribution */
+/* A class's noise is averaged with that of all rows, which counts as this many of its own. */
+#define POOLED_ROWS 3.0
+#define MOST_AUTOCORRELATION 0.8
+
+/* Every row is in exactly one of these. */
+static const fc_class_id classes[] = {FC_CLASS_SMALL,    FC_CLASS_MEDIUM, FC_CLASS_LARGE,
+                                      FC_CLASS_EXCHANGE, FC_CLASS_DENSE,  FC_CLASS_MOE,
+                                      FC_CLASS_LINK};
+
+static double noise_of(const fc_accuracy *accuracy) {
+    return fc_max(SD_PER_MEDIAN_ERROR * log1p(accuracy->median), LEAST_NOISE);
+}
+
+/* Neighbouring sizes miss alike where the model, not chance, is at fault. Rows whose errors have
+ * the autocorrelation r are each worth (1 - r) / (1 + r) independent ones. */
+static double worth_of_a_row(const fc_calibration *self, double *scores) {
+    for (size_t i = 0; i < self->row_count; i++) {
+        const fc_prediction *after = &self->after[i];
+        const double miss = after->failure == NULL ? fc_prediction_log_error(after) : 0;
+        scores[i] = tanh(miss / self->rows[i].noise); /* so that outliers do not decide it */
+    }
+    const double likeness = gsl_stats_lag1_autocorrelation(scores, 1, self->row_count);
+    const double r = isfinite(likeness) ? fc_clamp(likeness, 0, MOST_AUTOCORRELATION) : 0;
+    return (1 - r) / (1 + r);
+}
+
+fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
+    fc_accuracy all;
+    FC_TRY(fc_accuracy_of(self->after, self->row_count, (fc_row_filter){0}, &all, error));
+    for (size_t c = 0; c < FC_COUNT_OF(classes); c++) {
+        const fc_row_filter filter = {&fc_row_classes[classes[c]], NULL};
+        fc_accuracy own;
+        FC_TRY(fc_accuracy_of(self->after, self->row_count, filter, &own, error));
+        const double own_share = (double)own.rows / ((double)own.rows + POOLED_ROWS);
+        const double noise = noise_of(&all) * pow(noise_of(&own) / noise_of(&all), own_share);
+        for (size_t i = 0; i < self->row_count; i++) {
+            if (fc_row_passes(filter, &self->after[i])) {
+                self->rows[i].noise = noise;
+            }
+        }
+    }
+    double *scores = fc_arena_alloc(&self->arena, self->row_count, sizeof *scores);
+    if (scores == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    const double worth = worth_of_a_row(self, scores);
+    for (size_t i = 0; i < self->row_count; i++) {
+        self->rows[i].weight = worth;
+    }
+    return FC_OK;
+}
