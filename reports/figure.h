@@ -72,6 +72,7 @@ typedef struct {
     const char *name; /* NULL keeps it out of the legend */
     fc_style style;
     fc_colour colour;
+    bool named_at_end; /* beside its last point, right of the plot, and not in the legend */
     fc_point *points;
     size_t point_count;
     fc_span *spans;

@@ -68,7 +68,7 @@ bool fc_draw_bars(fc_canvas *canvas) {
     if (!canvas->x.has_data) {
         return false;
     }
-    fc_scale_pad(&canvas->x, 0.14, 0.14);
+    fc_scale_pad(&canvas->x, 0.18, 0.2);
     /* Marks get a row of their own, above the others, for their labels. */
     canvas->y.low = figure->x.mark_count > 0 ? -1.3 : -0.6;
     canvas->y.high = (double)figure->y.tick_count - 0.4;
@@ -78,6 +78,7 @@ bool fc_draw_bars(fc_canvas *canvas) {
     for (size_t s = 0; s < figure->series_count; s++) {
         draw_series(canvas, s);
     }
+    fc_labels_place_marks(canvas);
     for (size_t s = 0; s < figure->series_count; s++) {
         const fc_series *series = &figure->series[s];
         for (size_t i = 0; i < series->span_count; i++) {
@@ -86,6 +87,5 @@ bool fc_draw_bars(fc_canvas *canvas) {
             }
         }
     }
-    fc_labels_place_marks(canvas);
     return true;
 }

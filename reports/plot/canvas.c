@@ -54,6 +54,10 @@ fc_buffer *fc_canvas_plot(fc_canvas *canvas) {
     return &canvas->plots;
 }
 
+static bool is_in_legend(const fc_series *series) {
+    return series->name != NULL && !series->named_at_end;
+}
+
 static const char *legend_name(fc_canvas *canvas, size_t series) {
     return fc_lettering_shorten(&canvas->arena, canvas->figure->series[series].name,
                                 TEXT_WIDTH_PX - LEGEND_SAMPLE_PX - GAP_PX);
@@ -64,7 +68,7 @@ static size_t flow_legend(fc_canvas *canvas, size_t count, double *last_x_px) {
     size_t rows = 0;
     double used_px = TEXT_WIDTH_PX;
     for (size_t i = 0; i < count; i++) {
-        if (canvas->figure->series[i].name == NULL) {
+        if (!is_in_legend(&canvas->figure->series[i])) {
             continue;
         }
         const double width_px = LEGEND_SAMPLE_PX + fc_lettering_width(legend_name(canvas, i));
@@ -79,7 +83,7 @@ static size_t flow_legend(fc_canvas *canvas, size_t count, double *last_x_px) {
 }
 
 const char *fc_canvas_legend_entry(fc_canvas *canvas, size_t series) {
-    if (canvas->figure->series[series].name == NULL) {
+    if (!is_in_legend(&canvas->figure->series[series])) {
         return "notitle";
     }
     double x_px = 0;

@@ -60,17 +60,19 @@ size_t fc_lettering_wrap(fc_arena *arena, const char *text, double width_px, con
     size_t count = 0;
     while (*text != '\0' && count < most) {
         const size_t fitting = fitting_length(text, width_px);
-        if (text[fitting] == '\0' || count + 1 == most) {
+        size_t length = strcspn(text, "\n");
+        if (count + 1 == most) {
             lines[count++] = fc_lettering_shorten(arena, text, width_px);
             break;
         }
-        size_t length = fitting;
-        while (length > 0 && text[length] != ' ') {
-            length--;
+        if (length > fitting) {
+            for (length = fitting; length > 0 && text[length] != ' ';) {
+                length--;
+            }
+            length = length > 0 ? length : fitting;
         }
-        length = length > 0 ? length : fitting;
         lines[count++] = prefix_of(arena, text, length, "");
-        text += length + (text[length] == ' ');
+        text += length + (text[length] == ' ' || text[length] == '\n');
     }
     return count;
 }

@@ -12,7 +12,7 @@ double fc_lettering_width(const char *text);
 /* The text, cut short with "..." if it is wider than `width_px`. */
 const char *fc_lettering_shorten(fc_arena *arena, const char *text, double width_px);
 
-/* Breaks the text at spaces into at most `most` lines, and returns how many. */
+/* Breaks the text at newlines and spaces into at most `most` lines, and returns how many. */
 size_t fc_lettering_wrap(fc_arena *arena, const char *text, double width_px, const char **lines,
                          size_t most);
 

@@ -1,7 +1,9 @@
 /* Lines and points, with ranges as bands behind lines and as whiskers on points. */
+#include <stdlib.h>
+
 #include "reports/plot/labels.h"
 
-enum { AREA_HEIGHT_PX = 370, RIGHT_MARGIN_PX = 36 };
+enum { AREA_HEIGHT_PX = 370, RIGHT_MARGIN_PX = 36, NAME_GAP_PX = 8 };
 
 static const struct {
     const char *drawing;
@@ -25,11 +27,14 @@ static bool has_range(const fc_canvas *canvas, const fc_point *point) {
            fc_scale_accepts(&canvas->y, point->high);
 }
 
-static void find_ranges(fc_canvas *canvas) {
+/* Returns whether any point has a label. */
+static bool find_ranges(fc_canvas *canvas) {
+    bool any_label = false;
     for (size_t s = 0; s < canvas->figure->series_count; s++) {
         const fc_series *series = &canvas->figure->series[s];
         for (size_t i = 0; i < series->point_count; i++) {
             const fc_point *point = &series->points[i];
+            any_label |= point->label != NULL;
             fc_scale_include(&canvas->x, point->x);
             if (is_drawn(canvas, point)) {
                 fc_scale_include(&canvas->y, point->y);
@@ -40,6 +45,7 @@ static void find_ranges(fc_canvas *canvas) {
             }
         }
     }
+    return any_label;
 }
 
 static fc_point pixel_of(const fc_canvas *canvas, const fc_point *point) {
@@ -116,9 +122,59 @@ static void label_points(fc_canvas *canvas, const fc_series *series) {
     }
 }
 
+static double right_margin_px(const fc_figure *figure) {
+    double margin_px = RIGHT_MARGIN_PX;
+    for (size_t i = 0; i < figure->series_count; i++) {
+        if (figure->series[i].named_at_end) {
+            margin_px =
+                fc_max(margin_px, FC_PAGE_EDGE_PX + fc_lettering_width(figure->series[i].name));
+        }
+    }
+    return margin_px;
+}
+
+static int by_height(const void *left, const void *right) {
+    const double a = ((const fc_caption *)left)->y_px;
+    const double b = ((const fc_caption *)right)->y_px;
+    return (a > b) - (a < b);
+}
+
+/* Names keep the order of their lines' ends, and push each other apart. */
+static void name_line_ends(fc_canvas *canvas) {
+    const fc_figure *figure = canvas->figure;
+    fc_caption *names = fc_arena_alloc(&canvas->arena, figure->series_count, sizeof *names);
+    if (names == NULL) {
+        return;
+    }
+    size_t count = 0;
+    for (size_t s = 0; s < figure->series_count; s++) {
+        const fc_series *series = &figure->series[s];
+        size_t end = series->named_at_end ? series->point_count : 0;
+        while (end > 0 && !is_drawn(canvas, &series->points[end - 1])) {
+            end--;
+        }
+        if (end > 0) {
+            names[count++] = (fc_caption){series->name, canvas->area.right + NAME_GAP_PX,
+                                          pixel_of(canvas, &series->points[end - 1]).y,
+                                          .ink = fc_colour_code(series->colour)};
+        }
+    }
+    qsort(names, count, sizeof *names, by_height);
+    for (size_t pass = 0; pass < count * count; pass++) {
+        for (size_t i = 1; i < count; i++) {
+            const double overlap_px = fc_max(0, FC_LINE_PX - (names[i].y_px - names[i - 1].y_px));
+            names[i - 1].y_px = fc_max(names[i - 1].y_px - overlap_px / 2, canvas->area.bottom);
+            names[i].y_px += overlap_px / 2;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        fc_canvas_caption(canvas, names[i]);
+    }
+}
+
 bool fc_draw_lines(fc_canvas *canvas) {
     const fc_figure *figure = canvas->figure;
-    find_ranges(canvas);
+    const bool any_label = find_ranges(canvas);
     if (!canvas->y.has_data) {
         return false;
     }
@@ -127,13 +183,14 @@ bool fc_draw_lines(fc_canvas *canvas) {
     if (canvas->y.low < flattest_ratio * canvas->y.high || canvas->y.low == canvas->y.high) {
         fc_scale_include(&canvas->y, 0);
     }
-    fc_scale_pad(&canvas->x, 0.02, 0.02);
+    fc_scale_pad(&canvas->x, 0.02, any_label && figure->x.ceiling == 0 ? 0.14 : 0.02);
     fc_scale_pad(&canvas->y, 0.06, figure->x.mark_count > 0 ? 0.14 : 0.08);
-    fc_canvas_open_with_axes(canvas, AREA_HEIGHT_PX, RIGHT_MARGIN_PX);
+    fc_canvas_open_with_axes(canvas, AREA_HEIGHT_PX, right_margin_px(figure));
     fc_buffer_add_text(&canvas->settings, "set grid xtics ytics linestyle 1\n");
     for (size_t i = 0; i < figure->series_count; i++) {
         draw_series(canvas, i);
     }
+    name_line_ends(canvas);
     fc_labels_place_marks(canvas);
     /* What is drawn on top is labelled first. */
     for (size_t i = figure->series_count; i > 0; i--) {

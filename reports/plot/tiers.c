@@ -109,7 +109,7 @@ static void wire_peers(fc_canvas *canvas, size_t number) {
             }
         }
     }
-    write_links_note(canvas, tier->peer_links, row_y(canvas, number) + side * FC_LINE_PX);
+    write_links_note(canvas, tier->peer_links, row_y(canvas, number) + side * HALF_BOX_HEIGHT_PX);
 }
 
 static void draw_boxes(fc_canvas *canvas, size_t number) {

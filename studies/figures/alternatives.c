@@ -1,5 +1,4 @@
 /* One result under other inputs: alternatives as bars, and input ranges as a tornado chart. */
-#include "scenario/value.h"
 #include "studies/figures/any_study.h"
 #include "studies/figures/parts.h"
 
@@ -18,13 +17,12 @@ fc_status fc_comparison_figure(const fc_study *study, const fc_outcome *outcomes
     return FC_OK;
 }
 
-static void add_swing_end(fc_figure *figure, size_t series, fc_span span, fc_key key,
-                          double input) {
-    if (!fc_is_absent(span.to)) {
-        span.label = fc_figure_text(
-            figure, "%s", fc_value_show(fc_key_parameter(key), (fc_value){.number = input}).text);
-        fc_figure_span(figure, series, span);
+/* Where both ends of a range move the result the same way, the longer bar starts after the other. */
+static void add_swing_end(fc_figure *figure, size_t series, fc_span span, double other_end) {
+    if ((other_end - span.from) * (span.to - other_end) > 0) {
+        span.from = other_end;
     }
+    fc_figure_span(figure, series, span);
 }
 
 void fc_sensitivity_figure(const fc_sensitivity *sensitivity, fc_figure *figure) {
@@ -41,12 +39,10 @@ void fc_sensitivity_figure(const fc_sensitivity *sensitivity, fc_figure *figure)
     for (size_t i = 0; i < sensitivity->swing_count; i++) {
         const fc_swing *swing = &sensitivity->swings[i];
         const fc_key key = swing->range.key;
-        fc_span span = {
-            fc_figure_row(figure, fc_figure_text(figure, "%s", fc_key_full_name(key).text)),
-            sensitivity->base, .to = swing->at_low};
-        add_swing_end(figure, low, span, key, swing->range.low);
-        span.to = swing->at_high;
-        add_swing_end(figure, high, span, key, swing->range.high);
+        const fc_parameter *parameter = fc_key_parameter(key);
+        const size_t row = fc_figure_row(figure, fc_figure_text(figure, "%s", fc_key_full_name(key).text));
+        add_swing_end(figure, low, (fc_span){row, sensitivity->base, swing->at_low, fc_figure_shown(figure, swing->range.low, parameter->unit)}, swing->at_high);
+        add_swing_end(figure, high, (fc_span){row, sensitivity->base, swing->at_high, fc_figure_shown(figure, swing->range.high, parameter->unit)}, swing->at_low);
     }
     const size_t together =
         fc_figure_series(figure, (fc_series){"10th to 90th percentile", .colour = FC_COLOUR_GREY});

@@ -102,9 +102,8 @@ static fc_status build_curves(const fc_case *input, const fc_collective_result *
         fc_op_is_moe(job.op) ? result->size_bytes / job.exchange.tokens : 0;
     figure->title =
         fc_figure_text(figure, "%s of %s against size", figure->y.label, fc_op_names[job.op]);
-    figure->subtitle = fc_figure_text(
-        figure, "%s. Solid lines are the fastest at some size; upright lines mark the crossovers.",
-        fc_figure_cluster(figure, input));
+    figure->subtitle = fc_figure_text(figure, "%s. Dashed algorithms never win.",
+                                      fc_figure_cluster(figure, input));
     figure->x =
         (fc_axis){"Size", FC_UNIT_BYTES, .is_log = true,
                   .floor = fc_min(fc_max(smallest_bytes, one_token_bytes), result->size_bytes),
@@ -114,12 +113,14 @@ static fc_status build_curves(const fc_case *input, const fc_collective_result *
     mark_crossovers(figure, &crossovers, wins);
     const double bus_factor =
         figure->y.unit == FC_UNIT_SECONDS ? 0 : fc_busbw_factor(job.op, result->ranks);
-    add_curve(figure, &job, FC_ALGORITHM_AUTO,
-              (fc_series){"auto", FC_STYLE_HALO, .colour = FC_COLOUR_PALE}, bus_factor);
+    add_curve(
+        figure, &job, FC_ALGORITHM_AUTO,
+        (fc_series){"auto: the fastest at each size", FC_STYLE_HALO, .colour = FC_COLOUR_PALE},
+        bus_factor);
     for (size_t i = FC_ALGORITHM_AUTO + 1; i < FC_ALGORITHMS; i++) {
         add_curve(figure, &job, (fc_algorithm)i,
                   (fc_series){fc_algorithm_names[i], wins[i] ? FC_STYLE_LINE : FC_STYLE_DASHES,
-                              .colour = colour_of[i]},
+                              colour_of[i], .named_at_end = true},
                   bus_factor);
     }
     return FC_OK;

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "topologies/topology.h"
-
 const char *fc_figure_shown(fc_figure *figure, double value, fc_unit unit) {
     return fc_figure_text(figure, "%s", fc_show(value, unit).text);
 }
@@ -18,7 +16,7 @@ const char *fc_figure_cluster(fc_figure *figure, const fc_case *input) {
         return text;
     }
     text = fc_figure_text(figure, "%s, %s, %s", text, fc_preset_of(network->link.preset)->title,
-                          fc_topologies[system->network.kind]->title);
+                          fc_topology_names[system->network.kind]);
     if (network->topology.oversubscription > 1) {
         text = fc_figure_text(figure, "%s at %g:1", text, network->topology.oversubscription);
     }

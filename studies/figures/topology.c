@@ -35,7 +35,7 @@ static const char *counted(fc_figure *figure, int64_t count, const char *one, co
 
 static const char *links_text(fc_figure *figure, const fc_fabric *fabric, const fc_parts *parts,
                               size_t layer) {
-    return fc_figure_text(figure, "%s of %s, %s %s",
+    return fc_figure_text(figure, "%s of %s\n%s %s",
                           counted(figure, parts->layer[layer].cables, "link", "links"),
                           fc_show(fabric->link.spec.rate_bits_per_s, FC_UNIT_BITS_PER_S).text,
                           fc_show(parts->layer[layer].cable_length_m, FC_UNIT_METRES).text,
@@ -55,44 +55,49 @@ static void add_scale_up(fc_figure *figure, const fc_system *system, fc_tier *gp
         gpus->peering = peering_of[fabric->kind];
         gpus->peers = gpus->boxes / gpus->blocks;
         gpus->peer_links =
-            fc_figure_text(figure, "Scale-up %s: %s", fc_topologies[fabric->kind]->title, links);
+            fc_figure_text(figure, "Scale-up %s:\n%s", fc_topology_names[fabric->kind], links);
         return;
     }
     const size_t per_domain =
         drawn_count(parts.switches / system->domains, gpus->blocks > 2 ? 2 : 4);
     fc_figure_tier(figure,
                    (fc_tier){"Scale-up switches",
-                             fc_figure_text(figure, "%s, %s",
+                             fc_figure_text(figure, "%s in all\n%s",
                                             fc_show((double)parts.switches, FC_UNIT_COUNT).text,
                                             fc_preset_of(fabric->link.spec.preset)->title),
                              links, gpus->blocks * per_domain, gpus->blocks, FC_WIRING_BLOCKS,
                              .colour = FC_COLOUR_GREEN});
 }
 
-/* Each tier has half the blocks of the one below, and the top has one. */
+static const char *switches_text(fc_figure *figure, const fc_system *system, int64_t switches) {
+    const int64_t planes = system->network.shape.tree.planes;
+    return fc_figure_text(
+        figure, "%s in %s\n%s each", fc_show((double)switches, FC_UNIT_COUNT).text,
+        planes > 1 ? counted(figure, planes, "plane", "planes") : "all",
+        counted(figure, system->spec.network.topology.radix, "port", "ports"));
+}
+
+/* Each tier has half the blocks of the one below, and the top has one. Rails part at the leaves;
+ * on a rail-only network they stay apart all the way up. */
 static void add_tree(fc_figure *figure, const fc_system *system, const fc_parts *parts,
                      const fc_tier *gpus) {
     const fc_fabric *fabric = &system->network;
     const fc_tree *tree = &fabric->shape.tree;
-    const size_t rails = drawn_count(tree->rails, gpus->boxes / gpus->blocks);
-    size_t blocks =
-        rails > 1 ? drawn_count((int64_t)gpus->blocks / 2, DRAWN_DOMAINS) : gpus->blocks;
+    const size_t rails = drawn_count(tree->rails_meet ? tree->rails : tree->planes, gpus->boxes / gpus->blocks);
+    size_t blocks = rails > 1 ? (gpus->blocks + 1) / 2 : gpus->blocks;
     for (size_t i = 0; i < parts->layer_count; i++) {
         const fc_layer *layer = &parts->layer[i];
         const bool is_top = i + 1 == parts->layer_count;
+        const bool by_rail = rails > 1 && (i == 0 || !tree->rails_meet);
         blocks = drawn_count(layer->switches, is_top ? 1 : blocks);
-        const bool by_rail = rails > 1 && (i == 0 || fabric->kind == FC_TOPOLOGY_RAIL_ONLY);
         const size_t most = by_rail ? rails : is_top ? DRAWN_GPUS : i == 0 ? 1 : 2;
+        const char *name = fc_figure_text(figure, "%c%s switches", toupper(layer->name[0]), layer->name + 1);
         fc_figure_tier(
             figure,
-            (fc_tier){
-                fc_figure_text(figure, "%c%s switches", toupper(layer->name[0]), layer->name + 1),
-                fc_figure_text(
-                    figure, "%s of %s", fc_show((double)layer->switches, FC_UNIT_COUNT).text,
-                    counted(figure, system->spec.network.topology.radix, "port", "ports")),
-                links_text(figure, fabric, parts, i),
-                blocks * drawn_count(layer->switches / (int64_t)blocks, most), blocks,
-                by_rail ? FC_WIRING_RAILS : FC_WIRING_BLOCKS, .colour = FC_COLOUR_BLUE});
+            (fc_tier){name, switches_text(figure, system, layer->switches),
+                      links_text(figure, fabric, parts, i),
+                      blocks * drawn_count(layer->switches / (int64_t)blocks, most), blocks,
+                      by_rail ? FC_WIRING_RAILS : FC_WIRING_BLOCKS, .colour = FC_COLOUR_BLUE});
         blocks = i == 0 && rails > 1 ? blocks : (blocks + 1) / 2;
     }
 }
@@ -110,7 +115,7 @@ static void add_dragonfly(fc_figure *figure, const fc_fabric *fabric, const fc_p
                                  counted(figure, shape->groups * shape->planes, "group", "groups")),
                   links_text(figure, fabric, parts, 0), groups * peers, groups, FC_WIRING_RAILS,
                   FC_PEERING_GROUPS, peers,
-                  fc_figure_text(figure, "%s within groups, %s between them",
+                  fc_figure_text(figure, "%s within groups\n%s between groups",
                                  counted(figure, parts->layer[1].links, "link", "links"),
                                  fc_show((double)parts->layer[2].links, FC_UNIT_COUNT).text),
                   FC_COLOUR_BLUE});
@@ -119,16 +124,15 @@ static void add_dragonfly(fc_figure *figure, const fc_fabric *fabric, const fc_p
 static void add_grid(fc_figure *figure, const fc_fabric *fabric, const fc_parts *parts,
                      const fc_tier *gpus) {
     const fc_grid *grid = &fabric->shape.grid;
-    fc_figure_tier(
-        figure, (fc_tier){"Routers",
-                          fc_figure_text(figure, "%s, each with %s",
-                                         fc_show((double)grid->routers, FC_UNIT_COUNT).text,
-                                         counted(figure, grid->degree, "neighbour", "neighbours")),
-                          NULL, gpus->blocks, gpus->blocks, FC_WIRING_BLOCKS,
-                          peering_of[fabric->kind], gpus->blocks,
-                          fc_figure_text(figure, "%s, in %s", links_text(figure, fabric, parts, 0),
-                                         counted(figure, grid->axes, "dimension", "dimensions")),
-                          FC_COLOUR_BLUE});
+    const bool one_each = grid->gpus_per_router == 1;
+    const size_t boxes = one_each ? gpus->boxes : gpus->blocks;
+    const char *detail = fc_figure_text(figure, "%s in all\n%s each", fc_show((double)grid->routers, FC_UNIT_COUNT).text,
+                       counted(figure, grid->degree, "neighbour", "neighbours"));
+    const char *links = fc_figure_text(figure, "%s\nin %s", links_text(figure, fabric, parts, 0),
+                                       counted(figure, grid->axes, "dimension", "dimensions"));
+    fc_figure_tier(figure, (fc_tier){"Routers", detail, NULL, boxes, gpus->blocks,
+                                     one_each ? FC_WIRING_RAILS : FC_WIRING_BLOCKS,
+                                     peering_of[fabric->kind], boxes, links, FC_COLOUR_BLUE});
 }
 
 /* The same transceivers serve the mesh, under the GPUs, and the rails in turn. */
@@ -137,15 +141,26 @@ static void add_alternating(fc_figure *figure, const fc_fabric *fabric, const fc
     gpus.peering = FC_PEERING_ALL;
     gpus.peers = gpus.boxes / gpus.blocks;
     gpus.peer_links =
-        fc_figure_text(figure, "Mesh phase: %s", links_text(figure, fabric, parts, 0));
+        fc_figure_text(figure, "Mesh phase:\n%s", links_text(figure, fabric, parts, 0));
     fc_figure_tier(figure, gpus);
     if (parts->layer_count > 1) {
         fc_figure_tier(figure,
                        (fc_tier){"Rails", "fibre rings, with no packet switches",
-                                 fc_figure_text(figure, "Rail phase: %s",
+                                 fc_figure_text(figure, "Rail phase:\n%s",
                                                 links_text(figure, fabric, parts, 1)),
                                  gpus.peers, 1, FC_WIRING_RAILS, .colour = FC_COLOUR_ORANGE});
     }
+}
+
+static fc_tier gpu_tier(fc_figure *figure, const fc_system *system, size_t most_domains) {
+    const size_t domains = drawn_count(system->domains, most_domains);
+    const int64_t domain_gpus = fc_min_count(system->scale_up_domain, system->gpus);
+    const char *detail = fc_figure_text(figure, "%s in all\n%s of %s", fc_show((double)system->gpus, FC_UNIT_COUNT).text,
+                       counted(figure, system->domains, "domain", "domains"),
+                       fc_show((double)domain_gpus, FC_UNIT_COUNT).text);
+    return (fc_tier){"GPUs", detail,
+                     .boxes = domains * drawn_count(domain_gpus, domains == 1 ? DRAWN_PEERS : DRAWN_GPUS),
+                     .blocks = domains, .colour = FC_COLOUR_GREY};
 }
 
 fc_status fc_fabric_figure(const fc_case *input, FC_UNUSED const void *unused, fc_figure *figure,
@@ -155,21 +170,12 @@ fc_status fc_fabric_figure(const fc_case *input, FC_UNUSED const void *unused, f
     fc_parts parts;
     fc_network_parts(system, &parts);
     const bool is_grid = parts.layer_count > 0 && parts.switches == 0 && !system->alternates;
-    const size_t domains = drawn_count(system->domains, is_grid ? DRAWN_PEERS : DRAWN_DOMAINS);
-    fc_tier gpus = {
-        "GPUs",
-        fc_figure_text(
-            figure, "%s in %s of %s", fc_show((double)system->gpus, FC_UNIT_COUNT).text,
-            counted(figure, system->domains, "domain", "domains"),
-            fc_show((double)fc_min_count(system->scale_up_domain, system->gpus), FC_UNIT_COUNT)
-                .text),
-        .boxes = domains * drawn_count(fc_min_count(system->scale_up_domain, system->gpus),
-                                       domains == 1 ? DRAWN_PEERS : DRAWN_GPUS),
-        .blocks = domains, .colour = FC_COLOUR_GREY};
+    const size_t grid_domains = network->shape.grid.gpus_per_router == 1 ? DRAWN_PEERS / DRAWN_GPUS : DRAWN_PEERS;
+    fc_tier gpus = gpu_tier(figure, system, is_grid ? grid_domains : DRAWN_DOMAINS);
     figure->kind = FC_FIGURE_TIERS;
     figure->title = "The fabric by tier";
     figure->subtitle = fc_figure_text(
-        figure, "%s. The boxes show the pattern of wiring; the text gives the counts.",
+        figure, "%s.\nThe boxes show the pattern of wiring; the text gives the counts.",
         fc_figure_cluster(figure, input));
     if (system->alternates) {
         add_alternating(figure, network, &parts, gpus);

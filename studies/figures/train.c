@@ -102,10 +102,11 @@ fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_f
     figure->kind = FC_FIGURE_BARS;
     figure->title = fc_figure_text(figure, "How the %s is shared, without and with %s",
                                    on_network ? "NIC" : "scale-up link", feature);
-    figure->subtitle = fc_figure_text(
-        figure, "%s %s frees %s for each GPU, and the all-to-all runs %.2f times as fast.",
-        layout_text(figure, input, step), feature,
+    const double least_speedup = 1.005;
+    const char *gain = sharing.alltoall_speedup < least_speedup ? "next to nothing here"
+        : fc_figure_text(figure, "%s for each GPU, and the all-to-all runs %.2f times as fast",
         fc_show(sharing.freed_bytes_per_s, FC_UNIT_BYTES_PER_S).text, sharing.alltoall_speedup);
+    figure->subtitle = fc_figure_text(figure, "%s\n%s frees %s.", layout_text(figure, input, step), feature, gain);
     figure->x = (fc_axis){"Share of the link", FC_UNIT_FRACTION, .ceiling = 1};
     fc_figure_series(figure, (fc_series){.name = "experts' all-to-all"});
     fc_figure_series(figure, (fc_series){.name = "gradient reduction"});
@@ -124,7 +125,7 @@ static fc_status build_scaling(const fc_case *input, const void *answer, fc_figu
     figure->title = "Time to train against cluster size";
     figure->subtitle = fc_figure_text(
         figure,
-        "%s tokens of %s. The band is the 10th to 90th percentile; sizes that cannot run "
+        "%s tokens of %s.\nThe band is the 10th to 90th percentile; sizes that cannot run "
         "the given settings are left out.",
         fc_show(input->scenario.training.tokens, FC_UNIT_LARGE_COUNT).text,
         job_text(figure, input));
