@@ -26,21 +26,31 @@ static void draw_colour_bar(fc_canvas *canvas, fc_scale *z) {
                      (area->bottom + area->top) / 2 / canvas->height_px);
 }
 
-static bool values_fit(const fc_canvas *canvas) {
+/* A cell's value. A unit that every cell shares may be left to the colour bar. */
+static fc_shown value_text(const fc_scale *z, double value, bool with_unit) {
+    const fc_unit unit = z->axis->unit;
+    fc_shown shown = fc_show(value, unit);
+    if (!with_unit && fc_unit_multiple(z->low, unit).size == fc_unit_multiple(z->high, unit).size) {
+        shown.text[strcspn(shown.text, " ")] = '\0';
+    }
+    return shown;
+}
+
+static bool values_fit(const fc_canvas *canvas, const fc_scale *z, bool with_unit) {
     const fc_figure *figure = canvas->figure;
     const double width_px = fc_scale_pixel(&canvas->x, 1) - fc_scale_pixel(&canvas->x, 0);
     bool fit = fc_scale_pixel(&canvas->y, 1) - fc_scale_pixel(&canvas->y, 0) >= FC_LINE_PX;
     for (size_t i = 0; fit && i < figure->cell_count; i++) {
-        fit = fc_lettering_width(fc_show(figure->cells[i].value, figure->z.unit).text) < width_px;
+        fit = fc_lettering_width(value_text(z, figure->cells[i].value, with_unit).text) < width_px;
     }
     return fit;
 }
 
-static void write_value(fc_canvas *canvas, const fc_scale *z, const fc_heat_cell *cell) {
+static void write_value(fc_canvas *canvas, const fc_scale *z, const fc_heat_cell *cell, bool with_unit) {
     const double lightest_dark_share = 0.6;
     const bool on_dark = fc_scale_pixel(z, cell->value) - z->start_px <
                          lightest_dark_share * (z->end_px - z->start_px);
-    const fc_shown value = fc_show(cell->value, z->axis->unit);
+    const fc_shown value = value_text(z, cell->value, with_unit);
     fc_canvas_caption(
         canvas, (fc_caption){value.text, fc_scale_pixel(&canvas->x, (double)cell->column),
                              fc_scale_pixel(&canvas->y, (double)cell->row), FC_ALIGN_CENTRE,
@@ -62,14 +72,15 @@ bool fc_draw_heat_map(fc_canvas *canvas) {
     canvas->y.high = (double)figure->y.tick_count - 0.5;
     fc_canvas_open_with_axes(canvas, AREA_HEIGHT_PX, RIGHT_MARGIN_PX);
     draw_colour_bar(canvas, &z);
-    const bool with_values = values_fit(canvas);
+    const bool with_unit = values_fit(canvas, &z, true);
+ const bool with_values = values_fit(canvas, &z, with_unit);
     fc_buffer_add_text(&canvas->data, "$cells << END\n");
     for (size_t i = 0; i < figure->cell_count; i++) {
         const fc_heat_cell *cell = &figure->cells[i];
         if (fc_scale_accepts(&z, cell->value)) {
             fc_buffer_format(&canvas->data, "%zu %zu %.9g\n", cell->column, cell->row, cell->value);
             if (with_values) {
-                write_value(canvas, &z, cell);
+                write_value(canvas, &z, cell, with_unit);
             }
         }
     }

@@ -101,8 +101,9 @@ static void choose_linear_ticks(fc_scale *scale, size_t wanted, fc_arena *arena)
     for (size_t i = 0; i <= wanted + 1; i++) {
         const double number = (first + (double)i) * step + 0.0;
         add_tick(scale, number * multiple.size,
-                 fc_arena_format(arena, "%s%s%s", unit == FC_UNIT_USD ? "$" : "",
-                                 number_text(number, arena), unit_in_title || (number == 0 && multiple.size > 1) ? "" : multiple.suffix));
+                 fc_arena_format(
+                     arena, "%s%s%s", unit == FC_UNIT_USD ? "$" : "", number_text(number, arena),
+                     unit_in_title || (number == 0 && multiple.size > 1) ? "" : multiple.suffix));
     }
 }
 

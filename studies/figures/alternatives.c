@@ -17,7 +17,8 @@ fc_status fc_comparison_figure(const fc_study *study, const fc_outcome *outcomes
     return FC_OK;
 }
 
-/* Where both ends of a range move the result the same way, the longer bar starts after the other. */
+/* Where both ends of a range move the result the same way, the longer bar starts after the other.
+ */
 static void add_swing_end(fc_figure *figure, size_t series, fc_span span, double other_end) {
     if ((other_end - span.from) * (span.to - other_end) > 0) {
         span.from = other_end;
@@ -40,9 +41,16 @@ void fc_sensitivity_figure(const fc_sensitivity *sensitivity, fc_figure *figure)
         const fc_swing *swing = &sensitivity->swings[i];
         const fc_key key = swing->range.key;
         const fc_parameter *parameter = fc_key_parameter(key);
-        const size_t row = fc_figure_row(figure, fc_figure_text(figure, "%s", fc_key_full_name(key).text));
-        add_swing_end(figure, low, (fc_span){row, sensitivity->base, swing->at_low, fc_figure_shown(figure, swing->range.low, parameter->unit)}, swing->at_high);
-        add_swing_end(figure, high, (fc_span){row, sensitivity->base, swing->at_high, fc_figure_shown(figure, swing->range.high, parameter->unit)}, swing->at_low);
+        const size_t row =
+            fc_figure_row(figure, fc_figure_text(figure, "%s", fc_key_full_name(key).text));
+        add_swing_end(figure, low,
+                      (fc_span){row, sensitivity->base, swing->at_low,
+                                fc_figure_shown(figure, swing->range.low, parameter->unit)},
+                      swing->at_high);
+        add_swing_end(figure, high,
+                      (fc_span){row, sensitivity->base, swing->at_high,
+                                fc_figure_shown(figure, swing->range.high, parameter->unit)},
+                      swing->at_low);
     }
     const size_t together =
         fc_figure_series(figure, (fc_series){"10th to 90th percentile", .colour = FC_COLOUR_GREY});

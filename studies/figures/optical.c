@@ -62,7 +62,8 @@ static fc_status build_outage(const fc_case *input, const void *answer, fc_figur
     }
     figure->title = "The outage at which switching stops paying";
     figure->subtitle = setting_text(figure, input, result);
-    figure->x = (fc_axis){"Outage of one switching", FC_UNIT_SECONDS, .is_log = true, .ceiling = 1.5 * longest_s};
+    figure->x = (fc_axis){"Outage of one switching", FC_UNIT_SECONDS, .is_log = true,
+                          .ceiling = 1.5 * longest_s};
     figure->y = (fc_axis){"One step's traffic", .unit = FC_UNIT_SECONDS};
     const double first_s = result->outage_s > 0 ? fc_min(shortest_s, result->outage_s) : shortest_s;
     const size_t curve = fc_figure_series(
@@ -76,8 +77,9 @@ static fc_status build_outage(const fc_case *input, const void *answer, fc_figur
         figure, (fc_series){"break-even", FC_STYLE_POINTS, .colour = FC_COLOUR_BLACK});
     for (size_t kind = FC_DESIGN_STATIC; kind < FC_DESIGNS; kind++) {
         const fc_optical_design *rival = &result->design[kind];
-        const size_t level = fc_figure_series(
-            figure, (fc_series){fc_optical_design_labels[kind], FC_STYLE_DASHES, .named_at_end = true});
+        const size_t level =
+            fc_figure_series(figure, (fc_series){fc_optical_design_labels[kind], FC_STYLE_DASHES,
+                                                 .named_at_end = true});
         fc_figure_point(figure, level, (fc_point){first_s, .y = rival->time_s});
         fc_figure_point(figure, level, (fc_point){figure->x.ceiling, .y = rival->time_s});
         fc_figure_point(

@@ -104,7 +104,8 @@ static double sample(sampler *self) {
                         : FC_ABSENT;
     self->sampled++;
     self->gaps += fc_is_absent(value);
-    if (!fc_is_absent(value)) {
+    /* A probability too small for a double must not cost the others their logarithmic axis. */
+    if (!fc_is_absent(value) && (value > 0 || self->column->unit != FC_UNIT_PROBABILITY)) {
         self->low = fc_min(self->low, value);
         self->high = fc_max(self->high, value);
     }
@@ -170,6 +171,18 @@ static int by_x(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* Orders the points, and marks them where they are few or where one stands alone between gaps. */
+static void finish_line(fc_series *line) {
+    const fc_point *points = line->points;
+    qsort(line->points, line->point_count, sizeof *points, by_x);
+    bool marked = line->point_count <= MOST_MARKED_POINTS;
+    for (size_t i = 0; i < line->point_count; i++) {
+        marked |= !fc_is_absent(points[i].y) && (i == 0 || fc_is_absent(points[i - 1].y)) &&
+                  (i + 1 == line->point_count || fc_is_absent(points[i + 1].y));
+    }
+    line->style = marked ? FC_STYLE_LINE_POINTS : FC_STYLE_LINE;
+}
+
 static void draw_lines(sampler *self, const fc_sweep_axis *across, fc_figure *figure) {
     const bool named = takes_names(across);
     const size_t count = sample_count(self, across, named ? MOST_CELLS_ACROSS : MOST_POINTS);
@@ -179,10 +192,7 @@ static void draw_lines(sampler *self, const fc_sweep_axis *across, fc_figure *fi
         measure_values(figure, across, count);
     }
     for (uint64_t line = 0; line < line_count(self->sweep); line++) {
-        const size_t series = fc_figure_series(
-            figure, (fc_series){choose_line(self, across, line, figure),
-                                .style = count <= MOST_MARKED_POINTS ? FC_STYLE_LINE_POINTS
-                                                                     : FC_STYLE_LINE});
+        const size_t series = fc_figure_series(figure, (fc_series){.name = choose_line(self, across, line, figure)});
         for (size_t i = 0; i < count; i++) {
             const fc_value value = sampled_value(across, i, count);
             choose(self, across, value);
@@ -190,7 +200,7 @@ static void draw_lines(sampler *self, const fc_sweep_axis *across, fc_figure *fi
                             (fc_point){named ? (double)i : value.number, .y = sample(self)});
         }
         if (!figure->arena->exhausted) {
-            qsort(figure->series[series].points, count, sizeof(fc_point), by_x);
+            finish_line(&figure->series[series]);
         }
     }
     const bool ticks_at_values =

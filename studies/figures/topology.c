@@ -71,10 +71,10 @@ static void add_scale_up(fc_figure *figure, const fc_system *system, fc_tier *gp
 
 static const char *switches_text(fc_figure *figure, const fc_system *system, int64_t switches) {
     const int64_t planes = system->network.shape.tree.planes;
-    return fc_figure_text(
-        figure, "%s in %s\n%s each", fc_show((double)switches, FC_UNIT_COUNT).text,
-        planes > 1 ? counted(figure, planes, "plane", "planes") : "all",
-        counted(figure, system->spec.network.topology.radix, "port", "ports"));
+    return fc_figure_text(figure, "%s in %s\n%s each",
+                          fc_show((double)switches, FC_UNIT_COUNT).text,
+                          planes > 1 ? counted(figure, planes, "plane", "planes") : "all",
+                          counted(figure, system->spec.network.topology.radix, "port", "ports"));
 }
 
 /* Each tier has half the blocks of the one below, and the top has one. Rails part at the leaves;
@@ -83,7 +83,8 @@ static void add_tree(fc_figure *figure, const fc_system *system, const fc_parts 
                      const fc_tier *gpus) {
     const fc_fabric *fabric = &system->network;
     const fc_tree *tree = &fabric->shape.tree;
-    const size_t rails = drawn_count(tree->rails_meet ? tree->rails : tree->planes, gpus->boxes / gpus->blocks);
+    const size_t rails =
+        drawn_count(tree->rails_meet ? tree->rails : tree->planes, gpus->boxes / gpus->blocks);
     size_t blocks = rails > 1 ? (gpus->blocks + 1) / 2 : gpus->blocks;
     for (size_t i = 0; i < parts->layer_count; i++) {
         const fc_layer *layer = &parts->layer[i];
@@ -91,13 +92,14 @@ static void add_tree(fc_figure *figure, const fc_system *system, const fc_parts 
         const bool by_rail = rails > 1 && (i == 0 || !tree->rails_meet);
         blocks = drawn_count(layer->switches, is_top ? 1 : blocks);
         const size_t most = by_rail ? rails : is_top ? DRAWN_GPUS : i == 0 ? 1 : 2;
-        const char *name = fc_figure_text(figure, "%c%s switches", toupper(layer->name[0]), layer->name + 1);
-        fc_figure_tier(
-            figure,
-            (fc_tier){name, switches_text(figure, system, layer->switches),
-                      links_text(figure, fabric, parts, i),
-                      blocks * drawn_count(layer->switches / (int64_t)blocks, most), blocks,
-                      by_rail ? FC_WIRING_RAILS : FC_WIRING_BLOCKS, .colour = FC_COLOUR_BLUE});
+        const char *name =
+            fc_figure_text(figure, "%c%s switches", toupper(layer->name[0]), layer->name + 1);
+        fc_figure_tier(figure,
+                       (fc_tier){name, switches_text(figure, system, layer->switches),
+                                 links_text(figure, fabric, parts, i),
+                                 blocks * drawn_count(layer->switches / (int64_t)blocks, most),
+                                 blocks, by_rail ? FC_WIRING_RAILS : FC_WIRING_BLOCKS,
+                                 .colour = FC_COLOUR_BLUE});
         blocks = i == 0 && rails > 1 ? blocks : (blocks + 1) / 2;
     }
 }
@@ -126,8 +128,9 @@ static void add_grid(fc_figure *figure, const fc_fabric *fabric, const fc_parts 
     const fc_grid *grid = &fabric->shape.grid;
     const bool one_each = grid->gpus_per_router == 1;
     const size_t boxes = one_each ? gpus->boxes : gpus->blocks;
-    const char *detail = fc_figure_text(figure, "%s in all\n%s each", fc_show((double)grid->routers, FC_UNIT_COUNT).text,
-                       counted(figure, grid->degree, "neighbour", "neighbours"));
+    const char *detail = fc_figure_text(figure, "%s in all\n%s each",
+                                        fc_show((double)grid->routers, FC_UNIT_COUNT).text,
+                                        counted(figure, grid->degree, "neighbour", "neighbours"));
     const char *links = fc_figure_text(figure, "%s\nin %s", links_text(figure, fabric, parts, 0),
                                        counted(figure, grid->axes, "dimension", "dimensions"));
     fc_figure_tier(figure, (fc_tier){"Routers", detail, NULL, boxes, gpus->blocks,
@@ -155,11 +158,13 @@ static void add_alternating(fc_figure *figure, const fc_fabric *fabric, const fc
 static fc_tier gpu_tier(fc_figure *figure, const fc_system *system, size_t most_domains) {
     const size_t domains = drawn_count(system->domains, most_domains);
     const int64_t domain_gpus = fc_min_count(system->scale_up_domain, system->gpus);
-    const char *detail = fc_figure_text(figure, "%s in all\n%s of %s", fc_show((double)system->gpus, FC_UNIT_COUNT).text,
-                       counted(figure, system->domains, "domain", "domains"),
-                       fc_show((double)domain_gpus, FC_UNIT_COUNT).text);
+    const char *detail = fc_figure_text(figure, "%s in all\n%s of %s",
+                                        fc_show((double)system->gpus, FC_UNIT_COUNT).text,
+                                        counted(figure, system->domains, "domain", "domains"),
+                                        fc_show((double)domain_gpus, FC_UNIT_COUNT).text);
     return (fc_tier){"GPUs", detail,
-                     .boxes = domains * drawn_count(domain_gpus, domains == 1 ? DRAWN_PEERS : DRAWN_GPUS),
+                     .boxes = domains *
+                              drawn_count(domain_gpus, domains == 1 ? DRAWN_PEERS : DRAWN_GPUS),
                      .blocks = domains, .colour = FC_COLOUR_GREY};
 }
 
@@ -170,7 +175,8 @@ fc_status fc_fabric_figure(const fc_case *input, FC_UNUSED const void *unused, f
     fc_parts parts;
     fc_network_parts(system, &parts);
     const bool is_grid = parts.layer_count > 0 && parts.switches == 0 && !system->alternates;
-    const size_t grid_domains = network->shape.grid.gpus_per_router == 1 ? DRAWN_PEERS / DRAWN_GPUS : DRAWN_PEERS;
+    const size_t grid_domains =
+        network->shape.grid.gpus_per_router == 1 ? DRAWN_PEERS / DRAWN_GPUS : DRAWN_PEERS;
     fc_tier gpus = gpu_tier(figure, system, is_grid ? grid_domains : DRAWN_DOMAINS);
     figure->kind = FC_FIGURE_TIERS;
     figure->title = "The fabric by tier";

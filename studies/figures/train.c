@@ -103,10 +103,14 @@ fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_f
     figure->title = fc_figure_text(figure, "How the %s is shared, without and with %s",
                                    on_network ? "NIC" : "scale-up link", feature);
     const double least_speedup = 1.005;
-    const char *gain = sharing.alltoall_speedup < least_speedup ? "next to nothing here"
-        : fc_figure_text(figure, "%s for each GPU, and the all-to-all runs %.2f times as fast",
-        fc_show(sharing.freed_bytes_per_s, FC_UNIT_BYTES_PER_S).text, sharing.alltoall_speedup);
-    figure->subtitle = fc_figure_text(figure, "%s\n%s frees %s.", layout_text(figure, input, step), feature, gain);
+    const char *gain =
+        sharing.alltoall_speedup < least_speedup
+            ? "next to nothing here"
+            : fc_figure_text(figure, "%s for each GPU, and the all-to-all runs %.2f times as fast",
+                             fc_show(sharing.freed_bytes_per_s, FC_UNIT_BYTES_PER_S).text,
+                             sharing.alltoall_speedup);
+    figure->subtitle =
+        fc_figure_text(figure, "%s\n%s frees %s.", layout_text(figure, input, step), feature, gain);
     figure->x = (fc_axis){"Share of the link", FC_UNIT_FRACTION, .ceiling = 1};
     fc_figure_series(figure, (fc_series){.name = "experts' all-to-all"});
     fc_figure_series(figure, (fc_series){.name = "gradient reduction"});
