@@ -153,18 +153,15 @@ static void add_assumptions(fc_report *report) {
     fc_provenance_describe(report->study, &report->cluster, document);
 }
 
-/* An alternative may have no answer, and the report then says why. A mistake in it is refused. */
+/* An alternative may have no answer, and the report then says why. */
 static fc_status evaluate(fc_report *report, const fc_alternative *alternatives, size_t count,
                           fc_error *error) {
     for (size_t i = 0; i < count; i++) {
         fc_outcome *outcome = &report->outcomes[report->outcome_count++];
         const fc_status status =
             fc_outcome_run(report->study, &alternatives[i].inputs, alternatives[i].name, outcome);
-        if (status != FC_OK && (i == 0 || status != FC_INFEASIBLE)) {
+        if (status == FC_FAILED || (status != FC_OK && i == 0)) {
             *error = outcome->error;
-            if (i > 0) {
-                fc_error_prefix(error, "--versus %s", outcome->name);
-            }
             return status;
         }
     }
@@ -172,7 +169,7 @@ static fc_status evaluate(fc_report *report, const fc_alternative *alternatives,
     report->cluster = base->input;
     if (report->study == &fc_plan_study) {
         const fc_plan_result *plans = base->result;
-        return plans->ranked_count > 0 ? FC_OK : FC_INFEASIBLE;
+        return fc_plan_case(&base->input, &plans->ranked[0], &report->cluster, error);
     }
     return FC_OK;
 }

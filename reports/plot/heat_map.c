@@ -46,7 +46,8 @@ static bool values_fit(const fc_canvas *canvas, const fc_scale *z, bool with_uni
     return fit;
 }
 
-static void write_value(fc_canvas *canvas, const fc_scale *z, const fc_heat_cell *cell, bool with_unit) {
+static void write_value(fc_canvas *canvas, const fc_scale *z, const fc_heat_cell *cell,
+                        bool with_unit) {
     const double lightest_dark_share = 0.6;
     const bool on_dark = fc_scale_pixel(z, cell->value) - z->start_px <
                          lightest_dark_share * (z->end_px - z->start_px);
@@ -73,7 +74,7 @@ bool fc_draw_heat_map(fc_canvas *canvas) {
     fc_canvas_open_with_axes(canvas, AREA_HEIGHT_PX, RIGHT_MARGIN_PX);
     draw_colour_bar(canvas, &z);
     const bool with_unit = values_fit(canvas, &z, true);
- const bool with_values = values_fit(canvas, &z, with_unit);
+    const bool with_values = values_fit(canvas, &z, with_unit);
     fc_buffer_add_text(&canvas->data, "$cells << END\n");
     for (size_t i = 0; i < figure->cell_count; i++) {
         const fc_heat_cell *cell = &figure->cells[i];

@@ -59,7 +59,7 @@ static fc_status build_for_chosen(fc_figure_builder build, const fc_case *input,
                                   const fc_plan_result *result, fc_figure *figure,
                                   fc_error *error) {
     fc_case chosen;
-    chosen = *input;
+    FC_TRY(fc_plan_case(input, &result->ranked[0], &chosen, error));
     return build(&chosen, &result->ranked[0].train, figure, error);
 }
 

@@ -192,7 +192,8 @@ static void draw_lines(sampler *self, const fc_sweep_axis *across, fc_figure *fi
         measure_values(figure, across, count);
     }
     for (uint64_t line = 0; line < line_count(self->sweep); line++) {
-        const size_t series = fc_figure_series(figure, (fc_series){.name = choose_line(self, across, line, figure)});
+        const size_t series =
+            fc_figure_series(figure, (fc_series){.name = choose_line(self, across, line, figure)});
         for (size_t i = 0; i < count; i++) {
             const fc_value value = sampled_value(across, i, count);
             choose(self, across, value);
