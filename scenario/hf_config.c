@@ -14,7 +14,6 @@ static const struct {
     {"hidden_size_per_layer_input", "adds embeddings to each layer"},
     {"num_kv_shared_layers", "shares keys and values between layers"},
     {"index_topk", "adds sparse attention"},
-    {"per_layer_config", "gives layers their own shapes"},
 };
 
 static void refuse_foreign_structures(fc_hf_keys *keys) {
@@ -22,7 +21,7 @@ static void refuse_foreign_structures(fc_hf_keys *keys) {
         const cJSON *member = NULL;
         cJSON_ArrayForEach (member, keys->object) {
             const bool is_on =
-                cJSON_IsTrue(member) || member->valuedouble != 0 || member->child != NULL;
+                cJSON_IsTrue(member) || member->valuedouble != 0;
             if (is_on && fc_hf_is_among(member->string, foreign_structures[i].keys)) {
                 fc_error problem;
                 fc_error_set(&problem, "%s, which cannot be represented",

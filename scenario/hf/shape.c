@@ -94,6 +94,29 @@ static void read_windows(reader *self) {
     shape->sliding_layers = shape->sliding_window > 0 ? layers : 0;
 }
 
+/* Newer files list the layers whose heads differ. They must be the global layers, all alike. */
+static void read_layer_overrides(reader *self, const cJSON *layers) {
+    fc_model_spec *shape = &self->shape;
+    bool fits = cJSON_GetArraySize(layers) == shape->layers - shape->sliding_layers &&
+                cJSON_IsObject(layers->child);
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, layers) {
+        fits = fits && cJSON_Compare(item, layers->child, true);
+    }
+    cJSON_ArrayForEach(item, layers->child) {
+        fits = fits && fc_hf_is_among(item->string, "head_dim num_key_value_heads");
+    }
+    if (!fits) {
+        fc_hf_refuse(self->keys, layers, "gives layers shapes that cannot be represented");
+        return;
+    }
+    fc_hf_keys global = *self->keys;
+    global.object = layers->child;
+    shape->global_head_dim = fc_hf_count(&global, "head_dim", FC_AUTO);
+    shape->global_kv_heads = fc_hf_count(&global, "num_key_value_heads", FC_AUTO);
+    self->keys->status = global.status;
+}
+
 /* A shared MLP of any width does the work of so many experts. */
 static void share_mlp(reader *self, const char *width_keys) {
     const int64_t width = fc_hf_count(self->keys, width_keys, 0);
@@ -222,6 +245,10 @@ fc_model_spec fc_hf_shape(fc_hf_keys *keys, const fc_hf_architecture *architectu
     }
     if (architecture->quirk != FC_HF_NO_QUIRK) {
         quirk_readers[architecture->quirk](&self);
+    }
+    const cJSON *overrides = fc_hf_find(keys, "per_layer_config");
+    if (cJSON_GetArraySize(overrides) > 0) {
+        read_layer_overrides(&self, overrides);
     }
     return self.shape;
 }
