@@ -121,6 +121,8 @@ static fc_status price_collective(const fc_phase *phase, const fc_phase_context 
         .transfer_s = time.time_s,
         .scale_up_busy_s = time.scale_up_busy_s,
         .network_busy_s = time.network_busy_s,
+        .scale_up_bytes = time.scale_up_bytes,
+        .network_bytes = time.network_bytes,
         .sm_s = time.time_s * fc_min(1, time.sms / (double)context->system->spec.gpu.sms)};
     return FC_OK;
 }
@@ -167,6 +169,8 @@ static fc_status price_accesses(const fc_phase *phase, const fc_phase_context *c
     const double far_s =
         accesses_s(phase, access_path(&system->network, &path->network, path->scale_up.members > 1),
                    detail->size_bytes, phase->accesses * (1 - near_share), &time->network_busy_s);
+    time->scale_up_bytes = phase->accesses * near_share * detail->size_bytes;
+    time->network_bytes = phase->accesses * (1 - near_share) * detail->size_bytes;
     time->transfer_s = phase->outstanding == FC_AUTO ? fc_max(near_s, far_s) : near_s + far_s;
     return FC_OK;
 }

@@ -18,18 +18,20 @@ static void add_runs(fc_phase_time *sum, const fc_phase_time *once, double runs)
     sum->transfer_s += runs * once->transfer_s;
     sum->scale_up_busy_s += runs * once->scale_up_busy_s;
     sum->network_busy_s += runs * once->network_busy_s;
+    sum->scale_up_bytes += runs * once->scale_up_bytes;
+    sum->network_bytes += runs * once->network_bytes;
     sum->switching_s += runs * once->switching_s;
     sum->sm_s += runs * once->sm_s;
 }
 
 /* Phases side by side share the GPU and each fabric, and no fabric carries anything while it is
  * switched. The transfers then hide behind the compute as those of a training step do:
- *   transfer = max(the longest phase's, switching + the busier fabric's sum)
+ *   transfer = switching + max(the longest phase's other transfers, the busier fabric's sum)
  *   time = max(the longest phase's, compute + exposed transfer) */
 static void overlap(fc_phase_time *sum, double longest_s, double longest_transfer_s,
                     double hideable) {
-    sum->transfer_s = fc_max(longest_transfer_s,
-                             sum->switching_s + fc_max(sum->scale_up_busy_s, sum->network_busy_s));
+    sum->transfer_s = sum->switching_s +
+                      fc_max(longest_transfer_s, fc_max(sum->scale_up_busy_s, sum->network_busy_s));
     const double sm_share = sum->transfer_s > 0 ? sum->sm_s / sum->transfer_s : 0;
     const fc_overlap hidden = fc_overlap_of(sum->transfer_s, sum->compute_s, hideable, sm_share);
     sum->time_s = fc_max(longest_s, sum->compute_s + hidden.exposed_s);
@@ -50,7 +52,8 @@ static fc_status time_block(const walk *job, size_t index, fc_phase_detail *deta
                   fc_phase_label(&job->phases[at]));
         add_runs(&detail->once, &inner.once, repeat);
         longest_s = fc_max(longest_s, repeat * inner.once.time_s);
-        longest_transfer_s = fc_max(longest_transfer_s, repeat * inner.once.transfer_s);
+        longest_transfer_s =
+            fc_max(longest_transfer_s, repeat * (inner.once.transfer_s - inner.once.switching_s));
     }
     if (block->overlap) {
         overlap(&detail->once, longest_s, longest_transfer_s, block->hideable);

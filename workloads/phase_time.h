@@ -20,6 +20,7 @@ typedef struct {
     double transfer_s; /* while anything but compute is under way */
     double scale_up_busy_s;
     double network_busy_s;
+    double scale_up_bytes, network_bytes; /* payload that each GPU moves */
     double switching_s;
     double sm_s; /* transfer time, weighted by the share of the multiprocessors that it holds */
 } fc_phase_time;
