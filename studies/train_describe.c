@@ -101,6 +101,13 @@ static void describe_layout(const fc_case *input, const fc_step *step, fc_docume
     if (layout->pp > 1) {
         fc_doc_fact(document, "Schedule", fc_text(fc_schedule_names[step->schedule]));
     }
+    if (step->idle_gpus > 0) {
+        fc_doc_fact(document, "Idle GPUs",
+                    fc_doc_format(document,
+                                  "%s of each domain's %s, paid for, so that groups stay whole",
+                                  SHOW(step->idle_gpus, FC_UNIT_COUNT),
+                                  SHOW(input->system.scale_up_domain, FC_UNIT_COUNT)));
+    }
 }
 
 static const char *const remedies[FC_STEP_PARTS] = {

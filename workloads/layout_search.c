@@ -12,6 +12,9 @@
 
 enum { MAX_OPTIONS = 64, RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1, LAST_ZERO_STAGE = 3 };
 
+/* The search may idle one GPU in this many of a domain: 8 of an NVL72's 72, but none of a node. */
+enum { IDLE_ONE_IN = 9 };
+
 typedef struct {
     int64_t values[MAX_OPTIONS]; /* ascending */
     size_t count;
@@ -32,6 +35,7 @@ typedef struct search {
     options_list tp, ep, pp, micro_batch;
     int64_t least_zero, most_zero;
     fc_recompute least_recompute, most_recompute;
+    int64_t most_idle_gpus;
     fc_layer_paths paths;
     layer_cache layers[FC_MOST_AUTO_MICRO_BATCH];
     fc_step *best;
@@ -172,7 +176,8 @@ static void visit_pipelines(search *self, fc_layout layout, void (*visit)(search
         layout.pp = self->pp.values[pp];
         for (layout.zero = self->least_zero; layout.zero <= self->most_zero; layout.zero++) {
             fc_split split;
-            if (fc_split_prepare(self->job, &layout, &split, NULL) != FC_OK) {
+            if (fc_split_prepare(self->job, &layout, &split, NULL) != FC_OK ||
+                split.idle_gpus > self->most_idle_gpus) {
                 continue;
             }
             if (!is_placed) {
@@ -215,6 +220,10 @@ static void start_search(const fc_job *job, fc_search_options options, fc_step *
     const bool chooses_recompute = given->recompute == FC_RECOMPUTE_AUTO;
     self->least_recompute = chooses_recompute ? FC_RECOMPUTE_NONE : given->recompute;
     self->most_recompute = chooses_recompute ? FC_RECOMPUTE_FULL : given->recompute;
+    const fc_layout lean = lean_layout(self);
+    self->most_idle_gpus =
+        fc_max_count(fc_idle_gpus(job->system, &lean),
+                     options.fill_domains ? 0 : job->system->scale_up_domain / IDLE_ONE_IN);
     self->best = best;
     self->best_s = options.beat_s > 0 ? options.beat_s : (double)INFINITY;
     self->found = false;

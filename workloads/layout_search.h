@@ -10,6 +10,7 @@ enum { FC_MOST_AUTO_TP = 64, FC_MOST_AUTO_MICRO_BATCH = 64, FC_MOST_AUTO_VPP = 3
 typedef struct {
     bool choose_zero;    /* also choose the ZeRO stage */
     bool allow_overflow; /* if nothing fits, answer with the layout that needs least memory */
+    bool fill_domains;   /* choose no group size that leaves GPUs of a scale-up domain idle */
     double beat_s;       /* if not 0, only a step shorter than this counts, which prunes more */
 } fc_search_options;
 

@@ -30,6 +30,7 @@ typedef struct {
     fc_schedule schedule;
     int64_t dp; /* GPUs / (tp x cp x pp) */
     int64_t micro_batches;
+    int64_t idle_gpus; /* in each scale-up domain, so that no group straddles two */
     double time_s;
     double part_s[FC_STEP_PARTS];                 /* these sum to time_s */
     fc_traffic tensor, context, expert, pipeline; /* over the whole step */

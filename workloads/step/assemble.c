@@ -77,7 +77,8 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
     *step = (fc_step){.layout = split->layout,
                       .schedule = split->schedule,
                       .dp = split->dp,
-                      .micro_batches = split->micro_batches};
+                      .micro_batches = split->micro_batches,
+                      .idle_gpus = split->idle_gpus};
     const fc_stage *whole = &job->whole;
     const double per_stage = 1 / (double)split->layout.pp;
     const double passes = (double)split->micro_batches * per_stage;

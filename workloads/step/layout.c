@@ -145,6 +145,17 @@ fc_status fc_split_rebatch(const fc_job *job, int64_t micro_batch, int64_t vpp, 
     return check_schedule(job, split, error);
 }
 
+int64_t fc_idle_gpus(const fc_system *system, const fc_layout *layout) {
+    const int64_t domain = system->scale_up_domain;
+    const int64_t spans[] = {layout->tp, layout->tp * layout->cp, layout->etp,
+                             layout->etp * layout->ep};
+    int64_t widest = 1;
+    for (size_t i = 0; i < FC_COUNT_OF(spans); i++) {
+        widest = spans[i] <= domain ? fc_max_count(widest, spans[i]) : widest;
+    }
+    return system->gpus > domain ? domain - fc_quotient(domain, widest) * widest : 0;
+}
+
 static fc_replicas replicas_of(const fc_job *job, int64_t ranks, int64_t stride) {
     const int64_t shard_group = job->training->shard_group;
     return (fc_replicas){.group = {.ranks = ranks, .stride = stride},
@@ -198,6 +209,7 @@ fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split 
     split->replicas = replicas_of(job, split->dp * layout->cp, layout->tp);
     split->expert_replicas = replicas_of(job, fc_quotient(stage_gpus, expert_gpus), expert_gpus);
     FC_TRY(check_shard_group(job, split, error));
+    split->idle_gpus = fc_idle_gpus(job->system, layout);
     fc_split_stages(job, split);
     return fc_split_rebatch(job, layout->micro_batch, layout->vpp, split, error);
 }

@@ -28,6 +28,7 @@ typedef struct {
     fc_schedule schedule; /* never auto */
     int64_t dp;
     int64_t micro_batches;
+    int64_t idle_gpus;    /* in each scale-up domain */
     fc_replicas replicas; /* of everything but the routed experts */
     fc_replicas expert_replicas;
     fc_stage stages[FC_STAGE_KINDS];
@@ -37,6 +38,10 @@ typedef struct {
 /* Refuses a layout that cannot run, naming the setting to change. */
 fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split *split,
                            fc_error *error);
+
+/* The widest tensor, context or expert group that a scale-up domain can hold is packed whole. This
+ * is how many of each domain's GPUs that leaves over. */
+int64_t fc_idle_gpus(const fc_system *system, const fc_layout *layout);
 
 /* The part of fc_split_prepare that deals the layers out to the stages. */
 void fc_split_stages(const fc_job *job, fc_split *split);
