@@ -242,6 +242,10 @@ static const fc_column columns[] = {
             "This layout without in-network reduction."),
     SHARING("step_time_on_s", step_on_s, FC_UNIT_SECONDS, "Step with SHARP",
             "This layout with in-network reduction."),
+    SHARING("sharp_speedup", step_speedup, FC_UNIT_NONE, "Speed-up from SHARP",
+            "The step without in-network reduction over the step with it."),
+    SHARING("exposed_dp_share_off", exposed_share_off, FC_UNIT_FRACTION, "Exposed data traffic",
+            "Its share of the step without in-network reduction."),
 };
 
 const fc_study fc_train_study = {

@@ -15,6 +15,8 @@ typedef struct {
     double alltoall_speedup;
     double sms_freed;
     double step_off_s, step_on_s;
+    double step_speedup;
+    double exposed_share_off; /* of the step, taken by data-parallel traffic */
 } fc_link_sharing;
 
 typedef struct {

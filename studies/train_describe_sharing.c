@@ -45,8 +45,10 @@ static void describe_small_gain(const fc_case *input, const fc_step *step,
                               ? " The experts' all-to-all does not use this fabric."
                               : " The experts' all-to-all is not a reduction, so switches cannot "
                                 "shrink it or take over its SMs.";
-    FC_DOC_SAY(document, "The gain is small: exposed data-parallel traffic is %s of the step.%s%s",
-               show_share(step->part_s[FC_PART_DATA] / step->time_s).text, collective, experts);
+    FC_DOC_SAY(
+        document,
+        "The gain is small: without it, exposed data-parallel traffic is %s of the step.%s%s",
+        show_share(sharing->exposed_share_off).text, collective, experts);
 }
 
 static void describe_plain_allreduce(const fc_case *input, const fc_step *step,

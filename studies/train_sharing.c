@@ -38,7 +38,9 @@ fc_link_sharing fc_no_link_sharing(void) {
                              .alltoall_speedup = FC_ABSENT,
                              .sms_freed = FC_ABSENT,
                              .step_off_s = FC_ABSENT,
-                             .step_on_s = FC_ABSENT};
+                             .step_on_s = FC_ABSENT,
+                             .step_speedup = FC_ABSENT,
+                             .exposed_share_off = FC_ABSENT};
 }
 
 fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_link_sharing *sharing,
@@ -51,6 +53,8 @@ fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_lin
     FC_TRY(step_with(input, layout, on_network, FC_REDUCTION_ON, &on, error));
     sharing->step_off_s = off.time_s;
     sharing->step_on_s = on.time_s;
+    sharing->step_speedup = off.time_s / on.time_s;
+    sharing->exposed_share_off = off.part_s[FC_PART_DATA] / off.time_s;
     sharing->sms_freed = off.gradients.sms - on.gradients.sms;
     const double alltoall_s = busy_s(&off.expert, on_network);
     if (alltoall_s > 0) {

@@ -10,7 +10,8 @@ typedef enum { FORWARD, BACKWARD, INPUT, WEIGHT } pass_kind;
 typedef struct {
     pass_kind kind;
     int batch;
-    int stage; /* along the micro-batch's own way through the model */
+    int stage;      /* along the micro-batch's own way through the model */
+    bool is_paired; /* it starts and ends together with the next pass */
 } pass;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 } program;
 
 static void add(program *self, int rank, pass_kind kind, int batch, int stage) {
-    self->passes[rank][self->count[rank]++] = (pass){kind, batch, stage};
+    self->passes[rank][self->count[rank]++] = (pass){kind, batch, stage, false};
 }
 
 typedef struct {
@@ -30,24 +31,36 @@ typedef struct {
     int next[MAX_RANKS];
 } timeline;
 
+/* When a pass's input arrives; infinite until the pass before it has run. */
+static double input_s(const program *self, const pass *next, const timeline *line) {
+    if (next->kind == WEIGHT || (next->kind == FORWARD && next->stage == 0)) {
+        return 0;
+    }
+    const double end_s = next->kind == FORWARD ? line->end_s[0][next->batch][next->stage - 1]
+                         : next->stage == self->stages - 1
+                             ? line->end_s[0][next->batch][next->stage]
+                             : line->end_s[1][next->batch][next->stage + 1];
+    return end_s > 0 ? end_s : (double)INFINITY;
+}
+
 static bool run_next(const program *self, int rank, timeline *line) {
-    const pass next = self->passes[rank][line->next[rank]];
-    double ready_s = line->free_s[rank];
-    if (next.kind != WEIGHT && !(next.kind == FORWARD && next.stage == 0)) {
-        const double needed_s = next.kind == FORWARD ? line->end_s[0][next.batch][next.stage - 1]
-                                : next.stage == self->stages - 1
-                                    ? line->end_s[0][next.batch][next.stage]
-                                    : line->end_s[1][next.batch][next.stage + 1];
-        if (needed_s == 0) {
-            return false;
-        }
-        ready_s = fc_max(ready_s, needed_s);
+    const pass *next = &self->passes[rank][line->next[rank]];
+    const int count = next->is_paired ? 2 : 1;
+    double end_s = line->free_s[rank];
+    for (int i = 0; i < count; i++) {
+        end_s = fc_max(end_s, input_s(self, &next[i], line));
     }
-    line->free_s[rank] = ready_s + self->forward_s[rank] * (next.kind == BACKWARD ? 2 : 1);
-    if (next.kind != WEIGHT) {
-        line->end_s[next.kind != FORWARD][next.batch][next.stage] = line->free_s[rank];
+    if (isinf(end_s)) {
+        return false;
     }
-    line->next[rank]++;
+    for (int i = 0; i < count; i++) {
+        end_s += self->forward_s[rank] * (next[i].kind == BACKWARD ? 2 : 1);
+    }
+    for (int i = 0; i < count && next[i].kind != WEIGHT; i++) {
+        line->end_s[next[i].kind != FORWARD][next[i].batch][next[i].stage] = end_s;
+    }
+    line->free_s[rank] = end_s;
+    line->next[rank] += count;
     return true;
 }
 
@@ -113,18 +126,23 @@ typedef struct {
     int done[2][2]; /* by stream, forward and backward */
 } dual_rank;
 
-/* Each pair of letters is a pass and its stream: F forward, B backward, I input only, W weight. */
+/* Each pair of letters is a pass and its stream: F forward, B backward, I input only, W weight,
+ * P a forward pass overlapped with the backward pass after it. */
 static void repeat(dual_rank *self, int times, const char *passes) {
     const int ranks = self->program->ranks;
     for (int i = 0; i < times; i++) {
         for (const char *at = passes; *at != '\0'; at += 2) {
             const char *letters = "FBIW";
-            const pass_kind kind = (pass_kind)(strchr(letters, at[0]) - letters);
+            const bool is_paired = at[0] == 'P';
+            const pass_kind kind =
+                is_paired ? FORWARD : (pass_kind)(strchr(letters, at[0]) - letters);
             const int stream = at[1] - '0';
             const bool upwards = (stream == 1) != (self->rank >= ranks / 2);
             const int batch = kind == WEIGHT ? 0 : self->done[stream][kind != FORWARD]++;
             add(self->program, self->rank, kind, batch + (upwards ? self->half_batches : 0),
                 upwards ? ranks - 1 - self->rank : self->rank);
+            self->program->passes[self->rank][self->program->count[self->rank] - 1].is_paired =
+                is_paired;
         }
     }
 }
@@ -138,8 +156,9 @@ static void write_dualpipe(program *self, int batches) {
         repeat(&dual, 2 * inner, "F0");
         repeat(&dual, outer, "F0F1");
         repeat(&dual, inner, "I1W0F1");
-        repeat(&dual, batches / 2 - self->ranks + outer, "F0B1F1B0");
-        repeat(&dual, inner, "B1F1B0");
+        repeat(&dual, 1, inner == 0 ? "F0B1P1B0" : "P0B1P1B0");
+        repeat(&dual, batches / 2 - self->ranks + outer - 1, "P0B1P1B0");
+        repeat(&dual, inner, "B1P1B0");
         repeat(&dual, outer / 2, "B1B0");
         repeat(&dual, outer % 2, "B1I0");
         repeat(&dual, outer / 2, "I1I0");

@@ -110,7 +110,7 @@ TEST(what_the_user_fixed_stays_fixed) {
 }
 
 TEST(every_preset_gets_a_recognisable_layout) {
-    const char *const models[] = {"gpt-3-175b",      "bert-large",     "llama-3.1-8b",
+    const char *const models[] = {"gpt-3-175b",      "mixtral-8x7b",   "llama-3.1-8b",
                                   "llama-3.1-70b",   "llama-3.1-405b", "mixtral-8x22b",
                                   "deepseek-v3",     "kimi-k2",        "qwen3-32b",
                                   "qwen3-235b-a22b", "gpt-oss-120b"};
@@ -122,7 +122,7 @@ TEST(every_preset_gets_a_recognisable_layout) {
         fc_train_result result;
         assert_int_equal(fc_study_evaluate(&fc_train_study, &input, &result, NULL), FC_OK);
         assert_true(8 % result.step.layout.tp == 0);
-        assert_between(result.mfu, 0.05, 0.62);
+        assert_between(result.mfu, 0.1, 0.62);
     }
 }
 

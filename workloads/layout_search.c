@@ -45,13 +45,10 @@ typedef struct search {
 
 /* The user's value, or the divisors of `number` up to `limit`. */
 static void list_options(int64_t given, int64_t number, int64_t limit, options_list *list) {
-    list->count = 0;
-    if (given != FC_AUTO) {
-        list->values[list->count++] = given;
-        return;
-    }
-    const int64_t last = fc_min_count(number, limit);
-    for (int64_t value = 1; value <= last && list->count < MAX_OPTIONS; value++) {
+    list->values[0] = fc_max_count(given, 1);
+    list->count = 1;
+    const int64_t last = given == FC_AUTO ? fc_min_count(number, limit) : 0;
+    for (int64_t value = 2; value <= last && list->count < MAX_OPTIONS; value++) {
         if (fc_divides(value, number)) {
             list->values[list->count++] = value;
         }
