@@ -4,7 +4,7 @@
 #include "studies/train.h"
 #include "tests/support/cases.h"
 
-enum { JOBS = 1500 };
+enum { JOBS = 3000 };
 
 #define PICK(random, ...)                         \
     ((const char *[]){__VA_ARGS__})[random_count( \

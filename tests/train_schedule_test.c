@@ -93,7 +93,7 @@ static int most_held(const program *self, int rank) {
 
 /* Warm-up forward passes, then one forward and one backward in turn. Micro-batches pass through
  * the virtual stages in groups of `ranks`. Zero-bubble puts off rank r's weight gradients by r. */
-static void write_one_way(program *self, fc_schedule schedule, int chunks, int batches) {
+static void write_one_way(program *self, fc_pipeline_schedule schedule, int chunks, int batches) {
     const int ranks = self->ranks;
     const int total = chunks * batches;
     self->stages = ranks * chunks;
@@ -168,8 +168,8 @@ static void write_dualpipe(program *self, int batches) {
 }
 
 /* The last rank takes `last_share` times as long as the others. */
-static void compare(fc_schedule schedule, int ranks, int chunks, int batches, double last_share,
-                    double tolerance) {
+static void compare(fc_pipeline_schedule schedule, int ranks, int chunks, int batches,
+                    double last_share, double tolerance) {
     static program self;
     self = (program){.ranks = ranks};
     for (int rank = 0; rank < ranks; rank++) {

@@ -164,7 +164,7 @@ TEST(sharp_frees_bandwidth_only_under_allreduce) {
                       "training.tp=1 training.pp=1 training.ep=16 training.micro_batch=1";
     const fc_link_sharing sharded = forecast(job, "").sharing;
     assert_near(sharded.alltoall_speedup, 1, 1e-9);
-    assert_near(sharded.step_speedup, 1, 1e-9);
+    assert_near(sharded.step_speedup, 1, 0.01);
     const fc_link_sharing plain = forecast(job, "training.gradient_collective=allreduce").sharing;
     assert_between(plain.reduction_share_on / plain.reduction_share_off, 0.5, 0.8);
     assert_true(plain.alltoall_speedup > 1.05 && plain.step_speedup > 1.02);

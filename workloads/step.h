@@ -27,7 +27,7 @@ const char *fc_step_part_label(fc_step_part part);
 
 typedef struct {
     fc_layout layout;
-    fc_schedule schedule;
+    fc_pipeline_schedule schedule;
     int64_t dp; /* GPUs / (tp x cp x pp) */
     int64_t micro_batches;
     int64_t idle_gpus; /* in each scale-up domain, so that no group straddles two */

@@ -20,7 +20,7 @@ typedef enum {
     FC_SCHEDULE_INTERLEAVED,
     FC_SCHEDULE_ZERO_BUBBLE,
     FC_SCHEDULE_DUALPIPE
-} fc_schedule;
+} fc_pipeline_schedule;
 
 typedef enum { FC_GRADIENTS_AUTO, FC_GRADIENTS_ALLREDUCE } fc_gradient_collective;
 
@@ -53,7 +53,7 @@ typedef struct {
     double batch_tokens;
     fc_layout layout;    /* FC_AUTO where the search may choose */
     int64_t shard_group; /* ranks that share one copy of the sharded state; FC_AUTO is all */
-    fc_schedule schedule;
+    fc_pipeline_schedule schedule;
     fc_precision precision;
     fc_gradient_collective gradient_collective;
     fc_context_exchange context_exchange;

@@ -56,7 +56,7 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
     const double fill_s = 2 * (double)(layout->pp - 1) * each.time_s / sends;
     step->part_s[FC_PART_PIPELINE] = micro_batches * overlap.exposed_s + fill_s;
     fc_traffic_add(&step->pipeline, &each, micro_batches);
-    cover->network_taken_s += fc_min(overlap.hidden_s, each.network_busy_s);
+    cover->network_taken_s += fc_network_taken_s(&each, overlap);
     return FC_OK;
 }
 

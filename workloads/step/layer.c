@@ -91,7 +91,7 @@ static void add_exposed(const fc_job *job, const fc_traffic *traffic, double com
                         double hideable, fc_step_part part, fc_layer_cost *cost) {
     const fc_overlap overlap = fc_traffic_overlap(job, traffic, compute_s, hideable);
     cost->part_s[part] += overlap.exposed_s;
-    cost->hidden_network_s += fc_min(overlap.hidden_s, traffic->network_busy_s);
+    cost->hidden_network_s += fc_network_taken_s(traffic, overlap);
 }
 
 /* A product waits for the gather before it and the reduction after it, unless the stack cuts both

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     fc_layout layout;
-    fc_schedule schedule; /* never auto */
+    fc_pipeline_schedule schedule; /* never auto */
     int64_t dp;
     int64_t micro_batches;
     int64_t idle_gpus;    /* in each scale-up domain */

@@ -5,7 +5,7 @@
 #include "workloads/training.h"
 
 typedef struct {
-    fc_schedule schedule; /* never auto */
+    fc_pipeline_schedule schedule; /* never auto */
     double stages;
     double virtual_stages; /* on each rank */
     double micro_batches;

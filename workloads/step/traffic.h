@@ -31,12 +31,22 @@ static inline fc_traffic fc_traffic_of(const fc_job *job, const fc_collective_ti
                         .sms = time->sms};
 }
 
+/* Only an AllReduce gives up SMs, and it does so wherever its outermost switches reduce. Going by
+ * the algorithm that won instead would let a faster link slow the step where the winner changes. */
+static inline double fc_traffic_sms(const fc_group_path *path, fc_op op) {
+    const fc_fabric_path *outer = path->network.members > 1 ? &path->network : &path->scale_up;
+    const bool is_offloaded = op == FC_OP_ALLREDUCE && outer->switch_levels > 0 &&
+                              fc_reduction_is_enabled(outer->reduction);
+    return is_offloaded ? path->library->offload_sms : path->library->sms;
+}
+
 /* Adds `times` collectives, each by the fastest algorithm. */
 static inline fc_status fc_traffic_price(const fc_job *job, const fc_group_path *path, fc_op op,
                                          double size_bytes, double times, fc_traffic *sum,
                                          fc_error *error) {
     fc_collective_time time;
     FC_TRY(fc_collective_evaluate(path, op, FC_ALGORITHM_AUTO, size_bytes, &time, error));
+    time.sms = fc_traffic_sms(path, op);
     const fc_traffic traffic = fc_traffic_of(job, &time);
     fc_traffic_add(sum, &traffic, times);
     return FC_OK;
@@ -45,6 +55,11 @@ static inline fc_status fc_traffic_price(const fc_job *job, const fc_group_path 
 static inline fc_overlap fc_traffic_overlap(const fc_job *job, const fc_traffic *traffic,
                                             double compute_s, double hideable) {
     return fc_overlap_of(traffic->time_s, compute_s, hideable, traffic->sms * job->share_per_sm);
+}
+
+/* How long the hidden part of some traffic keeps other traffic off the NIC. */
+static inline double fc_network_taken_s(const fc_traffic *traffic, fc_overlap overlap) {
+    return traffic->network_busy_s > 0 ? overlap.hidden_s : 0;
 }
 
 #endif
