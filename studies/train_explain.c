@@ -28,12 +28,12 @@ static void explain_layer(const char *name, double count, const fc_layer_cost *c
 static void explain_layers(const fc_job *job, const fc_layout *layout, fc_document *document) {
     fc_doc_term(document, "Matmul rate",
                 fc_number(1 / job->layer_matmul.roofline.s_per_flop, FC_UNIT_FLOPS_PER_S),
-                "%s peak x the GPU's matmul ceiling x matmul efficiency",
+                "%s peak x the GPU's matmul ceiling x matmul efficiency, less for an older stack",
                 fc_precision_names[job->training->precision]);
-    fc_doc_term(document, "Streaming rate",
-                fc_number(1 / job->streaming_s_per_byte, FC_UNIT_BYTES_PER_S),
-                "memory bandwidth x training.streaming_efficiency / %.3g for the stack's age",
-                job->age_factor);
+    fc_doc_term(
+        document, "Streaming rate", fc_number(1 / job->streaming_s_per_byte, FC_UNIT_BYTES_PER_S),
+        "memory bandwidth x memory efficiency x streaming efficiency / %.3g for the stack's age",
+        job->age_factor);
     fc_slice slice;
     fc_slice_prepare(job, layout, &slice);
     if (job->whole.expert_layers > 0) {
@@ -43,7 +43,9 @@ static void explain_layers(const fc_job *job, const fc_layout *layout, fc_docume
     fc_layer_paths paths;
     fc_layer_paths_place(job, layout, &paths);
     fc_layer_costs costs;
-    if (fc_layer_costs_evaluate(job, layout, &paths, &slice, &costs, NULL) == FC_OK) {
+    fc_split split;
+    if (fc_split_prepare(job, layout, &split, NULL) == FC_OK &&
+        fc_layer_costs_evaluate(job, &split, &paths, &slice, &costs, NULL) == FC_OK) {
         explain_layer("Dense layer", job->whole.dense_layers, &costs.dense, document);
         explain_layer("Expert layer", job->whole.expert_layers, &costs.expert, document);
         explain_layer("Output layer", job->whole.outputs, &costs.ends, document);

@@ -9,7 +9,7 @@
     "training.matmul_efficiency=1 training.attention_efficiency=1 training.softmax_flops=0 "    \
     "training.attention_startup_keys=0 training.kernel_time=0s training.layer_launch_time=0s "  \
     "training.expert_launch_time=0s training.step_overhead=0s training.straggler_spread=0 "     \
-    "training.transfer_slowdown=1 training.streaming_efficiency=1 "
+    "training.scale_up_slowdown=1 training.streaming_efficiency=1 training.matmul_ageing=0 "
 #define GPT3                                                                                   \
     "model.layers=96 model.hidden=12288 model.heads=96 model.vocab=51200 model.gated_mlp=off " \
     "training.seq_len=2048 training.micro_batch=1 "
@@ -164,7 +164,7 @@ TEST(sharp_frees_bandwidth_only_under_allreduce) {
                       "training.tp=1 training.pp=1 training.ep=16 training.micro_batch=1";
     const fc_link_sharing sharded = forecast(job, "").sharing;
     assert_near(sharded.alltoall_speedup, 1, 1e-9);
-    assert_near(sharded.step_speedup, 1, 0.01);
+    assert_near(sharded.step_speedup, 1, 1e-9);
     const fc_link_sharing plain = forecast(job, "training.gradient_collective=allreduce").sharing;
     assert_between(plain.reduction_share_on / plain.reduction_share_off, 0.5, 0.8);
     assert_true(plain.alltoall_speedup > 1.05 && plain.step_speedup > 1.02);

@@ -15,19 +15,26 @@ enum { MAX_OPTIONS = 64, RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1, LAST_ZERO_STAG
 /* The search may idle one GPU in this many of a domain: 8 of an NVL72's 72, but none of a node. */
 enum { IDLE_ONE_IN = 9 };
 
+/* Layouts this close in memory are equally lean: the memory model cannot tell them apart. */
+static const double memory_tie = 0.02;
+
 typedef struct {
     int64_t values[MAX_OPTIONS]; /* ascending */
     size_t count;
 } options_list;
 
+typedef struct {
+    bool is_known;
+    bool can_run;
+    fc_layer_costs costs;
+} cached_costs;
+
 /* The layers under one tp, ep and micro-batch, worked out when first needed. */
 typedef struct {
     bool has_slice;
-    bool has_costs[RECOMPUTE_KINDS];
-    bool can_run[RECOMPUTE_KINDS];
     fc_slice slice;
     fc_footprint footprints[RECOMPUTE_KINDS];
-    fc_layer_costs costs[RECOMPUTE_KINDS];
+    cached_costs unpaired[RECOMPUTE_KINDS], paired[RECOMPUTE_KINDS];
 } layer_cache;
 
 typedef struct search {
@@ -67,30 +74,29 @@ static layer_cache *sliced_layers(search *self, size_t batch_index, const fc_lay
         fc_slice_prepare(self->job, layout, &cache->slice);
         for (fc_recompute kind = self->least_recompute; kind <= self->most_recompute; kind++) {
             cache->footprints[kind] = fc_footprint_of(self->job, &cache->slice, kind);
-            cache->has_costs[kind] = false;
+            cache->unpaired[kind].is_known = cache->paired[kind].is_known = false;
         }
     }
     return cache;
 }
 
 /* NULL where the fabric cannot carry the layers' traffic. */
-static const fc_layer_costs *layer_costs(search *self, layer_cache *cache,
-                                         const fc_layout *layout) {
-    const fc_recompute kind = layout->recompute;
-    if (!cache->has_costs[kind]) {
-        cache->has_costs[kind] = true;
-        cache->can_run[kind] =
-            fc_layer_costs_evaluate(self->job, layout, &self->paths, &cache->slice,
-                                    &cache->costs[kind], NULL) == FC_OK;
+static const fc_layer_costs *layer_costs(search *self, layer_cache *cache, const fc_split *split) {
+    const bool is_paired = split->pairs_passes && split->layout.ep > 1;
+    cached_costs *entry = &(is_paired ? cache->paired : cache->unpaired)[split->layout.recompute];
+    if (!entry->is_known) {
+        entry->is_known = true;
+        entry->can_run = fc_layer_costs_evaluate(self->job, split, &self->paths, &cache->slice,
+                                                 &entry->costs, NULL) == FC_OK;
     }
-    return cache->can_run[kind] ? &cache->costs[kind] : NULL;
+    return entry->can_run ? &entry->costs : NULL;
 }
 
 /* Returns false if even the least recomputation is too slow. */
 static bool try_recomputation(search *self, fc_split *split, layer_cache *cache) {
     for (fc_recompute kind = self->least_recompute; kind <= self->most_recompute; kind++) {
         split->layout.recompute = kind;
-        const fc_layer_costs *costs = layer_costs(self, cache, &split->layout);
+        const fc_layer_costs *costs = layer_costs(self, cache, split);
         if (costs == NULL || fc_step_floor_s(self->job, split, costs) >= self->best_s) {
             return kind > self->least_recompute;
         }
@@ -262,6 +268,12 @@ static fc_status choose(const fc_job *job, fc_search_options options, fc_step *b
     visit_splits(&self, try_leanest);
     if (!self.found) {
         return refuse_all(&self, error);
+    }
+    if (options.allow_overflow && !fc_memory_fits(&best->memory)) {
+        fc_job roomier = *job;
+        roomier.usable_bytes = best->memory.total_bytes * (1 + memory_tie);
+        start_search(&roomier, options, best, &self);
+        visit_splits(&self, try_batches);
     }
     const fc_layout leanest = best->layout;
     return fc_step_evaluate(job, &leanest, best, error);

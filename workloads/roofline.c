@@ -12,8 +12,9 @@ fc_status fc_roofline_prepare(const fc_gpu_spec *gpu, const fc_kernel_spec *kern
                          "use bf16 or fp16",
                          fc_precision_names[precision]);
     }
-    *roofline = (fc_roofline){.s_per_flop = 1 / flops_per_s,
-                              .s_per_byte = 1 / gpu->memory_bytes_per_s,
-                              .exposure = kernels->memory_exposure};
+    *roofline =
+        (fc_roofline){.s_per_flop = 1 / flops_per_s,
+                      .s_per_byte = 1 / (gpu->memory_bytes_per_s * kernels->memory_efficiency),
+                      .exposure = kernels->memory_exposure};
     return FC_OK;
 }

@@ -30,7 +30,7 @@ fc_status fc_step_evaluate(const fc_job *job, const fc_layout *layout, fc_step *
     fc_layer_paths paths;
     fc_layer_paths_place(job, layout, &paths);
     fc_layer_costs costs;
-    FC_TRY(fc_layer_costs_evaluate(job, layout, &paths, &slice, &costs, error));
+    FC_TRY(fc_layer_costs_evaluate(job, &split, &paths, &slice, &costs, error));
     FC_TRY(fc_step_assemble(job, &split, &slice, &costs, step, error));
     const fc_footprint footprint = fc_footprint_of(job, &slice, layout->recompute);
     fc_memory_evaluate(job, &split, &footprint, &step->memory);

@@ -71,7 +71,7 @@ typedef struct {
 typedef struct {
     double matmul_efficiency;
     double fp8_matmul_efficiency;
-    double grouped_matmul_efficiency;
+    double matmul_ageing;
     double attention_efficiency;
     double attention_ageing;
     double attention_startup_keys;
@@ -80,6 +80,7 @@ typedef struct {
     double cast_bytes;
     double routing_bytes;
     double streaming_efficiency;
+    double memory_efficiency;
     double memory_exposure;
     double kernel_s;
     double layer_launch_s;
@@ -90,7 +91,10 @@ typedef struct {
     double tensor_overlap;
     double expert_overlap;
     double data_overlap;
-    double transfer_slowdown;
+    double zero1_overlap;
+    double scale_up_slowdown;
+    double network_slowdown;
+
     double straggler_spread;
     double expert_load_spread;
 } fc_kernel_spec;

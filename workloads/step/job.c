@@ -67,13 +67,13 @@ static fc_status prepare_kernels(fc_job *job, fc_error *error) {
     job->layer_matmul = job->half_matmul;
     if (training->precision == FC_PRECISION_FP8) {
         job->layer_matmul.operand_bytes = 1;
-        job->layer_matmul.cast_s = kernels->cast_bytes / gpu->memory_bytes_per_s;
+        job->layer_matmul.cast_s = kernels->cast_bytes * job->half_matmul.roofline.s_per_byte;
         FC_TRY(fc_roofline_prepare(gpu, kernels, FC_PRECISION_FP8, &job->layer_matmul.roofline,
                                    error));
     }
-    job->grouped_matmul = job->layer_matmul;
-    job->grouped_matmul.roofline.s_per_flop /= kernels->grouped_matmul_efficiency;
-
+    const double matmul_slowdown = 1 + kernels->matmul_ageing * age;
+    job->half_matmul.roofline.s_per_flop *= matmul_slowdown;
+    job->layer_matmul.roofline.s_per_flop *= matmul_slowdown;
     job->activation_bytes =
         training->fp8_activations ? job->layer_matmul.operand_bytes : FC_HALF_BYTES;
 

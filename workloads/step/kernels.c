@@ -146,20 +146,19 @@ fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice) {
                        .selective_s = forward_s};
 }
 
-static void add_mlp(const fc_job *job, const fc_matmul *matmul, double rows, double width,
-                    double matrices, fc_passes *passes) {
+static void add_mlp(const fc_job *job, double rows, double width, double matrices,
+                    fc_passes *passes) {
     const double hidden = (double)job->model.shape.hidden;
     const double first_width = job->model.shape.gated_mlp ? 2 * width : width;
-    add_linear(job, matmul, rows, hidden, first_width, matrices, passes);
+    add_linear(job, &job->layer_matmul, rows, hidden, first_width, matrices, passes);
     add_rebuildable(job, rows * (first_width + width) * FC_HALF_BYTES, passes);
-    add_linear(job, matmul, rows, width, hidden, matrices, passes);
+    add_linear(job, &job->layer_matmul, rows, width, hidden, matrices, passes);
 }
 
 fc_passes fc_mlp_passes(const fc_job *job, const fc_slice *slice) {
     fc_passes passes = {0};
     add_norm(job, slice, &passes);
-    add_mlp(job, &job->layer_matmul, slice->tokens,
-            (double)job->model.shape.ffn_hidden * slice->per_tp, 1, &passes);
+    add_mlp(job, slice->tokens, (double)job->model.shape.ffn_hidden * slice->per_tp, 1, &passes);
     return passes;
 }
 
@@ -172,11 +171,10 @@ fc_passes fc_expert_passes(const fc_job *job, const fc_layout *layout, const fc_
     add_linear(job, &job->half_matmul, slice->routed_tokens, hidden, (double)shape->experts, 1,
                &passes);
     add_streaming(job, slice->expert_rows * hidden * job->kernels->routing_bytes, &passes);
-    add_mlp(job, local_experts > 1 ? &job->grouped_matmul : &job->layer_matmul, slice->expert_rows,
-            slice->expert_width, local_experts, &passes);
+    add_mlp(job, slice->expert_rows, slice->expert_width, local_experts, &passes);
     if (shape->shared_experts > 0) {
         const double width = (double)(shape->shared_experts * shape->expert_ffn_hidden);
-        add_mlp(job, &job->layer_matmul, slice->tokens, width * slice->per_tp, 1, &passes);
+        add_mlp(job, slice->tokens, width * slice->per_tp, 1, &passes);
     }
     return passes;
 }

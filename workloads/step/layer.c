@@ -15,6 +15,7 @@ typedef struct {
     const fc_job *job;
     const fc_layout *layout;
     double forwards; /* 2 under full recomputation, else 1 */
+    double expert_hideable;
     fc_passes projections, attention;
     block_transfers tensor;
     fc_traffic context;
@@ -178,7 +179,7 @@ static fc_status cost_expert_layer(const layer_basis *basis, const fc_layer_path
         FC_TRY(price_exchange(basis, &paths->expert, slice, &cost->expert, error));
         const double compute_s =
             cost->part_s[FC_PART_COMPUTE] + (basis->forwards - 1) * cost->forward_s;
-        add_exposed(job, &cost->expert, compute_s, job->hideable.expert, FC_PART_EXPERT, cost);
+        add_exposed(job, &cost->expert, compute_s, basis->expert_hideable, FC_PART_EXPERT, cost);
     }
     add_launches(launch_s(basis, job->kernels->layer_launch_s + job->kernels->expert_launch_s),
                  cost);
@@ -196,10 +197,12 @@ static void cost_ends(layer_basis *basis, const fc_slice *slice, fc_layer_cost *
     cost->total_s = cost->part_s[FC_PART_COMPUTE] + cost->part_s[FC_PART_TENSOR];
 }
 
-fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_layout *layout,
+fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
                                   const fc_layer_paths *paths, const fc_slice *slice,
                                   fc_layer_costs *costs, fc_error *error) {
+    const fc_layout *layout = &split->layout;
     layer_basis basis = {.job = job,
+                         .expert_hideable = split->pairs_passes ? job->hideable.expert : 0,
                          .layout = layout,
                          .forwards = layout->recompute == FC_RECOMPUTE_FULL ? 2 : 1,
                          .projections = fc_projection_passes(job, slice),

@@ -30,8 +30,8 @@ typedef struct {
 
 void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_paths *paths);
 
-/* Reads neither the pipeline's shape nor the ZeRO stage. More recomputation never costs less. */
-fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_layout *layout,
+/* Depends on the pipeline only through `pairs_passes`. More recomputation never costs less. */
+fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
                                   const fc_layer_paths *paths, const fc_slice *slice,
                                   fc_layer_costs *costs, fc_error *error);
 

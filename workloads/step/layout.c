@@ -142,6 +142,9 @@ fc_status fc_split_rebatch(const fc_job *job, int64_t micro_batch, int64_t vpp, 
     if (split->schedule == FC_SCHEDULE_AUTO) {
         split->schedule = vpp > 1 ? FC_SCHEDULE_INTERLEAVED : FC_SCHEDULE_1F1B;
     }
+    split->pairs_passes =
+        split->micro_batches > 1 && split->schedule != FC_SCHEDULE_GPIPE &&
+        (split->layout.pp == 1 || vpp > 1 || split->schedule == FC_SCHEDULE_DUALPIPE);
     return check_schedule(job, split, error);
 }
 

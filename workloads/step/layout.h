@@ -28,6 +28,7 @@ typedef struct {
     fc_pipeline_schedule schedule; /* never auto */
     int64_t dp;
     int64_t micro_batches;
+    bool pairs_passes;    /* one micro-batch's forward pass runs beside another's backward pass */
     int64_t idle_gpus;    /* in each scale-up domain */
     fc_replicas replicas; /* of everything but the routed experts */
     fc_replicas expert_replicas;

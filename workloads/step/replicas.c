@@ -48,7 +48,7 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, fc_replicas repli
 /* Optical switches connect the mesh or the rails, so a collective cannot use both at once. */
 static void take_phases_in_turn(const fc_job *job, fc_traffic *traffic) {
     const double in_turn_s = traffic->scale_up_busy_s + traffic->network_busy_s;
-    traffic->time_s = fc_max(traffic->time_s, in_turn_s * job->kernels->transfer_slowdown);
+    traffic->time_s = fc_max(traffic->time_s, in_turn_s * job->kernels->network_slowdown);
 }
 
 /* The stage with most weights finishes last. */
@@ -92,7 +92,8 @@ static void overlap_exchange(const fc_job *job, const fc_split *split, const fc_
     const double taken_s = backward.network_busy_s > 0 ? cover->network_taken_s : 0;
     const double free_share = fc_max(1 - taken_s / (cover->forward_s + cover->backward_s), 0);
     const double passes = free_share * (1 + (chunks - 1) * stages) / chunks;
-    const double hideable = job->hideable.data * (1 - 1 / once->buckets);
+    const double stack_share = layout->zero == 1 ? job->kernels->zero1_overlap : 1;
+    const double hideable = job->hideable.data * stack_share * (1 - 1 / once->buckets);
     cost->exposed_s =
         fc_traffic_overlap(job, &forward, gathers * passes * cover->forward_s, hideable).exposed_s +
         fc_traffic_overlap(job, &backward, reductions * passes * cover->backward_s, hideable)

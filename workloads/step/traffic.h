@@ -23,34 +23,19 @@ static inline void fc_traffic_add(fc_traffic *sum, const fc_traffic *traffic, do
     }
 }
 
-/* A benchmark's time, stretched because a job's ranks do not arrive together. */
+/* A benchmark's time in a job, where ranks arrive apart and other kernels run beside it. */
 static inline fc_traffic fc_traffic_of(const fc_job *job, const fc_collective_time *time) {
-    return (fc_traffic){.time_s = time->time_s * job->kernels->transfer_slowdown,
+    const double slowdown =
+        time->network_busy_s > 0 ? job->kernels->network_slowdown : job->kernels->scale_up_slowdown;
+    return (fc_traffic){.time_s = time->time_s * slowdown,
                         .scale_up_busy_s = time->scale_up_busy_s,
                         .network_busy_s = time->network_busy_s,
                         .sms = time->sms};
 }
 
-/* Only an AllReduce gives up SMs, and it does so wherever its outermost switches reduce. Going by
- * the algorithm that won instead would let a faster link slow the step where the winner changes. */
-static inline double fc_traffic_sms(const fc_group_path *path, fc_op op) {
-    const fc_fabric_path *outer = path->network.members > 1 ? &path->network : &path->scale_up;
-    const bool is_offloaded = op == FC_OP_ALLREDUCE && outer->switch_levels > 0 &&
-                              fc_reduction_is_enabled(outer->reduction);
-    return is_offloaded ? path->library->offload_sms : path->library->sms;
-}
-
 /* Adds `times` collectives, each by the fastest algorithm. */
-static inline fc_status fc_traffic_price(const fc_job *job, const fc_group_path *path, fc_op op,
-                                         double size_bytes, double times, fc_traffic *sum,
-                                         fc_error *error) {
-    fc_collective_time time;
-    FC_TRY(fc_collective_evaluate(path, op, FC_ALGORITHM_AUTO, size_bytes, &time, error));
-    time.sms = fc_traffic_sms(path, op);
-    const fc_traffic traffic = fc_traffic_of(job, &time);
-    fc_traffic_add(sum, &traffic, times);
-    return FC_OK;
-}
+fc_status fc_traffic_price(const fc_job *job, const fc_group_path *path, fc_op op,
+                           double size_bytes, double times, fc_traffic *sum, fc_error *error);
 
 static inline fc_overlap fc_traffic_overlap(const fc_job *job, const fc_traffic *traffic,
                                             double compute_s, double hideable) {
