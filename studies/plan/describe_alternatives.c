@@ -8,11 +8,19 @@
 /* A part of the step is named as a cause if its share grew by this much. */
 static const double notable_share = 0.01;
 
-static fc_shown change_of(double value, double base, fc_unit unit) {
-    fc_shown shown = {""};
-    fc_text_append(shown.text, sizeof shown.text, "%s%s", value < base ? "-" : "+",
-                   fc_show(fabs(value - base), unit).text);
-    return shown;
+static void add_change(const char *what, double change_usd, char *text, size_t capacity) {
+    if (change_usd != 0) {
+        fc_text_append(text, capacity, "%s%s %s%s", *text != '\0' ? ", " : "", what,
+                       change_usd < 0 ? "-" : "+", fc_show(fabs(change_usd), FC_UNIT_USD).text);
+    }
+}
+
+static void add_cost_changes(const fc_costs *own, const fc_costs *best, fc_cost_basis basis, char *text, size_t capacity) {
+    add_change("servers", own->servers_usd - best->servers_usd, text, capacity);
+    add_change("fabric", own->fabric_usd + own->nics_usd - (best->fabric_usd + best->nics_usd), text, capacity);
+    if (basis == FC_COST_OWNERSHIP) {
+        add_change("running", own->ownership_usd - own->purchase_usd - (best->ownership_usd - best->purchase_usd), text, capacity);
+    }
 }
 
 static void add_cause(const fc_train_result *loser, const fc_train_result *best, char *text,
@@ -29,14 +37,15 @@ static void add_cause(const fc_train_result *loser, const fc_train_result *best,
     }
     if (worst != FC_PART_COMPUTE) {
         fc_text_append(
-            text, capacity, "; %s %s of the step, not %s", fc_step_part_label((fc_step_part)worst),
+            text, capacity, "; %s: %s of the step against %s", fc_step_part_label((fc_step_part)worst),
             fc_show(loser->step.part_s[worst] / loser->step.time_s, FC_UNIT_FRACTION).text,
             fc_show(best->step.part_s[worst] / best->step.time_s, FC_UNIT_FRACTION).text);
     }
 }
 
-static fc_cell why_it_lost(const fc_plan *loser, const fc_plan *best, fc_objective objective,
+static fc_cell why_it_lost(const fc_plan *loser, const fc_plan *best, const fc_goal_spec *goal,
                            fc_document *document) {
+    const fc_objective objective = fc_objective_of(goal);
     char text[240] = "";
     if (objective == FC_CHEAPEST && fc_is_absent(loser->cost_usd)) {
         return fc_text("no price, so not ranked by cost");
@@ -45,12 +54,7 @@ static fc_cell why_it_lost(const fc_plan *loser, const fc_plan *best, fc_objecti
         fc_text_append(text, sizeof text, "%s slower",
                        fc_show(loser->train.days / best->train.days - 1, FC_UNIT_FRACTION).text);
     } else {
-        const fc_costs *own = &loser->costs;
-        fc_text_append(text, sizeof text, "servers %s, fabric %s",
-                       change_of(own->servers_usd, best->costs.servers_usd, FC_UNIT_USD).text,
-                       change_of(own->fabric_usd + own->nics_usd,
-                                 best->costs.fabric_usd + best->costs.nics_usd, FC_UNIT_USD)
-                           .text);
+        add_cost_changes(&loser->costs, &best->costs, goal->cost_basis, text, sizeof text);
     }
     if (loser->design.gpu == best->design.gpu) {
         add_cause(&loser->train, &best->train, text, sizeof text);
@@ -69,14 +73,14 @@ static void add_plan_row(const fc_plan *plan, fc_cell remark, fc_document *docum
                fc_number(plan->costs.facility_watts, FC_UNIT_WATTS), remark);
 }
 
-static void describe_ranking(const fc_plan_result *result, fc_objective objective,
+static void describe_ranking(const fc_plan_result *result, const fc_goal_spec *goal,
                              fc_document *document) {
     const fc_plan *best = &result->ranked[0];
     FC_DOC_HEADING(document, "Runners-up");
     start_plan_table("Why it lost", document);
     add_plan_row(best, fc_text("recommended"), document);
     for (size_t i = 1; i < result->ranked_count; i++) {
-        add_plan_row(&result->ranked[i], why_it_lost(&result->ranked[i], best, objective, document),
+        add_plan_row(&result->ranked[i], why_it_lost(&result->ranked[i], best, goal, document),
                      document);
     }
 }
@@ -96,7 +100,7 @@ static void describe_rejected(const fc_plan_result *result, fc_document *documen
 void fc_plan_describe_alternatives(const fc_case *input, const fc_plan_result *result,
                                    fc_document *document) {
     if (result->ranked_count > 1) {
-        describe_ranking(result, fc_objective_of(&input->scenario.goal), document);
+        describe_ranking(result, &input->scenario.goal, document);
     }
     const size_t unlisted = result->design_count - result->ranked_count - result->rejected_count;
     if (unlisted > 0) {

@@ -2,11 +2,12 @@
 #include "studies/plan/planner.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Sizes of 2^k and 1.5 x 2^k units, from an eighth of the best size to eight times it. */
 enum { OCTAVES_EACH_WAY = 3, SIZES_PER_DESIGN = 4 * OCTAVES_EACH_WAY + 1 };
 enum { MAX_POINTS = FC_MAX_RANKED_PLANS * (SIZES_PER_DESIGN + 1) };
+
+static const double least_gain = 0.03;
 
 static void sample_design(const fc_case *design, const fc_proposal *best, fc_proposal *points) {
     const int64_t unit = fc_size_unit(&design->scenario, best->scale_up_domain);
@@ -46,6 +47,17 @@ static size_t keep_unbeaten(const fc_proposal *points, size_t count, const fc_pr
     }
 }
 
+/* Drops the points that gain next to nothing on a cheaper one, but never `keep`. */
+static size_t keep_worthwhile(const fc_proposal **points, size_t count, const fc_proposal *keep) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || points[i] == keep || points[i]->days < (1 - least_gain) * points[kept - 1]->days) {
+            points[kept++] = points[i];
+        }
+    }
+    return kept;
+}
+
 /* Drops the inner point whose neighbours are closest in cost, but never `keep`. */
 static void drop_most_crowded(const fc_proposal **points, size_t count, const fc_proposal *keep) {
     size_t crowded = 1;
@@ -74,7 +86,7 @@ fc_status fc_plan_frontier(const fc_planner *self, const fc_proposal *ranked,
         count += SIZES_PER_DESIGN;
     }
     const fc_proposal *unbeaten[MAX_POINTS];
-    size_t kept = keep_unbeaten(points, count, unbeaten);
+    size_t kept = keep_worthwhile(unbeaten, keep_unbeaten(points, count, unbeaten), points);
     for (; kept > FC_MAX_FRONTIER_PLANS; kept--) {
         drop_most_crowded(unbeaten, kept, points);
     }
