@@ -20,8 +20,7 @@ static void refuse_foreign_structures(fc_hf_keys *keys) {
     for (size_t i = 0; i < FC_COUNT_OF(foreign_structures); i++) {
         const cJSON *member = NULL;
         cJSON_ArrayForEach (member, keys->object) {
-            const bool is_on =
-                cJSON_IsTrue(member) || member->valuedouble != 0;
+            const bool is_on = cJSON_IsTrue(member) || member->valuedouble != 0;
             if (is_on && fc_hf_is_among(member->string, foreign_structures[i].keys)) {
                 fc_error problem;
                 fc_error_set(&problem, "%s, which cannot be represented",

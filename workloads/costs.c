@@ -3,18 +3,18 @@
 static const double watts_per_kw = 1000;
 static const double seconds_per_month = FC_SECONDS_PER_YEAR / 12;
 
-/* A server holds whole scale-up domains, so an NVL72 rack used as a domain of 64 idles 8 GPUs. */
-static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system) {
-    const uint32_t gpus = (uint32_t)system->gpus;
-    const uint32_t domain = (uint32_t)system->scale_up_domain;
-    const uint32_t slots = (uint32_t)spec->server_gpus;
-    const uint32_t used = domain < slots ? slots - slots % domain : slots;
-    return (gpus + used - 1) / used;
-}
-
 static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *system) {
     return system->spec.scale_up.link.preset == spec->included_scale_up &&
            system->scale_up_domain <= spec->server_gpus;
+}
+
+/* A server's own fabric holds whole domains: an NVL72 rack used as a domain of 64 idles 8 GPUs. */
+static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system) {
+    const uint32_t gpus = (uint32_t)system->gpus;
+    const uint32_t slots = (uint32_t)spec->server_gpus;
+    const uint32_t idle =
+        server_holds_scale_up(spec, system) ? slots % (uint32_t)system->scale_up_domain : 0;
+    return (gpus + slots - idle - 1) / (slots - idle);
 }
 
 /* Where NICs have no price of their own, those in the server's price stand. */

@@ -19,6 +19,7 @@ const char *fc_failure_cause_label(fc_failure_cause cause) {
     return labels[cause];
 }
 
+/* The copper of a scale-up fabric is left to the GPUs' rate, which was measured with NVLink's. */
 static double add_failure_rates(const fc_reliability_spec *spec, const fc_system *system,
                                 const fc_costs *costs, double *failures_per_s) {
     const double gpus = (double)system->gpus;
@@ -27,7 +28,8 @@ static double add_failure_rates(const fc_reliability_spec *spec, const fc_system
         [FC_FAILURE_HOST] = fc_max(gpus / (double)system->gpus_per_node, 1),
         [FC_FAILURE_SOFTWARE] = gpus,
         [FC_FAILURE_NIC] = (double)costs->network.nics,
-        [FC_FAILURE_CABLE] = (double)(costs->network.cables + costs->scale_up.cables),
+        [FC_FAILURE_CABLE] =
+            (double)(costs->network.cables + costs->scale_up.part[FC_PART_FIBRE].count),
         [FC_FAILURE_SWITCH] = (double)(costs->network.switches + costs->scale_up.switches),
     };
     double total_per_s = 0;

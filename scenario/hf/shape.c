@@ -100,10 +100,10 @@ static void read_layer_overrides(reader *self, const cJSON *layers) {
     bool fits = cJSON_GetArraySize(layers) == shape->layers - shape->sliding_layers &&
                 cJSON_IsObject(layers->child);
     const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, layers) {
+    cJSON_ArrayForEach (item, layers) {
         fits = fits && cJSON_Compare(item, layers->child, true);
     }
-    cJSON_ArrayForEach(item, layers->child) {
+    cJSON_ArrayForEach (item, layers->child) {
         fits = fits && fc_hf_is_among(item->string, "head_dim num_key_value_heads");
     }
     if (!fits) {

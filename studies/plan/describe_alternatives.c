@@ -15,11 +15,16 @@ static void add_change(const char *what, double change_usd, char *text, size_t c
     }
 }
 
-static void add_cost_changes(const fc_costs *own, const fc_costs *best, fc_cost_basis basis, char *text, size_t capacity) {
+static void add_cost_changes(const fc_costs *own, const fc_costs *best, fc_cost_basis basis,
+                             char *text, size_t capacity) {
     add_change("servers", own->servers_usd - best->servers_usd, text, capacity);
-    add_change("fabric", own->fabric_usd + own->nics_usd - (best->fabric_usd + best->nics_usd), text, capacity);
+    add_change("fabric", own->fabric_usd + own->nics_usd - (best->fabric_usd + best->nics_usd),
+               text, capacity);
     if (basis == FC_COST_OWNERSHIP) {
-        add_change("running", own->ownership_usd - own->purchase_usd - (best->ownership_usd - best->purchase_usd), text, capacity);
+        add_change("running",
+                   own->ownership_usd - own->purchase_usd -
+                       (best->ownership_usd - best->purchase_usd),
+                   text, capacity);
     }
 }
 
@@ -37,7 +42,8 @@ static void add_cause(const fc_train_result *loser, const fc_train_result *best,
     }
     if (worst != FC_PART_COMPUTE) {
         fc_text_append(
-            text, capacity, "; %s: %s of the step against %s", fc_step_part_label((fc_step_part)worst),
+            text, capacity, "; %s: %s of the step against %s",
+            fc_step_part_label((fc_step_part)worst),
             fc_show(loser->step.part_s[worst] / loser->step.time_s, FC_UNIT_FRACTION).text,
             fc_show(best->step.part_s[worst] / best->step.time_s, FC_UNIT_FRACTION).text);
     }

@@ -51,7 +51,8 @@ static size_t keep_unbeaten(const fc_proposal *points, size_t count, const fc_pr
 static size_t keep_worthwhile(const fc_proposal **points, size_t count, const fc_proposal *keep) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || points[i] == keep || points[i]->days < (1 - least_gain) * points[kept - 1]->days) {
+        if (kept == 0 || points[i] == keep ||
+            points[i]->days < (1 - least_gain) * points[kept - 1]->days) {
             points[kept++] = points[i];
         }
     }

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "workloads/step/counts.h"
+
 /* Sizes are tried in blocks. All in a block are pruned against the best of the earlier blocks, so
  * threads share nothing and their order does not matter. */
 enum { BLOCK_SIZES = 64 };
@@ -22,8 +24,10 @@ static int64_t domain_of(const fc_scenario *scenario, int64_t domain) {
 }
 
 int64_t fc_size_unit(const fc_scenario *scenario, int64_t domain) {
+    const int64_t joined = domain_of(scenario, domain);
+    const int64_t server = scenario->costs.server_gpus;
     return fc_max_count(scenario->hardware.gpus_per_node,
-                        fc_min_count(domain_of(scenario, domain), scenario->costs.server_gpus));
+                        joined <= server ? joined : fc_gcd(joined, server));
 }
 
 /* Groups of 16, 32 or 64 ranks pack whole into a rack of 72 only if it idles 8 GPUs. */
