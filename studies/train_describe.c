@@ -6,7 +6,7 @@ static const double largest_usual_batch_tokens = 70e6;
 
 #define SHOW(value, unit) (fc_show((double)(value), (unit)).text)
 
-static const char *model_title(const fc_model_spec *model) {
+const char *fc_model_title(const fc_model_spec *model) {
     if (model->name != NULL && model->name[0] != '\0') {
         return model->name;
     }
@@ -16,7 +16,7 @@ static const char *model_title(const fc_model_spec *model) {
 static void describe_answer(const fc_case *input, const fc_train_result *result,
                             fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
-    FC_DOC_SAY(document, "%s trains on %s tokens in %s on %s x %s.", model_title(&scenario->model),
+    FC_DOC_SAY(document, "%s trains on %s tokens in %s on %s x %s.", fc_model_title(&scenario->model),
                SHOW(scenario->training.tokens, FC_UNIT_LARGE_COUNT),
                SHOW(result->days, FC_UNIT_DAYS), SHOW(result->gpus, FC_UNIT_COUNT),
                fc_preset_of(scenario->hardware.gpu.preset)->title);
