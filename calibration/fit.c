@@ -7,8 +7,8 @@
 #include <gsl/gsl_multifit_nlinear.h>
 #include <math.h>
 
-/* The first round uses a nearly quadratic loss, which has fewer false minima. */
-#define SMOOTH_NOISE 0.3
+/* The first round uses at least this noise, since a smoother loss has fewer false minima. */
+#define SMOOTH_NOISE 0.1
 /* A round ends when an iteration gains less than this share of the cost. */
 #define LEAST_GAIN 2e-4
 /* A start at a bound moves inside by this share of itself, where x still has a slope. */
@@ -20,6 +20,7 @@ enum { ROUNDS = 3, MOST_ITERATIONS = 40 };
 
 typedef struct {
     fc_fit_problem problem;
+    fc_loss loss;
     double least_noise;
     double values[FC_MAX_UNKNOWNS];
     double anchors[FC_MAX_UNKNOWNS]; /* x at the priors */
@@ -50,21 +51,29 @@ static void take_variables(fit_state *state, const gsl_vector *x) {
     fc_fit_problem_errors(&state->problem, state->values, state->errors);
 }
 
-static double noise_of(const fit_state *state, size_t observation) {
-    return fc_max(state->problem.observed[observation].noise, state->least_noise);
+/* The signed root of a loss at z = error / noise, and its derivative. */
+typedef struct {
+    double value, slope;
+} loss_root;
+
+/* With h = sqrt(1 + z^2), the loss 2 (h - 1) is 2 z^2 / (1 + h). */
+static loss_root soft_l1_root(double z) {
+    const double h = sqrt(1 + z * z);
+    return (loss_root){z * sqrt(2 / (1 + h)), sqrt((1 + h) / 2) / h};
 }
 
-/* With z = error / noise and h = sqrt(1 + z^2), the root of the loss is z sqrt(2 / (1 + h)), and
- * its derivative is sqrt((1 + h) / 2) / h. */
-static double residual_of(const fit_state *state, size_t observation) {
-    const double z = state->errors[observation] / noise_of(state, observation);
-    return z * sqrt(2 * state->problem.observed[observation].weight / (1 + hypot(1, z)));
+static loss_root cauchy_root(double z) {
+    const double growth = z * z / 4;
+    const double root = copysign(2 * sqrt(log1p(growth)), z);
+    return (loss_root){root, root != 0 ? z / (root * (1 + growth)) : 1};
 }
 
-static double residual_slope(const fit_state *state, size_t observation) {
-    const double h = hypot(1, state->errors[observation] / noise_of(state, observation));
-    return sqrt(state->problem.observed[observation].weight * (1 + h) / 2) /
-           (h * noise_of(state, observation));
+static loss_root residual_of(const fit_state *state, size_t observation) {
+    const fc_weighted_row *row = &state->problem.observed[observation];
+    const double noise = fc_max(row->noise, state->least_noise);
+    const double z = state->errors[observation] / noise;
+    const loss_root root = state->loss == FC_LOSS_CAUCHY ? cauchy_root(z) : soft_l1_root(z);
+    return (loss_root){sqrt(row->weight) * root.value, sqrt(row->weight) * root.slope / noise};
 }
 
 /* The residuals are the observations, then the priors, then the tethers. */
@@ -73,7 +82,7 @@ static int residuals(const gsl_vector *x, void *context, gsl_vector *out) {
     const size_t observations = state->problem.observation_count;
     take_variables(state, x);
     for (size_t i = 0; i < observations; i++) {
-        gsl_vector_set(out, i, residual_of(state, i));
+        gsl_vector_set(out, i, residual_of(state, i).value);
     }
     for (size_t j = 0; j < x->size; j++) {
         const fc_constant *unknown = &state->problem.unknowns[j];
@@ -91,7 +100,7 @@ static void slopes_by_log_value(fit_state *state, gsl_matrix *out) {
     fc_fit_problem_slopes(&state->problem, state->values, state->errors, out);
     for (size_t i = 0; i < observations; i++) {
         gsl_vector_view row = gsl_matrix_row(out, i);
-        gsl_vector_scale(&row.vector, residual_slope(state, i));
+        gsl_vector_scale(&row.vector, residual_of(state, i).slope);
     }
     for (size_t j = 0; j < out->size2; j++) {
         gsl_matrix_set(out, observations + j, j, 1 / state->problem.unknowns[j].prior_log_sd);
@@ -205,7 +214,7 @@ fc_status fc_fit(const fc_fit_data *data, fc_constant *constants, size_t count,
     if (count == 0) {
         return FC_OK;
     }
-    fit_state state = {0};
+    fit_state state = {.loss = data->loss};
     fc_status status = fc_fit_problem_open(data->inputs, data->rows, data->row_count, constants,
                                            count, &state.problem, error);
     if (status == FC_OK) {

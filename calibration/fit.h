@@ -1,16 +1,23 @@
 /* The one fitter behind `make refit`, `validate --left-out` and `calibrate`. It minimises
  *   sum over observations of weight x loss(ln(predicted / measured) / noise)
  *   + sum over constants of (ln(value / prior) / prior_log_sd)^2
- * with the soft-L1 loss, 2 (sqrt(1 + z^2) - 1), and keeps each value inside its range. */
+ * and keeps each value inside its range. */
 #ifndef FC_CALIBRATION_FIT_H
 #define FC_CALIBRATION_FIT_H
 
 #include "calibration/fit_problem.h"
 
+/* Both are z^2 for a small z. */
+typedef enum {
+    FC_LOSS_SOFT_L1, /* 2 (sqrt(1 + z^2) - 1): the pull of a row levels off with its error */
+    FC_LOSS_CAUCHY   /* 4 ln(1 + z^2 / 4): it fades, so one odd cluster cannot drag a constant */
+} fc_loss;
+
 typedef struct {
     const fc_inputs *inputs;
     const fc_weighted_row *rows;
     size_t row_count;
+    fc_loss loss;
     bool
         starts_close; /* the values come from a like fit, so the first, smoother round is skipped */
 } fc_fit_data;

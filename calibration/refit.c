@@ -1,9 +1,8 @@
 #include "calibration/refit.h"
 
 #include "calibration/error_model.h"
-#include "calibration/fit.h"
 
-/* Errors under this count squared, larger ones linearly, so the fit follows the median. */
+/* Errors under this count squared and larger ones less, so the fit follows the median. */
 #define NOISE 0.04
 /* Rows of one group resemble each other, so every group is worth this many observations, however
  * many rows it has. Only a group of fewer than FULL_GROUP_ROWS is worth less. */
@@ -11,8 +10,8 @@
 #define FULL_GROUP_ROWS 6.0
 
 const fc_stage fc_stages[FC_STAGES] = {
-    {"collectives", "model/constants/collectives.json", FC_MEASURED_COLLECTIVE},
-    {"training", "workloads/constants/training.json", FC_MEASURED_TRAINING}};
+    {"collectives", "model/constants/collectives.json", FC_MEASURED_COLLECTIVE, FC_LOSS_CAUCHY},
+    {"training", "workloads/constants/training.json", FC_MEASURED_TRAINING, FC_LOSS_SOFT_L1}};
 
 bool fc_stage_owns(const fc_stage *stage, const fc_constant *shipped) {
     return strcmp(shipped->source, stage->path) == 0;
@@ -54,7 +53,7 @@ fc_status fc_refit(const fc_stage *stage, const fc_measurements *set, const char
         }
     }
     fc_arena arena = {0};
-    fc_fit_data data = {.inputs = inputs};
+    fc_fit_data data = {.inputs = inputs, .loss = stage->loss};
     fc_status status = weigh_rows(stage, set, left_out, &arena, &data, error);
     if (status == FC_OK) {
         status = fc_fit(&data, constants, count, NULL, error);

@@ -2,14 +2,15 @@
 #ifndef FC_CALIBRATION_REFIT_H
 #define FC_CALIBRATION_REFIT_H
 
+#include "calibration/fit.h"
 #include "calibration/groups.h"
-#include "calibration/predict.h"
 
 /* One file of constants and the rows that it is fitted to. Later stages build on earlier ones. */
 typedef struct {
     const char *name;
     const char *path;
     fc_measured_kind kind;
+    fc_loss loss;
 } fc_stage;
 
 enum { FC_STAGES = 2, FC_MAX_LEFT_OUT_GROUPS = 200 };

@@ -11,7 +11,7 @@
 enum { SAMPLE_ROWS = 250 };
 
 /* The data identify a constant if they cut its uncertainty to this share of the prior's. */
-#define IDENTIFIED_SHARE 0.7
+#define IDENTIFIED_SHARE 0.85
 #define NORMAL_P975 1.96
 
 /* Fills `after` under these constants. */
@@ -100,7 +100,7 @@ static fc_status fit_all_rows(fc_calibration *self, fc_unknowns *unknowns, fc_er
         return FC_OUT_OF_MEMORY(error);
     }
     gsl_matrix_view covariance = gsl_matrix_view_array(cells, count, count);
-    const fc_fit_data data = {&self->inputs, self->rows, self->row_count, true};
+    const fc_fit_data data = {&self->inputs, self->rows, self->row_count, FC_LOSS_SOFT_L1, true};
     FC_TRY(fc_fit(&data, unknowns->items, count, &covariance.matrix, error));
     if (gsl_linalg_cholesky_decomp1(&covariance.matrix) != GSL_SUCCESS ||
         gsl_linalg_cholesky_invert(&covariance.matrix) != GSL_SUCCESS) {

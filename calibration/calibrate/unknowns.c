@@ -4,11 +4,13 @@
 #include "core/text.h"
 #include "scenario/value.h"
 
-/* How far one cluster is expected to lie from the shipped value, as a share of the uncertainty that
- * the constant had before any fit. One that the shipped fit shares among all hardware describes
- * the software's design, and moves least. */
-#define HARDWARE_PRIOR_SHARE 1.0
-#define SHARED_PRIOR_SHARE 0.25
+/* A cluster's own constants are as uncertain as they were before any fit. Those that describe the
+ * software's design keep only this share of that: the ones that the shipped fit shares among all
+ * hardware, and the pipelining of middle sizes. There a library's erratic choice of protocol looks
+ * like a slower pipeline, which the forecast would multiply by the number of hops. */
+#define DESIGN_PRIOR_SHARE 0.25
+static const char *const pipelining_names[] = {"slice_time", "fill_time"};
+
 /* The prior of a parameter that the user names: within a factor of e, two times in three. */
 #define NAMED_LOG_SD 1.0
 
@@ -87,6 +89,15 @@ static fc_status add_if_free(fc_unknowns *unknowns, const fc_scenario *scenario,
     return add_unknown(unknowns, scenario, asked, error);
 }
 
+static bool describes_design(fc_key key) {
+    for (size_t i = 0; i < FC_COUNT_OF(pipelining_names); i++) {
+        if (strcmp(fc_key_parameter(key)->name, pipelining_names[i]) == 0) {
+            return true;
+        }
+    }
+    return scoped_shipped(key) == NULL;
+}
+
 static bool is_fitted_to(const fc_constant *shipped, fc_measured_kind kind) {
     for (size_t s = 0; s < FC_STAGES; s++) {
         if (fc_stages[s].kind == kind && fc_stage_owns(&fc_stages[s], shipped)) {
@@ -107,8 +118,7 @@ fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenar
     for (size_t i = 0; i < catalog->constant_count; i++) {
         const fc_constant *shipped = &catalog->constants[i];
         if (is_fitted_to(shipped, kind)) {
-            const double share =
-                scoped_shipped(shipped->key) != NULL ? HARDWARE_PRIOR_SHARE : SHARED_PRIOR_SHARE;
+            const double share = describes_design(shipped->key) ? DESIGN_PRIOR_SHARE : 1;
             FC_TRY(add_if_free(unknowns, scenario,
                                (request){shipped->key, share * shipped->prior_log_sd, 0}, error));
         }

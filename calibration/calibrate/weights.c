@@ -23,7 +23,8 @@ static double noise_of(const fc_accuracy *accuracy) {
 }
 
 /* Neighbouring sizes miss alike where the model, not chance, is at fault. Rows whose errors have
- * the autocorrelation r are each worth (1 - r) / (1 + r) independent ones. */
+ * the autocorrelation r are each worth (1 - r) / (1 + r) independent ones. The fit has
+ * absorbed part of what they share, so r understates it, and the worth is squared. */
 static double worth_of_a_row(const fc_calibration *self, double *scores) {
     for (size_t i = 0; i < self->row_count; i++) {
         const fc_prediction *after = &self->after[i];
@@ -32,7 +33,7 @@ static double worth_of_a_row(const fc_calibration *self, double *scores) {
     }
     const double likeness = gsl_stats_lag1_autocorrelation(scores, 1, self->row_count);
     const double r = isfinite(likeness) ? fc_clamp(likeness, 0, MOST_AUTOCORRELATION) : 0;
-    return (1 - r) / (1 + r);
+    return pow((1 - r) / (1 + r), 2);
 }
 
 fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
