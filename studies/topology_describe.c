@@ -37,21 +37,25 @@ static void say_answer(const char *subject, int64_t gpus, fabric_view view, fc_d
                fc_show(parts->power_watts, FC_UNIT_WATTS).text);
 }
 
-static void say_limit(fabric_view view, fc_document *document) {
+static const char *limit_of(fabric_view view) {
     const fc_topology_spec *spec = &view.spec->topology;
+    const bool has_failures = spec->failed_links > 0;
+    if (spec->oversubscription > 1 || spec->spine_oversubscription > 1) {
+        return has_failures ? "the oversubscribed links and the failed ones"
+                            : "the oversubscribed links";
+    }
+    if (has_failures) {
+        return "its busiest links and the failed ones";
+    }
+    return view.result->graph.collisions > 0 ? "flows that collide" : "its busiest links";
+}
+
+static void say_limit(fabric_view view, fc_document *document) {
     const fc_graph_measures *graph = &view.result->graph;
     const char *section = view.fabric->site.section;
     if (graph->all_to_all_share < near_full_rate) {
-        const bool is_tapered = spec->oversubscription > 1 || spec->spine_oversubscription > 1;
-        const bool has_switches = fc_topologies[view.fabric->kind]->has_switches;
-        const bool lost_only_to_failures =
-            graph->all_to_all_share >= near_full_rate * (1 - spec->failed_links);
         FC_DOC_SAY(document, "All-to-all reaches %s of the endpoints' rate, limited by %s.",
-                   fc_show(graph->all_to_all_share, FC_UNIT_FRACTION).text,
-                   lost_only_to_failures                   ? "the failed links"
-                   : is_tapered                            ? "the oversubscribed links"
-                   : has_switches && graph->collisions > 0 ? "flows that collide"
-                                                           : "its busiest links");
+                   fc_show(graph->all_to_all_share, FC_UNIT_FRACTION).text, limit_of(view));
     }
     if (graph->collisions > 0 &&
         graph->permutation_share < near_full_rate * graph->all_to_all_share) {

@@ -165,8 +165,8 @@ TEST(a_dragonfly_needs_detours_for_a_shift) {
 
 TEST(each_optical_phase_has_all_the_transceivers) {
     fc_case input;
-    load_case(&input, "cluster.gpus=128 network.topology=optical-alternating network.ports=14");
-    const double all = 14 * input.system.network.route[0].bytes_per_s;
+    load_case(&input, "cluster.gpus=128 network.topology=optical-alternating network.ports=9");
+    const double all = 9 * input.system.network.route[0].bytes_per_s;
     const fc_group_path mesh = place(&input, 8, 1);
     const fc_group_path rail = place(&input, 16, 8);
     assert_int_equal(mesh.network.members, 1);
@@ -183,7 +183,7 @@ static void vary_fabric(fc_fabric_spec *fabric, bool is_network, test_random *ra
     spec->routing = (fc_routing)random_count(random, 0, FC_ROUTING_SPRAYED);
     spec->radix = (int64_t)random_log_uniform(random, 4, 2000);
     spec->ports = random_count(random, 1, 4);
-    spec->tiers = random_count(random, 0, 4) == 0 ? random_count(random, 1, 4) : FC_AUTO;
+    spec->tiers = random_count(random, 0, 4) == 0 ? random_count(random, 1, FC_MAX_TIERS) : FC_AUTO;
     spec->oversubscription =
         random_count(random, 0, 2) == 0 ? random_log_uniform(random, 1, 64) : 1;
     spec->spine_oversubscription =

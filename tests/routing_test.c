@@ -107,6 +107,30 @@ TEST(three_tiers_have_four_chances_to_collide) {
     }
 }
 
+TEST(the_worst_leaf_keeps_what_random_failures_leave_it) {
+    enum { UPLINKS = 32, TRIALS = 300 };
+    static const double shares[] = {0.001, 0.01, 0.05, 0.1, 0.2};
+    test_random random = {.state = 5};
+    for (size_t i = 0; i < FC_COUNT_OF(shares); i++) {
+        for (int leaves = 1; leaves <= 64; leaves *= 4) {
+            double kept = 0;
+            for (int trial = 0; trial < TRIALS; trial++) {
+                double fewest = UPLINKS;
+                for (int leaf = 0; leaf < leaves; leaf++) {
+                    int working = 0;
+                    for (int link = 0; link < UPLINKS; link++) {
+                        working += random_uniform(&random) > shares[i];
+                    }
+                    fewest = fc_min(fewest, working);
+                }
+                kept += fewest / UPLINKS / TRIALS;
+            }
+            const fc_topology_spec spec = {.failed_links = shares[i]};
+            assert_near(fc_worst_working_share(&spec, UPLINKS, leaves), kept, 0.03);
+        }
+    }
+}
+
 TEST(more_links_or_flows_never_slow_a_flow) {
     test_random random = {.state = 11};
     for (int i = 0; i < 20000; i++) {
@@ -133,6 +157,7 @@ int main(void) {
         cmocka_unit_test(ecmp_agrees_with_hashed_flows),
         cmocka_unit_test(fixed_routes_collide_on_the_way_up_only),
         cmocka_unit_test(three_tiers_have_four_chances_to_collide),
+        cmocka_unit_test(the_worst_leaf_keeps_what_random_failures_leave_it),
         cmocka_unit_test(more_links_or_flows_never_slow_a_flow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

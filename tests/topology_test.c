@@ -167,8 +167,9 @@ TEST(taper_and_failures_cut_all_to_all) {
     assert_column("switches", 32 + 8, "%s network.oversubscription=3", pod);
     assert_column("bisection_links", 256, "%s network.oversubscription=3", pod);
     assert_column("all_to_all_share", 1 / (3 * leaving), "%s network.oversubscription=3", pod);
-    assert_column("all_to_all_share", 0.9 / (3 * leaving),
-                  "%s network.oversubscription=3 network.failed_links=10%%", pod);
+    assert_between(
+        COLUMN("all_to_all_share", "%s network.oversubscription=3 network.failed_links=10%%", pod),
+        0.7 / (3 * leaving), 0.9 / (3 * leaving));
     assert_column("bisection_links", 3072 / 2 / 3,
                   "cluster.gpus=3072 network.radix=64 network.spine_oversubscription=3 "
                   "network.topology=fat-tree network.tiers=3");
@@ -199,7 +200,8 @@ TEST(contradictions_are_refused_by_name) {
         {"network.topology=torus network.oversubscription=2", "network.oversubscription does not"},
         {"cluster.gpus=128 network.topology=switch", "network.radix = 64"},
         {"cluster.gpus=4096 network.tiers=2", "2 tiers"},
-        {"cluster.gpus=4096 network.planes=3", "network.planes = 3 must divide"},
+        {"cluster.gpus=1024 network.tiers=8", "at most 3"},
+{"cluster.gpus=4096 network.planes=3", "network.planes = 3 must divide"},
         {"cluster.gpus=300000 network.topology=dragonfly", "at most 513"},
         {"network.topology=dragonfly network.dims=32x32x32", "95 ports"},
         {"scale_up.domain=12", "scale_up.domain = 12"},

@@ -56,6 +56,13 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
         shape->switches_per_group = switches;
         shape->global_ports = 0;
     }
+    const int64_t global_links = shape->switches_per_group * shape->global_ports;
+    shape->working_local_links =
+        (double)shape->local_ports *
+        fc_worst_working_share(topology, shape->local_ports, shape->planes * switches);
+    shape->working_global_links =
+        (double)global_links *
+        fc_worst_working_share(topology, global_links, shape->planes * shape->groups);
     const double edge_m = spec->link.cable_length_m;
     fabric->route[SAME_SWITCH] = fc_fabric_route(spec, fabric, 1, edge_m);
     fabric->route[SAME_GROUP] = fc_fabric_route(spec, fabric, 2, edge_m);
@@ -68,15 +75,14 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
 }
 
 /* `senders` ports' worth of traffic leaves a switch or a group for `targets` of its `others`, over
- * `links` shared evenly among the others. Minimal routes use only the links to the targets.
+ * `working` links shared evenly among the others. Minimal routes use only the links to the targets.
  * Adaptive routing also detours through a third party (Valiant), which costs two links for one. */
 static double spread_stretch(const fc_topology_spec *spec, double senders, double peers,
-                             double links, double targets, double others) {
-    const double working = links * (1 - spec->failed_links);
+                             double working, double targets, double others) {
     const double direct = working * fc_clamp(targets, 1, others) / others;
     const bool detours = spec->routing == FC_ROUTING_ADAPTIVE;
     return fc_routing_stretch(spec,
-                              (fc_crossing){.senders = senders * fc_working_edge_share(spec),
+                              (fc_crossing){.senders = senders,
                                             .peers = peers,
                                             .uplinks = detours ? (direct + working) / 2 : direct,
                                             .tier = 1});
@@ -101,10 +107,11 @@ typedef struct {
 } pattern;
 
 /* Local links carry the traffic inside a group, and that on its way to and from global ports. */
-static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape, pattern traffic) {
-    const double per_switch = (double)shape->endpoints_per_switch;
+static double stretch_of(const fc_topology_spec *spec, const fc_fabric *fabric, pattern traffic) {
+    const fc_dragonfly *shape = &fabric->shape.dragonfly;
+    const double per_switch = (double)shape->endpoints_per_switch * fabric->working_ports;
     const double per_group = (double)shape->switches_per_group;
-    const double local_links = (double)shape->local_ports;
+    const double local_links = shape->working_local_links;
     const double other_groups = (double)(shape->groups - 1);
     double stretch = 1;
     if (local_links > 0 && traffic.switch_share > traffic.group_share) {
@@ -112,16 +119,16 @@ static double stretch_of(const fc_topology_spec *spec, const fc_dragonfly *shape
                                  traffic.peers, local_links, traffic.switches, per_group - 1);
     }
     if (traffic.group_share > 0) {
-        const double ports = (double)shape->global_ports;
+
         stretch = fc_max(stretch, spread_stretch(spec, per_switch * per_group * traffic.group_share,
-                                                 traffic.peers, per_group * ports, traffic.groups,
-                                                 other_groups));
+                                                 traffic.peers, shape->working_global_links,
+                                                 traffic.groups, other_groups));
         if (local_links > 0) {
 
             const double local_hops =
                 traffic.switch_share + traffic.group_share * (local_hops_between_groups(shape) - 1);
             stretch = fc_max(stretch, spread_stretch(spec, per_switch * local_hops, traffic.peers,
-                                                     local_links, local_links, local_links));
+                                                     local_links, 1, 1));
         }
     }
     return stretch;
@@ -149,7 +156,7 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_memb
             ring.group_share > 0 ? fc_share_leaving(group.members, 1 / ring.group_share) : 0,
         .switches = fc_min(reach_gpus, group_gpus) / fc_max(switch_gpus, group.step_gpus) - 1,
         .groups = reach_gpus / fc_max(group_gpus, group.step_gpus) - 1};
-    const double ports = fabric->ports_per_gpu * fc_working_edge_share(spec);
+    const double ports = fabric->ports_per_gpu * fabric->working_ports;
     const double bytes_per_s = ports * route[level].bytes_per_s;
     path->switch_levels = level + 1;
     path->switch_radix = spec->radix;
@@ -159,15 +166,15 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_memb
         (ring.switch_share - ring.group_share) * route[SAME_GROUP].latency_s +
         ring.group_share * route[OTHER_GROUP].latency_s;
     path->injection_bytes_per_s = ports * route[SAME_SWITCH].bytes_per_s;
-    path->neighbour_bytes_per_s = bytes_per_s / stretch_of(spec, shape, ring);
-    path->exchange_bytes_per_s = bytes_per_s / stretch_of(spec, shape, exchange);
+    path->neighbour_bytes_per_s = bytes_per_s / stretch_of(spec, fabric, ring);
+    path->exchange_bytes_per_s = bytes_per_s / stretch_of(spec, fabric, exchange);
     path->cross_rail_bytes_per_s = shape->rails_meet ? path->exchange_bytes_per_s : 0;
 }
 
 /* Of `endpoints` dealt in order to blocks of `size`, the share of pairs in different blocks. */
 static double share_apart(int64_t endpoints, int64_t size) {
     const int64_t rest = endpoints % size;
-    const double together = (double)((endpoints - rest) * size + rest * rest);
+    const double together = (double)(endpoints - rest) * (double)size + (double)(rest * rest);
     const double all = (double)endpoints;
     return endpoints > 1 ? (all * all - together) / (all * (all - 1)) : 0;
 }
@@ -181,8 +188,7 @@ static int64_t bisection_links(const fc_dragonfly *shape) {
     const int64_t pair_links = switches > 1 ? shape->local_ports / (switches - 1) : 0;
     int64_t links = groups % 2 * pair_links * half_switches * (switches - half_switches);
     if (groups > 1) {
-        links +=
-            switches * shape->global_ports * half_groups * (groups - half_groups) / (groups - 1);
+        links += (int64_t)((double)(switches * shape->global_ports) * (double)(half_groups * (groups - half_groups)) / (double)(groups - 1));
     }
     return links == 0 ? shape->endpoints / 2 : fc_min_count(links, shape->endpoints / 2);
 }
@@ -214,15 +220,14 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->link_ports = 1;
     measures->virtual_channels =
         1 + (shape->groups > 1) + (spec->routing == FC_ROUTING_ADAPTIVE && level != SAME_SWITCH);
-    measures->all_to_all_share = fc_working_edge_share(spec) / stretch_of(spec, shape, traffic);
+    measures->all_to_all_share = fabric->working_ports / stretch_of(spec, fabric, traffic);
     traffic.peers = 1;
-    measures->permutation_share = fc_working_edge_share(spec) / stretch_of(spec, shape, traffic);
+    measures->permutation_share = fabric->working_ports / stretch_of(spec, fabric, traffic);
     measures->collisions = fc_routing_collisions(
         spec, (fc_crossing){.senders = (double)group_endpoints * traffic.group_share,
                             .peers = 1,
-                            .uplinks = per_group * (double)shape->global_ports});
-    measures->working_share =
-        level == SAME_SWITCH ? fc_working_edge_share(spec) : 1 - spec->failed_links;
+                            .uplinks = shape->working_global_links});
+    measures->working_share = level != SAME_SWITCH || spec->ports > 1 ? 1 - spec->failed_links : 1;
     measures->separate_planes = shape->rails_meet ? 0 : shape->planes;
     measures->farthest = fabric->route[level];
 }

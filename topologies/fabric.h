@@ -18,12 +18,14 @@ typedef struct {
 typedef struct {
     int64_t switches;
     int64_t subtrees;
-    int64_t children;     /* subtrees of the tier below, or endpoints, in the fullest subtree */
-    int64_t uplinks;      /* of each subtree; 0 at the top */
-    int64_t switch_links; /* at the fullest switch */
-    double endpoints;     /* in the fullest subtree */
-    double span_gpus;     /* consecutive GPUs whose rails stay inside one subtree */
+    int64_t children;       /* subtrees of the tier below, or endpoints, in the fullest subtree */
+    int64_t uplinks;        /* of each subtree; 0 at the top */
+    double working_uplinks; /* of the worst-hit subtree */
+    int64_t switch_links;   /* at the fullest switch */
+    double endpoints;       /* in the fullest subtree */
+    double span_gpus;       /* consecutive GPUs whose rails stay inside one subtree */
     double inverse_span_gpus;
+    double widening; /* endpoints over those of a non-blocking subtree; at least 1 */
 } fc_tree_tier;
 
 typedef struct {
@@ -62,6 +64,8 @@ typedef struct {
     int64_t global_ports; /* of each switch */
     int64_t groups;
     double gpus_per_endpoint;
+    double working_local_links;  /* of the worst-hit switch */
+    double working_global_links; /* of the worst-hit group */
     bool rails_meet;
 } fc_dragonfly;
 
@@ -76,6 +80,7 @@ typedef struct {
     bool is_built;         /* false if nothing needs it: one GPU, or one domain and no topology */
     fc_site site;
     double ports_per_gpu;
+    double working_ports; /* the share that the worst-hit endpoint or router keeps */
     fc_link link;
     union {
         fc_tree tree;

@@ -13,23 +13,26 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_memb
                   fc_fabric_path *path) {
     const fc_grid *grid = &fabric->shape.grid;
     const double router_gpus = (double)grid->gpus_per_router;
-    const double links = fc_min(group.members - 1, (double)fc_max_count(grid->degree, 1));
-    const double bytes_per_s = links * grid->link_ports * (1 - spec->failed_links) *
-                               fabric->route[0].bytes_per_s / router_gpus;
+    const double most_links = (double)fc_max_count(grid->degree, 1);
+    const double rail_links = fc_min(group.members - 1, most_links);
+    const double all_links = fc_min(rail_links * fc_max(group.rails / router_gpus, 1), most_links);
+    const double link_bytes_per_s =
+        grid->link_ports * fabric->working_ports * fabric->route[0].bytes_per_s / router_gpus;
+    (void)spec;
     path->is_full_mesh = true;
     path->latency_s = fabric->route[0].latency_s;
     path->neighbour_latency_s = path->latency_s;
-    path->injection_bytes_per_s = bytes_per_s;
-    path->neighbour_bytes_per_s = bytes_per_s;
-    path->exchange_bytes_per_s = bytes_per_s;
-    path->cross_rail_bytes_per_s = bytes_per_s;
+    path->injection_bytes_per_s = all_links * link_bytes_per_s;
+    path->neighbour_bytes_per_s = rail_links * link_bytes_per_s;
+    path->exchange_bytes_per_s = path->neighbour_bytes_per_s;
+    path->cross_rail_bytes_per_s = path->injection_bytes_per_s;
 }
 
 static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                     fc_graph_measures *measures) {
     const fc_grid *grid = &fabric->shape.grid;
     const int64_t half = grid->routers / 2;
-    const double link_share = grid->link_ports * (1 - spec->failed_links) / grid->router_ports;
+    const double link_share = grid->link_ports * fabric->working_ports / grid->router_ports;
     *measures = (fc_graph_measures){.endpoints = grid->routers,
                                     .diameter_hops = 1,
                                     .mean_hops = 1,

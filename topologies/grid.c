@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "topologies/routing.h"
+
 /* How far from square the search for an exact factor goes before it leaves places vacant. */
 enum { FACTOR_TRIES = 16 };
 
@@ -69,16 +71,19 @@ fc_status fc_grid_choose_line(const fc_topology_spec *spec, fc_fabric *fabric, f
     return fc_grid_choose_axes(spec, &fabric->site, 1, &fabric->shape.grid, error);
 }
 
-/* Whole ports go to each link while there are enough; otherwise a port's lanes are split. */
+/* Whole ports go to each link while there are enough; otherwise a port's lanes are split, as they are under alternation so that each phase has them all. */
 void fc_grid_share_ports(const fc_topology_spec *spec, int64_t degree, fc_fabric *fabric) {
     fc_grid *grid = &fabric->shape.grid;
     grid->degree = degree;
     grid->router_ports = fabric->ports_per_gpu * (double)grid->gpus_per_router;
     const double even = grid->router_ports / (double)fc_max_count(degree, 1);
-    grid->link_ports = even >= 1 ? (double)(int64_t)even : even;
+    const bool splits_lanes = even < 1 || spec->kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
+ grid->link_ports = splits_lanes ? even : (double)(int64_t)even;
     if (spec->ports_per_link != FC_AUTO) {
         grid->link_ports = fc_min(grid->link_ports, (double)spec->ports_per_link);
     }
+    fabric->working_ports = fc_worst_working_share(
+        spec, degree * fc_max_count((int64_t)grid->link_ports, 1), grid->routers);
 }
 
 void fc_grid_build(const fc_fabric_spec *spec, bool wraps, fc_fabric *fabric) {
@@ -124,6 +129,7 @@ static double uniform_load(int64_t count, bool wraps) {
 void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
                    fc_fabric_path *path) {
     const fc_grid *grid = &fabric->shape.grid;
+    (void)spec;
     const double router_gpus = (double)grid->gpus_per_router;
     double step = fc_max(group.step_gpus / router_gpus, 1);
     double left = fc_max(group.members * fc_min(group.step_gpus / router_gpus, 1), 2);
@@ -147,7 +153,7 @@ void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
         left /= places;
         step = 1;
     }
-    const double link_ports = grid->link_ports * (1 - spec->failed_links) / router_gpus;
+    const double link_ports = grid->link_ports * fabric->working_ports / router_gpus;
     const double ports = link_ports * (double)grid->degree;
     const fc_route_quality near = route_of(fabric, ring_hops);
     const fc_route_quality far = route_of(fabric, farthest);
@@ -213,7 +219,7 @@ void fc_grid_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->link_ports = grid->link_ports;
     measures->virtual_channels = 1 + has_cycle + any_order;
     measures->all_to_all_share =
-        links * grid->link_ports * (1 - spec->failed_links) / grid->router_ports;
+        links * grid->link_ports * fabric->working_ports / grid->router_ports;
     measures->permutation_share = FC_ABSENT;
     measures->collisions = FC_ABSENT;
     measures->working_share = 1 - spec->failed_links;

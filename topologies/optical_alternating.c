@@ -31,6 +31,7 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                     fc_graph_measures *measures) {
     fc_grid_measure(spec, fabric, measures);
     measures->endpoints = fabric->site.gpus;
+    measures->separate_planes = rails_of(fabric);
     measures->bisection_links *= rails_of(fabric);
 }
 

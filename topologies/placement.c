@@ -12,7 +12,7 @@ static int64_t ranks_within(int64_t block, fc_group group) {
 }
 
 static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_t members,
-                     int64_t step_gpus, fc_fabric_path *path) {
+                     int64_t step_gpus, int64_t rails, fc_fabric_path *path) {
     const double bytes_per_s = fabric->ports_per_gpu * fabric->route[0].bytes_per_s;
     *path = (fc_fabric_path){.members = members,
                              .injection_bytes_per_s = bytes_per_s,
@@ -22,7 +22,7 @@ static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_
                              .reduction = &spec->reduction,
                              .transport = &spec->transport};
     if (members > 1) {
-        const fc_members group = {(double)members, (double)step_gpus};
+        const fc_members group = {(double)members, (double)step_gpus, (double)rails};
         fc_topologies[fabric->kind]->place(&spec->topology, fabric, group, path);
     }
 }
@@ -44,8 +44,8 @@ void fc_system_place(const fc_system *system, fc_group group, fc_group_path *pat
     path->nics_per_gpu = system->nics_per_gpu;
     path->gpu = &spec->gpu;
     path->library = &spec->library;
-    place_on(fc_system_scale_up_spec(system), &system->scale_up, in_domain, group.stride,
+    place_on(fc_system_scale_up_spec(system), &system->scale_up, in_domain, group.stride, 1,
              &path->scale_up);
     place_on(&spec->network, &system->network, domains, fc_max_count(group.stride, domain),
-             &path->network);
+             in_domain, &path->network);
 }

@@ -3,6 +3,7 @@
  * destination without knowing the traffic, so its flows collide on the way up only. */
 #include "topologies/routing.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 const char *const fc_routing_names[] = {"deterministic", "ecmp", "adaptive", "sprayed", NULL};
@@ -19,6 +20,23 @@ static const struct {
                       {1.0294, 0.4917, 0.0919},
                       {1.1630, 0.4475, 0.1333},
                       {1.2672, 0.4159, 0.1703}};
+
+/* A link whose mean crowd is this many standard deviations short of full slows no flow. */
+enum { SAFE_DEVIATIONS = 5 };
+
+/* Links fail independently, so a place loses Binomial(n, f) of them. The worst of B lies z standard
+ * deviations above the mean, z = Phi^-1((B - 3/8) / (B + 1/4)) (Blom 1958). A place is never taken
+ * to be cut off: that is a failure of its nodes. */
+double fc_worst_working_share(const fc_topology_spec *spec, int64_t links, int64_t places) {
+    const double failed = spec->failed_links;
+    if (failed <= 0 || links == 0) {
+        return 1;
+    }
+    const double count = (double)places;
+    const double deviations = gsl_cdf_ugaussian_Pinv((count - 3.0 / 8) / (count + 1.0 / 4));
+    const double share = 1 - failed - deviations * sqrt(failed * (1 - failed) / (double)links);
+    return fc_max(share, fc_min(1 / (double)links, 1 - failed));
+}
 
 double fc_routing_flows(const fc_topology_spec *spec) {
     return spec->routing == FC_ROUTING_ECMP ? (double)spec->flows : 1;
@@ -41,9 +59,14 @@ double fc_routing_collisions(const fc_topology_spec *spec, fc_crossing crossing)
  * if q = 1. */
 double fc_routing_pinned_stretch(const fc_topology_spec *spec, fc_crossing crossing) {
     const double full_rate_flows = crossing.peers * fc_routing_flows(spec);
+
+    const double others = fc_routing_collisions(spec, crossing);
+    const double headroom = full_rate_flows - 1 - others;
+    if (headroom > 0 && headroom * headroom > SAFE_DEVIATIONS * SAFE_DEVIATIONS * others) {
+        return 1;
+    }
     const double choices = spec->routing == FC_ROUTING_ECMP ? 2 * crossing.tier : crossing.tier;
     const int row = (int)fc_min(choices, (double)FC_COUNT_OF(largest_normal)) - 1;
-    const double others = fc_routing_collisions(spec, crossing);
     const double variance = others * (1 - 1 / fc_max(crossing.uplinks, 1));
     const double sparse = (choices - 1) * variance;
     double crowd = 1 + others;

@@ -17,6 +17,9 @@ static inline bool fc_routing_pins_flows(fc_routing routing) {
     return routing == FC_ROUTING_DETERMINISTIC || routing == FC_ROUTING_ECMP;
 }
 
+/* Of `places` that each have `links`, the share of them that the worst hit expects to keep. */
+double fc_worst_working_share(const fc_topology_spec *spec, int64_t links, int64_t places);
+
 /* The flows that one connection is split into. */
 double fc_routing_flows(const fc_topology_spec *spec);
 

@@ -1,5 +1,7 @@
 #include "topologies/topology.h"
 
+#include "topologies/routing.h"
+
 const char *const fc_topology_names[] = {
     "auto",      "fat-tree", "rail-optimized", "rail-only", "dragonfly",           "torus", "mesh",
     "hypercube", "ring",     "full-mesh",      "switch",    "optical-alternating", NULL};
@@ -51,6 +53,11 @@ fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_
     fabric->kind = kind;
     fabric->ports_per_gpu =
         (double)(site->endpoints_per_host * spec->topology.ports) / (double)site->gpus_per_host;
+    /* An endpoint with one port is taken to keep it: without it the node is down. */
+    const int64_t endpoints = site->hosts * site->endpoints_per_host;
+    const int64_t ports = spec->topology.ports;
+    fabric->working_ports =
+        ports > 1 ? fc_worst_working_share(&spec->topology, ports, endpoints) : 1;
     FC_TRY(refuse_unread(&spec->topology, fabric, error));
     return fc_topologies[kind]->build(spec, fabric, error);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     double members;
     double step_gpus;
+    double rails; /* ranks of the group in each member */
 } fc_members;
 
 /* Hops are links, from endpoint to endpoint. Throughputs are shares of an endpoint's rate. */
@@ -95,12 +96,6 @@ fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fa
 /* The planes that a host's ports are dealt to, and whether any two GPUs then share one. */
 fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
                            bool *rails_meet, fc_error *error);
-
-/* The share of its ports that an endpoint keeps. One with a single port is taken to work: without
- * it the node is down, which is a matter of reliability. */
-static inline double fc_working_edge_share(const fc_topology_spec *spec) {
-    return spec->ports > 1 ? 1 - spec->failed_links : 1;
-}
 
 /* Of a member's all-to-all traffic, the share bound for members outside its block of `inside`. */
 static inline double fc_share_leaving(double members, double inside) {

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "topologies/routing.h"
+
 enum { LEAF_SPLITS_TRIED = 8 };
 
 fc_status fc_tree_plan_in_order(const fc_topology_spec *spec, const fc_site *site,
@@ -103,22 +105,27 @@ static void size_leaves(const fc_topology_spec *spec, double gpus_per_endpoint, 
                                     gpus_per_endpoint};
 }
 
-/* Adds tiers above the leaves until one can be the top; false if none up to `most` can. */
-static bool size_upper_tiers(const fc_topology_spec *spec, int64_t least, int64_t most,
-                             fc_tree *tree) {
+/* Adds tiers above the leaves until one can be the top. */
+static fc_status size_upper_tiers(const fc_topology_spec *spec, int64_t asked, fc_fabric *fabric, fc_error *error) {
+ fc_tree *tree = &fabric->shape.tree;
+ const char *section = fabric->site.section;
+ const int64_t most = asked == FC_AUTO ? FC_MAX_TIERS : asked;
     int64_t switch_uplinks = tree->tier[0].uplinks;
     for (int64_t t = 1; t < most; t++) {
         const fc_tree_tier *below = &tree->tier[t - 1];
         fc_tree_tier *tier = &tree->tier[t];
-        if (below->subtrees <= spec->radix && t + 1 >= least) {
+        if (below->subtrees <= spec->radix && t + 1 >= asked) {
             const int64_t columns = below->uplinks / switch_uplinks;
             *tier = (fc_tree_tier){.subtrees = 1, .children = below->subtrees};
             tier->switches = columns * top_switches(below->subtrees, switch_uplinks, spec->radix);
             tier->switch_links = fc_ceil_div(below->subtrees * below->uplinks, tier->switches);
             tree->tiers = t + 1;
-            return true;
+            return FC_OK;
         }
-        const double taper = t == 1 ? spec->spine_oversubscription : 1;
+        if (below->subtrees == 1) {
+ return FC_REFUSE(error, "%s.tiers = %lld is more than so few endpoints can use; at most %lld are allowed", section, (long long)asked, (long long)t + 1);
+}
+ const double taper = t == 1 ? spec->spine_oversubscription : 1;
         tier->children = fc_min_count(down_ports(spec->radix, taper), below->subtrees);
         tier->subtrees = fc_ceil_div(below->subtrees, tier->children);
         switch_uplinks = up_ports(spec->radix, tier->children, taper);
@@ -131,7 +138,7 @@ static bool size_upper_tiers(const fc_topology_spec *spec, int64_t least, int64_
                                   (double)tree->rails_per_leaf;
         tier->span_gpus = tree->tier[0].span_gpus * fc_max(whole_rows, 1);
     }
-    return false;
+    return FC_REFUSE(error, "%lld endpoints do not fit on %lld tier%s of switches with %s.radix = %lld; raise the radix, or %s", (long long)(tree->rails * tree->rail_endpoints), (long long)most, most == 1 ? "" : "s", section, (long long)spec->radix, fabric->kind == FC_TOPOLOGY_SWITCH ? "choose the fat-tree topology" : "add tiers or planes");
 }
 
 static void size_single_tier(const fc_topology_spec *spec, const fc_tree_plan *plan,
@@ -153,19 +160,10 @@ static fc_status size_tiers(const fc_topology_spec *spec, const fc_tree_plan *pl
         size_single_tier(spec, plan, tree);
         return FC_OK;
     }
-    const int64_t most = plan->tiers == FC_AUTO ? FC_MAX_TIERS : plan->tiers;
+    
     const double gpus_per_endpoint = (double)(plan->planes * plan->rails) / fabric->ports_per_gpu;
     size_leaves(spec, gpus_per_endpoint, tree);
-    if (!size_upper_tiers(spec, plan->tiers, most, tree)) {
-        const char *section = fabric->site.section;
-        return FC_REFUSE(error,
-                         "%lld endpoints do not fit on %lld tier%s of switches with %s.radix = "
-                         "%lld; raise the radix, or %s",
-                         (long long)endpoints, (long long)most, most == 1 ? "" : "s", section,
-                         (long long)spec->radix,
-                         fabric->kind == FC_TOPOLOGY_SWITCH ? "choose the fat-tree topology"
-                                                            : "add tiers or planes");
-    }
+    FC_TRY(size_upper_tiers(spec, plan->tiers, fabric, error));
     tree->switches = 0;
     for (int64_t t = 0; t < tree->tiers; t++) {
         tree->switches += tree->planes * tree->tier[t].switches;
@@ -186,8 +184,16 @@ fc_status fc_tree_build(const fc_fabric_spec *spec, const fc_tree_plan *plan, fc
     fc_tree_tier *top = &tree->tier[tree->tiers - 1];
     top->endpoints = (double)(tree->rails * tree->rail_endpoints);
     top->span_gpus = (double)fabric->site.gpus;
+    const int64_t half_radix = spec->topology.radix / 2;
+    double non_blocking_endpoints = 1;
     for (int64_t t = 0; t < tree->tiers; t++) {
-        tree->tier[t].inverse_span_gpus = 1 / tree->tier[t].span_gpus;
+        non_blocking_endpoints *= (double)half_radix;
+        fc_tree_tier *tier = &tree->tier[t];
+        tier->widening = fc_max(tier->endpoints / non_blocking_endpoints, 1);
+        tier->inverse_span_gpus = 1 / tier->span_gpus;
+        tier->working_uplinks =
+            (double)tier->uplinks *
+            fc_worst_working_share(&spec->topology, tier->uplinks, tree->planes * tier->subtrees);
         fabric->route[t] =
             fc_fabric_route(spec, fabric, (double)(2 * t + 1), spec->topology.trunk_length_m);
     }

@@ -16,21 +16,22 @@ const fc_topology_formulas fc_tree_formulas = {
                   "less collisions"};
 
 /* `share` of what the subtree's endpoints send leaves it, each sender's part going to `peers`. */
-static fc_crossing crossing_at(const fc_topology_spec *spec, const fc_tree *tree, int64_t t,
-                               double share, double peers) {
-    return (fc_crossing){.senders = tree->tier[t].endpoints * share * fc_working_edge_share(spec),
+static fc_crossing crossing_at(const fc_fabric *fabric, int64_t t, double share, double peers) {
+    const fc_tree_tier *tier = &fabric->shape.tree.tier[t];
+    return (fc_crossing){.senders = tier->endpoints * share * fabric->working_ports,
                          .peers = peers,
-                         .uplinks = (double)tree->tier[t].uplinks * (1 - spec->failed_links),
+                         .uplinks = tier->working_uplinks,
                          .tier = (double)(t + 1)};
 }
 
-static inline double stretch_at(const fc_topology_spec *spec, const fc_tree *tree, int64_t t,
+static inline double stretch_at(const fc_topology_spec *spec, const fc_fabric *fabric, int64_t t,
                                 double share, double peers) {
-    return fc_routing_stretch(spec, crossing_at(spec, tree, t, share, peers));
+    return fc_routing_stretch(spec, crossing_at(fabric, t, share, peers));
 }
 
 /* Members `step` apart are interleaved with other groups, so of the hops between consecutive
- * members step / span leave a subtree. */
+ * members step / span leave a subtree. A ring's latency takes no credit for the wider leaves of a
+ * tapered tree, a gain too slight to count on. */
 void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
                    fc_fabric_path *path) {
     const fc_tree *tree = &fabric->shape.tree;
@@ -44,12 +45,13 @@ void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
     for (; reach_gpus > tree->tier[t].span_gpus; t++) {
         const double ring_share = fc_min(group.step_gpus * tree->tier[t].inverse_span_gpus, 1);
         const double exchange_share = fc_share_leaving(group.members, 1 / ring_share);
-        ring_latency_s += ring_share * (route[t + 1].latency_s - route[t].latency_s);
-        ring_stretch = fc_max(ring_stretch, stretch_at(spec, tree, t, ring_share, 1));
+        ring_latency_s += fc_min(ring_share * tree->tier[t].widening, 1) *
+                          (route[t + 1].latency_s - route[t].latency_s);
+        ring_stretch = fc_max(ring_stretch, stretch_at(spec, fabric, t, ring_share, 1));
         exchange_stretch =
-            fc_max(exchange_stretch, stretch_at(spec, tree, t, exchange_share, peers));
+            fc_max(exchange_stretch, stretch_at(spec, fabric, t, exchange_share, peers));
     }
-    const double ports = fabric->ports_per_gpu * fc_working_edge_share(spec);
+    const double ports = fabric->ports_per_gpu * fabric->working_ports;
     const double bytes_per_s = ports * route[t].bytes_per_s;
     path->switch_levels = t + 1;
     path->switch_radix = spec->radix;
@@ -60,9 +62,9 @@ void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
     path->exchange_bytes_per_s = bytes_per_s / exchange_stretch;
     path->cross_rail_bytes_per_s = tree->rails_meet ? path->exchange_bytes_per_s : 0;
     if (tree->rails_meet && tree->cross_rail_share > 0) {
-        const double other_rails = (double)(tree->rails - 1);
+
         const double stretch =
-            stretch_at(spec, tree, 0, tree->cross_rail_share, peers * other_rails);
+            stretch_at(spec, fabric, 0, tree->cross_rail_share, peers * group.rails);
         path->cross_rail_bytes_per_s =
             fc_min(path->exchange_bytes_per_s, ports * route[1].bytes_per_s / stretch);
     }
@@ -132,11 +134,10 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
         mean_hops += 2 * (endpoints * endpoints - sum_of_squares(tree, leaves)) /
                      (endpoints * (endpoints - 1));
         exchange_stretch =
-            fc_max(exchange_stretch, stretch_at(spec, tree, t, share, endpoints - 1));
-        permutation_stretch = fc_max(permutation_stretch, stretch_at(spec, tree, t, share, 1));
+            fc_max(exchange_stretch, stretch_at(spec, fabric, t, share, endpoints - 1));
+        permutation_stretch = fc_max(permutation_stretch, stretch_at(spec, fabric, t, share, 1));
         if (t == 0) {
-            measures->collisions =
-                fc_routing_collisions(spec, crossing_at(spec, tree, 0, share, 1));
+            measures->collisions = fc_routing_collisions(spec, crossing_at(fabric, 0, share, 1));
         }
     }
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
@@ -146,9 +147,9 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->bisection_links = tree->planes * (int64_t)ceil(bisection_links);
     measures->link_ports = 1;
     measures->virtual_channels = 1;
-    measures->all_to_all_share = fc_working_edge_share(spec) / exchange_stretch;
-    measures->permutation_share = fc_working_edge_share(spec) / permutation_stretch;
-    measures->working_share = t > 0 ? 1 - spec->failed_links : fc_working_edge_share(spec);
+    measures->all_to_all_share = fabric->working_ports / exchange_stretch;
+    measures->permutation_share = fabric->working_ports / permutation_stretch;
+    measures->working_share = t > 0 || spec->ports > 1 ? 1 - spec->failed_links : 1;
     measures->separate_planes = tree->rails_meet ? 0 : tree->planes;
     measures->farthest = fabric->route[t];
 }
