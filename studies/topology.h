@@ -26,7 +26,7 @@ typedef struct {
     fc_fabric_result scale_up;
 } fc_topology_result;
 
-void fc_topology_describe(const fc_case *input, const void *result, fc_document *document);
-void fc_topology_explain(const fc_case *input, const void *result, fc_document *document);
+void fc_topology_describe(const fc_case *input, const void *output, fc_document *document);
+void fc_topology_explain(const fc_case *input, const void *output, fc_document *document);
 
 #endif

@@ -201,7 +201,7 @@ TEST(contradictions_are_refused_by_name) {
         {"cluster.gpus=128 network.topology=switch", "network.radix = 64"},
         {"cluster.gpus=4096 network.tiers=2", "2 tiers"},
         {"cluster.gpus=1024 network.tiers=8", "at most 3"},
-{"cluster.gpus=4096 network.planes=3", "network.planes = 3 must divide"},
+        {"cluster.gpus=4096 network.planes=3", "network.planes = 3 must divide"},
         {"cluster.gpus=300000 network.topology=dragonfly", "at most 513"},
         {"network.topology=dragonfly network.dims=32x32x32", "95 ports"},
         {"scale_up.domain=12", "scale_up.domain = 12"},

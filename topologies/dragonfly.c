@@ -188,7 +188,8 @@ static int64_t bisection_links(const fc_dragonfly *shape) {
     const int64_t pair_links = switches > 1 ? shape->local_ports / (switches - 1) : 0;
     int64_t links = groups % 2 * pair_links * half_switches * (switches - half_switches);
     if (groups > 1) {
-        links += (int64_t)((double)(switches * shape->global_ports) * (double)(half_groups * (groups - half_groups)) / (double)(groups - 1));
+        links += (int64_t)((double)(switches * shape->global_ports) *
+                           (double)(half_groups * (groups - half_groups)) / (double)(groups - 1));
     }
     return links == 0 ? shape->endpoints / 2 : fc_min_count(links, shape->endpoints / 2);
 }

@@ -33,7 +33,7 @@ static int64_t short_side(int64_t routers) {
             return side;
         }
     }
-    const int64_t power_of_two = (int64_t)1 << (fc_ceil_log2(root + 1) - 1);
+    const int64_t power_of_two = (int64_t)1 << fc_ceil_log2(root / 2 + 1);
     return routers % power_of_two == 0 ? power_of_two : root;
 }
 
@@ -71,14 +71,15 @@ fc_status fc_grid_choose_line(const fc_topology_spec *spec, fc_fabric *fabric, f
     return fc_grid_choose_axes(spec, &fabric->site, 1, &fabric->shape.grid, error);
 }
 
-/* Whole ports go to each link while there are enough; otherwise a port's lanes are split, as they are under alternation so that each phase has them all. */
+/* Whole ports go to each link while there are enough; otherwise a port's lanes are split, as they
+ * are under alternation so that each phase has them all. */
 void fc_grid_share_ports(const fc_topology_spec *spec, int64_t degree, fc_fabric *fabric) {
     fc_grid *grid = &fabric->shape.grid;
     grid->degree = degree;
     grid->router_ports = fabric->ports_per_gpu * (double)grid->gpus_per_router;
     const double even = grid->router_ports / (double)fc_max_count(degree, 1);
     const bool splits_lanes = even < 1 || spec->kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
- grid->link_ports = splits_lanes ? even : (double)(int64_t)even;
+    grid->link_ports = splits_lanes ? even : (double)(int64_t)even;
     if (spec->ports_per_link != FC_AUTO) {
         grid->link_ports = fc_min(grid->link_ports, (double)spec->ports_per_link);
     }

@@ -66,7 +66,7 @@ double fc_routing_pinned_stretch(const fc_topology_spec *spec, fc_crossing cross
         return 1;
     }
     const double choices = spec->routing == FC_ROUTING_ECMP ? 2 * crossing.tier : crossing.tier;
-    const int row = (int)fc_min(choices, (double)FC_COUNT_OF(largest_normal)) - 1;
+    const int row = (int)fc_min_count((int64_t)choices, FC_COUNT_OF(largest_normal)) - 1;
     const double variance = others * (1 - 1 / fc_max(crossing.uplinks, 1));
     const double sparse = (choices - 1) * variance;
     double crowd = 1 + others;

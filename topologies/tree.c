@@ -106,10 +106,11 @@ static void size_leaves(const fc_topology_spec *spec, double gpus_per_endpoint, 
 }
 
 /* Adds tiers above the leaves until one can be the top. */
-static fc_status size_upper_tiers(const fc_topology_spec *spec, int64_t asked, fc_fabric *fabric, fc_error *error) {
- fc_tree *tree = &fabric->shape.tree;
- const char *section = fabric->site.section;
- const int64_t most = asked == FC_AUTO ? FC_MAX_TIERS : asked;
+static fc_status size_upper_tiers(const fc_topology_spec *spec, int64_t asked, fc_fabric *fabric,
+                                  fc_error *error) {
+    fc_tree *tree = &fabric->shape.tree;
+    const char *section = fabric->site.section;
+    const int64_t most = asked == FC_AUTO ? FC_MAX_TIERS : asked;
     int64_t switch_uplinks = tree->tier[0].uplinks;
     for (int64_t t = 1; t < most; t++) {
         const fc_tree_tier *below = &tree->tier[t - 1];
@@ -123,9 +124,12 @@ static fc_status size_upper_tiers(const fc_topology_spec *spec, int64_t asked, f
             return FC_OK;
         }
         if (below->subtrees == 1) {
- return FC_REFUSE(error, "%s.tiers = %lld is more than so few endpoints can use; at most %lld are allowed", section, (long long)asked, (long long)t + 1);
-}
- const double taper = t == 1 ? spec->spine_oversubscription : 1;
+            return FC_REFUSE(
+                error,
+                "%s.tiers = %lld is more than so few endpoints can use; at most %lld are allowed",
+                section, (long long)asked, (long long)t + 1);
+        }
+        const double taper = t == 1 ? spec->spine_oversubscription : 1;
         tier->children = fc_min_count(down_ports(spec->radix, taper), below->subtrees);
         tier->subtrees = fc_ceil_div(below->subtrees, tier->children);
         switch_uplinks = up_ports(spec->radix, tier->children, taper);
@@ -138,7 +142,13 @@ static fc_status size_upper_tiers(const fc_topology_spec *spec, int64_t asked, f
                                   (double)tree->rails_per_leaf;
         tier->span_gpus = tree->tier[0].span_gpus * fc_max(whole_rows, 1);
     }
-    return FC_REFUSE(error, "%lld endpoints do not fit on %lld tier%s of switches with %s.radix = %lld; raise the radix, or %s", (long long)(tree->rails * tree->rail_endpoints), (long long)most, most == 1 ? "" : "s", section, (long long)spec->radix, fabric->kind == FC_TOPOLOGY_SWITCH ? "choose the fat-tree topology" : "add tiers or planes");
+    return FC_REFUSE(error,
+                     "%lld endpoints do not fit on %lld tier%s of switches with %s.radix = %lld; "
+                     "raise the radix, or %s",
+                     (long long)(tree->rails * tree->rail_endpoints), (long long)most,
+                     most == 1 ? "" : "s", section, (long long)spec->radix,
+                     fabric->kind == FC_TOPOLOGY_SWITCH ? "choose the fat-tree topology"
+                                                        : "add tiers or planes");
 }
 
 static void size_single_tier(const fc_topology_spec *spec, const fc_tree_plan *plan,
@@ -160,7 +170,7 @@ static fc_status size_tiers(const fc_topology_spec *spec, const fc_tree_plan *pl
         size_single_tier(spec, plan, tree);
         return FC_OK;
     }
-    
+
     const double gpus_per_endpoint = (double)(plan->planes * plan->rails) / fabric->ports_per_gpu;
     size_leaves(spec, gpus_per_endpoint, tree);
     FC_TRY(size_upper_tiers(spec, plan->tiers, fabric, error));
