@@ -50,6 +50,7 @@ typedef struct {
     double max_rails;
     double gather_copy, reduce_copy;
     double tree_chain_efficiency, tree_network_efficiency, tree_fill_slices;
+    double tree_relay_s;
     double doubling_efficiency;
 
     double channel_bytes_per_s, peer_bytes_per_s;

@@ -7,9 +7,8 @@
 static fc_status check_amount(const fc_scenario *scenario, fc_error *error) {
     const fc_collective_spec *spec = &scenario->collective;
     const bool is_moe = fc_op_is_moe(spec->op);
-    const void *read = is_moe ? (const void *)&spec->tokens : &spec->size_bytes;
-    const void *unread = is_moe ? (const void *)&spec->size_bytes : &spec->tokens;
-    if (!fc_scenario_member_is_set(scenario, unread) || fc_scenario_member_is_set(scenario, read)) {
+    const bool has_tokens = spec->tokens != FC_AUTO;
+    if (is_moe == has_tokens || is_moe != fc_scenario_member_is_set(scenario, &spec->size_bytes)) {
         return FC_OK;
     }
     return FC_REFUSE(

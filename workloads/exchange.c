@@ -1,5 +1,8 @@
 #include "workloads/exchange.h"
 
+/* One sequence of DeepSeek-V3's pre-training, as DeepEP's benchmark uses. */
+static const double usual_tokens = 4096;
+
 fc_status fc_moe_exchange_of(const fc_collective_spec *collective, const fc_model_spec *model,
                              fc_moe_exchange *exchange, fc_error *error) {
     static const double element_bytes[] = {
@@ -15,14 +18,14 @@ fc_status fc_moe_exchange_of(const fc_collective_spec *collective, const fc_mode
         return FC_REFUSE(error, "model.top_k = %lld must be at most model.experts = %lld",
                          (long long)model->top_k, (long long)model->experts);
     }
-    *exchange =
-        (fc_moe_exchange){.op = collective->op,
-                          .algorithm = collective->algorithm,
-                          .tokens = (double)collective->tokens,
-                          .token_bytes = (double)model->hidden * element_bytes[collective->dtype],
-                          .experts = model->experts,
-                          .top_k = model->top_k,
-                          .max_nodes_per_token = model->max_nodes_per_token,
-                          .imbalance = collective->imbalance};
+    *exchange = (fc_moe_exchange){
+        .op = collective->op,
+        .algorithm = collective->algorithm,
+        .tokens = collective->tokens != FC_AUTO ? (double)collective->tokens : usual_tokens,
+        .token_bytes = (double)model->hidden * element_bytes[collective->dtype],
+        .experts = model->experts,
+        .top_k = model->top_k,
+        .max_nodes_per_token = model->max_nodes_per_token,
+        .imbalance = collective->imbalance};
     return FC_OK;
 }

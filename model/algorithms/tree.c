@@ -26,6 +26,9 @@ static fc_schedule schedule(const fc_call *call) {
                         .step_bytes = call->size_bytes,
                         .has_protocols = true};
     tree.scale_up.transfer_s /= library->tree_chain_efficiency;
+    if (call->network.members > 1) {
+        tree.start_s = tree.scale_up.hops * library->tree_relay_s;
+    }
     return tree;
 }
 

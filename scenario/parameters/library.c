@@ -58,6 +58,10 @@ static const fc_parameter rows[] = {
     {"tree_fill_slices", FIELD(tree_fill_slices), FC_UNIT_NONE, 0, 1000, "4",
      .standing = FC_ASSUMED,
      .help = "What each network hop of a tree adds to network.fill_time, in slice times."},
+    {"tree_relay_time", FIELD(tree_relay_s), FC_UNIT_SECONDS, 0, 1, "0.4 us",
+     .standing = FC_DERIVED, .source = NCCL_MODEL,
+     .help = "What each hop inside a domain adds when the tree also waits on the network's proxy "
+             "threads."},
     {"doubling_efficiency", FIELD(doubling_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.75",
      .standing = FC_PUBLISHED, .source = NCCL_MODEL,
      .help = "Halving-doubling's rate, as a share of an all-to-all's."},
