@@ -19,9 +19,11 @@ const char *const fc_limit_names[] = {"latency", "scale-up",    "network", "chan
                                       "switch",  "host-memory", NULL};
 
 static const fc_algorithm_descriptor *const descriptors[] = {
-    &fc_ring,      &fc_tree,      &fc_halving_doubling, &fc_hierarchical, &fc_direct,
-    &fc_pairwise,  &fc_pxn,       &fc_multicast,        &fc_nvls,         &fc_nvls_tree,
-    &fc_sharp_llt, &fc_sharp_sat, &fc_nvls_sharp};
+    &fc_ring_algorithm,         &fc_tree_algorithm,      &fc_halving_doubling_algorithm,
+    &fc_hierarchical_algorithm, &fc_direct_algorithm,    &fc_pairwise_algorithm,
+    &fc_pxn_algorithm,          &fc_multicast_algorithm, &fc_nvls_algorithm,
+    &fc_nvls_tree_algorithm,    &fc_sharp_llt_algorithm, &fc_sharp_sat_algorithm,
+    &fc_nvls_sharp_algorithm};
 
 /* Names that stand for the fastest of several algorithms. */
 static const unsigned also_meant[FC_ALGORITHMS] = {

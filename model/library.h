@@ -27,6 +27,7 @@ typedef struct {
     double start_s;
     double layout_s;
     double network_hops;
+    double network_efficiency;
     double direct_efficiency;
     double per_rank_efficiency;
     double fan_out_efficiency;

@@ -101,13 +101,17 @@ static fc_schedule schedule_of(const fc_call *call, fc_algorithm algorithm, fc_m
         outer->bytes *
         (fans_out ? fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s)
                   : fc_cross_rail_s_per_byte(call));
+    if (network->limit != FC_LIMIT_HOST) {
+        outer->transfer_s *=
+            network->path->transport->exchange_efficiency / kernels->network_efficiency;
+    }
     if (fans_out) {
         /* The same SMs forward from one fabric to the other, so two stages of like length hinder
-         * each other: time = sqrt(scale-up^2 + network^2). */
+         * each other: time^4 = scale-up^4 + network^4. */
         fc_load *longer =
             outer->transfer_s > exchange.scale_up.transfer_s ? outer : &exchange.scale_up;
-        longer->transfer_s =
-            sqrt(gsl_pow_2(outer->transfer_s) + gsl_pow_2(exchange.scale_up.transfer_s));
+        longer->transfer_s = sqrt(sqrt(gsl_pow_uint(outer->transfer_s, 4) +
+                                       gsl_pow_uint(exchange.scale_up.transfer_s, 4)));
     }
     return exchange;
 }

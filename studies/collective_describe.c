@@ -1,4 +1,6 @@
 /* The `collective` study for people: the answer, every algorithm beside it, and the crossovers. */
+#include <math.h>
+
 #include "studies/collective.h"
 
 static const char *const limit_phrases[] = {
@@ -145,9 +147,10 @@ static void list_crossovers(const fc_collective_job *job, fc_document *document)
     FC_DOC_TABLE(document, is_moe ? "From tokens" : "From size", "Algorithm");
     for (const fc_crossover *turn = found.at; turn < found.at + found.count; turn++) {
         FC_DOC_ROW(document,
-                   is_moe ? fc_number(job->exchange.tokens * turn->from_bytes / job->size_bytes,
-                                      FC_UNIT_COUNT)
-                          : bytes(turn->from_bytes),
+                   is_moe
+                       ? fc_number(round(job->exchange.tokens * turn->from_bytes / job->size_bytes),
+                                   FC_UNIT_COUNT)
+                       : bytes(turn->from_bytes),
                    name_of(job->op, turn->algorithm, turn->protocol, document));
     }
 }

@@ -50,9 +50,10 @@ typedef struct {
     fc_schedule (*schedule)(const fc_call *call);
 } fc_algorithm_descriptor;
 
-extern const fc_algorithm_descriptor fc_ring, fc_tree, fc_halving_doubling, fc_hierarchical,
-    fc_direct, fc_pairwise, fc_pxn, fc_multicast, fc_nvls, fc_nvls_tree, fc_sharp_llt, fc_sharp_sat,
-    fc_nvls_sharp;
+extern const fc_algorithm_descriptor fc_ring_algorithm, fc_tree_algorithm,
+    fc_halving_doubling_algorithm, fc_hierarchical_algorithm, fc_direct_algorithm,
+    fc_pairwise_algorithm, fc_pxn_algorithm, fc_multicast_algorithm, fc_nvls_algorithm,
+    fc_nvls_tree_algorithm, fc_sharp_llt_algorithm, fc_sharp_sat_algorithm, fc_nvls_sharp_algorithm;
 
 /* Stages that several algorithms share. */
 

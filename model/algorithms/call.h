@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     double hops;       /* one after another */
     double hop_s;      /* each, under the LL protocol */
+    double peers;      /* whose messages it posts, one after another */
     double bytes;      /* sent by the busiest GPU */
     double transfer_s; /* for those bytes, under the Simple protocol */
     double fill_s;     /* F in the pipeline term, sqrt(F x transfer) */

@@ -6,7 +6,7 @@ fc_load fc_direct_domain_load(const fc_call *call) {
     const fc_leg *domain = &call->scale_up;
     const double sent_share = fc_op_has_root(call->op) ? 1 : call->passes * domain->others;
     fc_load load = fc_far_load_on(domain, call->passes, sent_share * call->size_bytes);
-    load.hop_s += (domain->members - 1) * domain->path->transport->peer_overhead_s;
+    load.peers = call->passes * (domain->members - 1);
     load.transfer_s *=
         fc_max(domain->path->neighbour_bytes_per_s / domain->path->exchange_bytes_per_s, 1);
     return load;
@@ -20,7 +20,7 @@ static fc_schedule schedule(const fc_call *call) {
     return direct;
 }
 
-const fc_algorithm_descriptor fc_direct = {
+const fc_algorithm_descriptor fc_direct_algorithm = {
     .algorithm = FC_ALGORITHM_DIRECT,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .needs = FC_HAS_ONE_DOMAIN,

@@ -23,7 +23,7 @@ static fc_schedule schedule(const fc_call *call) {
                          .has_protocols = true};
 }
 
-const fc_algorithm_descriptor fc_halving_doubling = {
+const fc_algorithm_descriptor fc_halving_doubling_algorithm = {
     .algorithm = FC_ALGORITHM_HALVING_DOUBLING,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .offered_ops = FC_OPS_GATHER,

@@ -20,7 +20,7 @@ static fc_schedule schedule(const fc_call *call) {
     return stages;
 }
 
-const fc_algorithm_descriptor fc_hierarchical = {
+const fc_algorithm_descriptor fc_hierarchical_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS,

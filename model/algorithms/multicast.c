@@ -15,7 +15,7 @@ static fc_schedule schedule(const fc_call *call) {
                          .has_protocols = true};
 }
 
-const fc_algorithm_descriptor fc_multicast = {
+const fc_algorithm_descriptor fc_multicast_algorithm = {
     .algorithm = FC_ALGORITHM_MULTICAST,
     .ops = FC_OPS_BROADCAST,
     .needs = FC_HAS_MULTICAST,

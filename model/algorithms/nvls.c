@@ -21,7 +21,7 @@ static fc_schedule schedule(const fc_call *call) {
                          .is_offloaded = true};
 }
 
-const fc_algorithm_descriptor fc_nvls = {
+const fc_algorithm_descriptor fc_nvls_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_ONE_DOMAIN | FC_NEEDS_NVLS,

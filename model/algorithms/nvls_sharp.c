@@ -8,7 +8,7 @@ static fc_schedule schedule(const fc_call *call) {
     return stream;
 }
 
-const fc_algorithm_descriptor fc_nvls_sharp = {
+const fc_algorithm_descriptor fc_nvls_sharp_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS_SHARP,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_NEEDS_NVLS | FC_NEEDS_STREAM,

@@ -9,7 +9,7 @@ static fc_schedule schedule(const fc_call *call) {
                          .step_bytes = call->rail_bytes};
 }
 
-const fc_algorithm_descriptor fc_nvls_tree = {
+const fc_algorithm_descriptor fc_nvls_tree_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS_TREE,
     .ops = FC_OPS_ALLREDUCE,
     .needs = FC_HAS_DOMAINS | FC_NEEDS_NVLS,

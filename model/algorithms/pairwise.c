@@ -16,7 +16,7 @@ double fc_rendezvous_s(const fc_call *call, double peer_bytes) {
 fc_load fc_exchange_domain_load(const fc_call *call, double peers, double bytes) {
     const fc_leg *domain = &call->scale_up;
     fc_load load = fc_far_load_on(domain, 1, bytes);
-    load.hop_s += peers * domain->path->transport->peer_overhead_s;
+    load.peers = peers;
     load.transfer_s =
         load.bytes * fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s);
     fc_load_hold(&load, call->size_bytes / (channels * call->library->channel_bytes_per_s),
@@ -32,7 +32,7 @@ static fc_schedule all_to_all(const fc_call *call) {
         .network = fc_far_load_on(&call->network, 1, far_peers * call->part_bytes),
         .start_s = fc_rendezvous_s(call, call->part_bytes),
         .hops_are_flat = true};
-    exchange.network.hop_s += far_peers * call->network.path->transport->peer_overhead_s;
+    exchange.network.peers = far_peers;
     exchange.network.transfer_s = exchange.network.bytes * fc_cross_rail_s_per_byte(call);
     return exchange;
 }
@@ -69,11 +69,11 @@ static fc_schedule schedule(const fc_call *call) {
     return call->op == FC_OP_SENDRECV ? send_receive(call) : all_to_all(call);
 }
 
-const fc_algorithm_descriptor fc_pairwise = {.algorithm = FC_ALGORITHM_DIRECT,
-                                             .ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
-                                             .needs = FC_HAS_ROUTES,
-                                             .offered_ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
-                                             .formula =
-                                                 "one hop, an overhead for each peer, and each "
-                                                 "byte once on the fabric that joins its two ranks",
-                                             .schedule = schedule};
+const fc_algorithm_descriptor fc_pairwise_algorithm = {
+    .algorithm = FC_ALGORITHM_DIRECT,
+    .ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
+    .needs = FC_HAS_ROUTES,
+    .offered_ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
+    .formula = "one hop, an overhead for each peer, and each "
+               "byte once on the fabric that joins its two ranks",
+    .schedule = schedule};

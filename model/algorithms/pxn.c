@@ -13,14 +13,14 @@ static fc_schedule schedule(const fc_call *call) {
         .network = fc_far_load_on(&call->network, 1, far_peers * call->part_bytes),
         .start_s = fc_rendezvous_s(call, call->part_bytes),
         .hops_are_flat = true};
-    exchange.network.hop_s += messages * call->network.path->transport->peer_overhead_s;
+    exchange.network.peers = messages;
     exchange.network.transfer_s =
         exchange.network.bytes *
         fc_exchange_s_per_byte(call, &call->network, call->network.path->exchange_bytes_per_s);
     return exchange;
 }
 
-const fc_algorithm_descriptor fc_pxn = {
+const fc_algorithm_descriptor fc_pxn_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
     .ops = FC_OPS_ALLTOALL,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS | FC_HAS_PXN,

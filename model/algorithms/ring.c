@@ -43,7 +43,7 @@ static fc_schedule schedule(const fc_call *call) {
     return fc_op_has_root(call->op) ? chain(call) : loop(call);
 }
 
-const fc_algorithm_descriptor fc_ring = {
+const fc_algorithm_descriptor fc_ring_algorithm = {
     .algorithm = FC_ALGORITHM_RING,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,

@@ -13,21 +13,22 @@ typedef struct {
     double time_s;
 } attempt;
 
-/* The hops' time under LL, and the part of it that no protocol changes. */
+/* The hops' time under LL, and the handling of slices and peers, which no protocol changes. */
 typedef struct {
-    double hops_s, slices_s;
+    double hops_s, handling_s;
 } delay;
 
-static double slices_s(const fc_leg *leg, const fc_load *load, double step_bytes) {
+static double handling_s(const fc_leg *leg, const fc_load *load, double step_bytes) {
     const fc_transport_spec *transport = leg->path->transport;
-    return load->hops * transport->slice_s * fc_min(step_bytes / transport->slice_bytes, 1);
+    return load->hops * transport->slice_s * fc_min(step_bytes / transport->slice_bytes, 1) +
+           load->peers * transport->peer_overhead_s;
 }
 
 static inline attempt attempt_of(const fc_schedule *schedule, delay waits, fc_protocol protocol,
                                  fc_protocol_cost cost, double scale_up_s, double network_s) {
     const double transfer_s =
         schedule->in_turn ? scale_up_s + network_s : fc_max(scale_up_s, network_s);
-    const double hops_s = waits.hops_s * cost.hop_factor + waits.slices_s;
+    const double hops_s = waits.hops_s * cost.hop_factor + waits.handling_s;
     const double latency_s = cost.start_s + hops_s - schedule->overlap * fc_min(hops_s, transfer_s);
     return (attempt){protocol, latency_s, scale_up_s, network_s, latency_s + transfer_s};
 }
@@ -38,8 +39,8 @@ static attempt best_attempt(const fc_call *call, const fc_schedule *schedule) {
     const fc_load *outer = &schedule->network;
     const fc_protocol_cost free_of_cost = {.hop_factor = 1};
     const delay waits = {inner->hops * inner->hop_s + outer->hops * outer->hop_s,
-                         slices_s(&call->scale_up, inner, schedule->step_bytes) +
-                             slices_s(&call->network, outer, schedule->step_bytes)};
+                         handling_s(&call->scale_up, inner, schedule->step_bytes) +
+                             handling_s(&call->network, outer, schedule->step_bytes)};
     const attempt simple = attempt_of(schedule, waits, FC_PROTOCOL_SIMPLE,
                                       schedule->hops_are_flat ? free_of_cost : library->simple,
                                       inner->transfer_s, outer->transfer_s);

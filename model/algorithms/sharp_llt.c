@@ -26,7 +26,7 @@ static fc_schedule schedule(const fc_call *call) {
     return tree;
 }
 
-const fc_algorithm_descriptor fc_sharp_llt = {
+const fc_algorithm_descriptor fc_sharp_llt_algorithm = {
     .algorithm = FC_ALGORITHM_SHARP_LLT,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_HAS_SHARP | FC_HAS_SIMPLE,

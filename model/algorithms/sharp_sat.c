@@ -35,7 +35,7 @@ static fc_schedule schedule(const fc_call *call) {
     return stream;
 }
 
-const fc_algorithm_descriptor fc_sharp_sat = {
+const fc_algorithm_descriptor fc_sharp_sat_algorithm = {
     .algorithm = FC_ALGORITHM_SHARP_SAT,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED,
     .needs = FC_NEEDS_STREAM,

@@ -32,8 +32,9 @@ static fc_schedule schedule(const fc_call *call) {
     return tree;
 }
 
-const fc_algorithm_descriptor fc_tree = {.algorithm = FC_ALGORITHM_TREE,
-                                         .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
-                                         .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
-                                         .formula = "m - 1 + log2 N hops and S in each pass",
-                                         .schedule = schedule};
+const fc_algorithm_descriptor fc_tree_algorithm = {
+    .algorithm = FC_ALGORITHM_TREE,
+    .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
+    .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+    .formula = "m - 1 + log2 N hops and S in each pass",
+    .schedule = schedule};

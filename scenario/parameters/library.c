@@ -97,6 +97,10 @@ static const fc_parameter rows[] = {
      .help = "What a hierarchical exchange adds, to agree on the layout of its queues."},
     {"moe_network_hops", FIELD(moe.network_hops), FC_UNIT_NONE, 1, 100, "2", .standing = FC_ASSUMED,
      .help = "Network hops that an exchange waits for: the tokens, then their count."},
+    {"moe_network_efficiency", FIELD(moe.network_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.95",
+     .standing = FC_ASSUMED,
+     .help = "The MoE kernels' network rate as a share of a ring's; it replaces "
+             "network.exchange_efficiency."},
     {"moe_direct_efficiency", FIELD(moe.direct_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.8",
      .standing = FC_ASSUMED,
      .help = "Scale-up rate of the one-copy-per-expert kernel, as a share of an all-to-all's."},
