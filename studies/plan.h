@@ -39,6 +39,7 @@ typedef struct {
 /* A design that has no plan within the limits. */
 typedef struct {
     fc_design design;
+    size_t others; /* with the same reason */
     char reason[320];
 } fc_rejected_design;
 
@@ -54,7 +55,8 @@ typedef struct {
     fc_plan frontier[FC_MAX_FRONTIER_PLANS];
     size_t frontier_count;
     fc_rejected_design rejected[FC_MAX_REJECTED_DESIGNS]; /* likewise */
-    size_t rejected_count;                                /* may be more than the array holds */
+    size_t rejected_count;                                /* of reasons listed */
+    size_t infeasible_count;
     size_t design_count;
     fc_plan_rows rows;
 } fc_plan_result;

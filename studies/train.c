@@ -30,21 +30,10 @@ static void fill_rates(const fc_job *job, fc_train_result *result) {
     }
 }
 
-/* GPUs that packing leaves idle are paid for. */
-static void evaluate_costs(const fc_case *input, int64_t idle_gpus, fc_costs *costs) {
-    if (idle_gpus == 0) {
-        fc_costs_evaluate(&input->scenario.costs, &input->system, costs);
-        return;
-    }
-    fc_system packed = input->system;
-    packed.scale_up_domain -= idle_gpus;
-    fc_costs_evaluate(&input->scenario.costs, &packed, costs);
-}
-
 static void fill_run(const fc_case *input, fc_train_result *result) {
     const fc_scenario *scenario = &input->scenario;
     fc_costs costs;
-    evaluate_costs(input, result->step.idle_gpus, &costs);
+    fc_costs_evaluate(&scenario->costs, &input->system, result->step.idle_gpus, &costs);
     fc_job_goodput_evaluate(&scenario->reliability, &input->system, &costs, result->parameters,
                             &result->failures);
     result->failure_free_days =

@@ -9,12 +9,17 @@ static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *sys
 }
 
 /* A server's own fabric holds whole domains: an NVL72 rack used as a domain of 64 idles 8 GPUs. */
-static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system) {
-    const uint32_t gpus = (uint32_t)system->gpus;
+static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system, int64_t idle_gpus) {
     const uint32_t slots = (uint32_t)spec->server_gpus;
-    const uint32_t idle =
-        server_holds_scale_up(spec, system) ? slots % (uint32_t)system->scale_up_domain : 0;
-    return (gpus + slots - idle - 1) / (slots - idle);
+    const uint32_t domain = (uint32_t)system->scale_up_domain;
+    const uint32_t used = domain - (uint32_t)idle_gpus;
+    const uint32_t gpus = (uint32_t)system->gpus;
+    const uint32_t domains = (gpus + used - 1) / used;
+    if (server_holds_scale_up(spec, system)) {
+        const uint32_t per_server = slots / domain;
+        return (domains + per_server - 1) / per_server;
+    }
+    return fc_ceil_div(idle_gpus == 0 ? system->gpus : (int64_t)domains * domain, slots);
 }
 
 /* Where NICs have no price of their own, those in the server's price stand. */
@@ -56,8 +61,9 @@ static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_cos
     costs->ownership_usd_per_day = costs->ownership_usd * FC_SECONDS_PER_DAY / life_s;
 }
 
-void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
-    costs->servers = count_servers(spec, system);
+void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_t idle_gpus,
+                       fc_costs *costs) {
+    costs->servers = count_servers(spec, system, idle_gpus);
     costs->paid_gpus = costs->servers * spec->server_gpus;
     fc_network_parts(system, &costs->network);
     if (server_holds_scale_up(spec, system)) {

@@ -40,7 +40,9 @@ typedef struct {
     double rental_usd_per_day;
 } fc_costs;
 
-void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs);
+/* `idle_gpus` of each scale-up domain are bought but left out of the job by its layout. */
+void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_t idle_gpus,
+                       fc_costs *costs);
 
 /* The cost of `days` at a daily rate, which may be FC_ABSENT. */
 static inline double fc_cost_of_days(double usd_per_day, double days) {

@@ -4,7 +4,7 @@
 fc_proposal fc_proposal_of(const fc_plan *plan) {
     return (fc_proposal){.design_index = plan->design_index,
                          .gpus = plan->train.gpus,
-                         .scale_up_domain = plan->scale_up_domain,
+                         .idle_gpus = plan->train.step.idle_gpus,
                          .paid_gpus = plan->costs.paid_gpus,
                          .cost_usd = plan->cost_usd,
                          .facility_watts = plan->costs.facility_watts,
@@ -24,13 +24,7 @@ static fc_status pin_count(const fc_scenario *scenario, const int64_t *member, i
 /* `design` is the loaded design that the proposal sizes and lays out. */
 static fc_status pin_proposal(const fc_scenario *design, const fc_proposal *proposal,
                               fc_inputs *pinned, fc_error *error) {
-    const fc_hardware_spec *hardware = &design->hardware;
-    FC_TRY(pin_count(design, &hardware->gpus, proposal->gpus, pinned, error));
-    if (hardware->scale_up_domain != FC_AUTO &&
-        proposal->scale_up_domain != hardware->scale_up_domain) {
-        FC_TRY(pin_count(design, &hardware->scale_up_domain, proposal->scale_up_domain, pinned,
-                         error));
-    }
+    FC_TRY(pin_count(design, &design->hardware.gpus, proposal->gpus, pinned, error));
     FC_TRY(pin_count(design, &design->training.layout.cp, proposal->layout.cp, pinned, error));
     return fc_train_pin(design, &proposal->layout, proposal->global_batch, pinned, error);
 }
@@ -79,13 +73,13 @@ fc_status fc_plan_from_proposal(const fc_planner *self, const fc_proposal *propo
     *plan = (fc_plan){.role = role,
                       .design = fc_design_of(&chosen),
                       .design_index = proposal->design_index,
-                      .scale_up_domain = chosen.system.scale_up_domain,
+                      .scale_up_domain = chosen.system.scale_up_domain - proposal->idle_gpus,
                       .cost_usd = proposal->cost_usd,
                       .chance = FC_ABSENT,
                       .confident_gpus = FC_ABSENT,
                       .confident_cost_usd = FC_ABSENT};
     FC_TRY(fc_study_evaluate(&fc_train_study, &chosen, &plan->train, error));
-    fc_costs_evaluate(&chosen.scenario.costs, &chosen.system, &plan->costs);
+    fc_costs_evaluate(&chosen.scenario.costs, &chosen.system, proposal->idle_gpus, &plan->costs);
     plan->rental_usd = fc_cost_of_days(plan->costs.rental_usd_per_day, plan->train.days);
     if (spread == NULL) {
         plan->train.days_p10 = plan->train.days_p90 = FC_ABSENT;

@@ -92,14 +92,15 @@ static void describe_ranking(const fc_plan_result *result, const fc_goal_spec *g
 }
 
 static void describe_rejected(const fc_plan_result *result, fc_document *document) {
-    FC_DOC_HEADING(document, "Designs without a plan");
-    for (size_t i = 0; i < result->rejected_count && i < FC_MAX_REJECTED_DESIGNS; i++) {
-        FC_DOC_SAY(document, "%s: %s.", fc_design_name_of(&result->rejected[i].design).text,
-                   result->rejected[i].reason);
-    }
-    if (result->rejected_count > FC_MAX_REJECTED_DESIGNS) {
-        FC_DOC_SAY(document, "%zu more are not listed.",
-                   result->rejected_count - FC_MAX_REJECTED_DESIGNS);
+    FC_DOC_HEADING(document, "Designs without a plan: %zu", result->infeasible_count);
+    for (size_t i = 0; i < result->rejected_count; i++) {
+        const fc_rejected_design *rejected = &result->rejected[i];
+        char others[40] = "";
+        if (rejected->others > 0) {
+            fc_text_append(others, sizeof others, ", and %zu more", rejected->others);
+        }
+        FC_DOC_SAY(document, "%s%s: %s.", fc_design_name_of(&rejected->design).text, others,
+                   rejected->reason);
     }
 }
 
@@ -108,7 +109,7 @@ void fc_plan_describe_alternatives(const fc_case *input, const fc_plan_result *r
     if (result->ranked_count > 1) {
         describe_ranking(result, &input->scenario.goal, document);
     }
-    const size_t unlisted = result->design_count - result->ranked_count - result->rejected_count;
+    const size_t unlisted = result->design_count - result->ranked_count - result->infeasible_count;
     if (unlisted > 0) {
         FC_DOC_SAY(document,
                    "Of the %zu designs searched, %zu more meet the goal but rank lower or hardly "

@@ -10,16 +10,15 @@ enum { MAX_POINTS = FC_MAX_RANKED_PLANS * (SIZES_PER_DESIGN + 1) };
 static const double least_gain = 0.03;
 
 static void sample_design(const fc_case *design, const fc_proposal *best, fc_proposal *points) {
-    const int64_t unit = fc_size_unit(&design->scenario, best->scale_up_domain);
+    const int64_t unit = fc_size_unit(&design->scenario, best->idle_gpus);
     const int64_t first_octave =
         fc_max_count(fc_ceil_log2(best->gpus / unit) - OCTAVES_EACH_WAY, 0);
     const int64_t most_gpus = fc_max_count(design->scenario.goal.max_gpus, best->gpus);
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < SIZES_PER_DESIGN; i++) {
         const int64_t units = (int64_t)(2 + i % 2) << (first_octave + i / 2) >> 1;
-        points[i] = (fc_proposal){.design_index = best->design_index,
-                                  .gpus = units * unit,
-                                  .scale_up_domain = best->scale_up_domain};
+        points[i] = (fc_proposal){
+            .design_index = best->design_index, .gpus = units * unit, .idle_gpus = best->idle_gpus};
         fc_case sized = *design;
         fc_costs costs;
         if (points[i].gpus <= most_gpus &&

@@ -165,16 +165,28 @@ static fc_status find_confident(const fc_planner *self, fc_spread *spread, fc_pl
     return FC_OK;
 }
 
+static void add_rejected(fc_plan_result *result, const fc_rejected_design *rejected) {
+    for (size_t i = 0; i < result->rejected_count; i++) {
+        if (strcmp(result->rejected[i].reason, rejected->reason) == 0) {
+            result->rejected[i].others++;
+            return;
+        }
+    }
+    if (result->rejected_count < FC_MAX_REJECTED_DESIGNS) {
+        result->rejected[result->rejected_count++] = *rejected;
+    }
+}
+
 static fc_status list_rejected(const fc_planner *self, fc_plan_result *result, fc_error *error) {
     for (size_t i = 0; i < self->designs.count; i++) {
-        if (!fc_proposal_runs(&self->scans[i].best) &&
-            result->rejected_count++ < FC_MAX_REJECTED_DESIGNS) {
-            fc_rejected_design *rejected = &result->rejected[result->rejected_count - 1];
+        if (!fc_proposal_runs(&self->scans[i].best)) {
+            fc_rejected_design rejected = {0};
             fc_error reason;
-            if (fc_plan_rejection(self, i, &rejected->design, &reason) == FC_FAILED) {
+            if (fc_plan_rejection(self, i, &rejected.design, &reason) == FC_FAILED) {
                 return FC_FAIL(error, "%s", reason.message);
             }
-            fc_text_append(rejected->reason, sizeof rejected->reason, "%s", reason.message);
+            fc_text_append(rejected.reason, sizeof rejected.reason, "%s", reason.message);
+            add_rejected(result, &rejected);
         }
     }
     return FC_OK;
@@ -191,6 +203,7 @@ static fc_status rank(const fc_planner *self, fc_proposal *proposals, fc_plan_re
         return fc_plan_refuse(self, error);
     }
     result->design_count = self->designs.count;
+    result->infeasible_count = self->designs.count - feasible;
     result->rows = input->scenario.goal.rows;
     result->ranked_count = keep_different(&self->designs, proposals, feasible);
     fc_spread spread;

@@ -82,17 +82,20 @@ fc_batch_range fc_batch_range_of(const fc_scenario *scenario) {
     return (fc_batch_range){goal->min_batch != FC_AUTO ? goal->min_batch : (most + 1) / 2, most};
 }
 
-fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *costs,
-                            fc_error *error) {
-    fc_scenario *scenario = &sized->scenario;
-    scenario->hardware.gpus = proposal->gpus;
-    scenario->hardware.scale_up_domain = proposal->scale_up_domain;
-    FC_TRY(fc_case_refresh(sized, error));
-    fc_costs_evaluate(&scenario->costs, &sized->system, costs);
+static void price(const fc_case *sized, fc_proposal *proposal, fc_costs *costs) {
+    const fc_scenario *scenario = &sized->scenario;
+    fc_costs_evaluate(&scenario->costs, &sized->system, proposal->idle_gpus, costs);
     proposal->paid_gpus = costs->paid_gpus;
     proposal->facility_watts = costs->facility_watts;
     proposal->cost_usd =
         scenario->goal.cost_basis == FC_COST_PURCHASE ? costs->purchase_usd : costs->ownership_usd;
+}
+
+fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *costs,
+                            fc_error *error) {
+    sized->scenario.hardware.gpus = proposal->gpus;
+    FC_TRY(fc_case_refresh(sized, error));
+    price(sized, proposal, costs);
     return FC_OK;
 }
 
@@ -141,7 +144,7 @@ static void list_batches(const fc_job *job, fc_batch_range range, batch_list *ba
 typedef struct {
     fc_case *sized;
     fc_batch_range range;
-    bool choose_zero;
+    fc_search_options options;
     double goodput;
     double most_days;
     fc_proposal *proposal;
@@ -155,10 +158,10 @@ static fc_status try_batch(layout_hunt *self, int64_t batch, fc_error *error) {
     const double days_per_step_s =
         training->tokens / (job.tokens_per_step * FC_SECONDS_PER_DAY * self->goodput);
     const double most_step_s = self->most_days / days_per_step_s;
-    const fc_search_options options = {.choose_zero = self->choose_zero,
-                                       .beat_s = isfinite(most_step_s) ? most_step_s : 0};
+    self->options.beat_s = isfinite(most_step_s) ? most_step_s : 0;
     fc_step step;
-    FC_TRY(fc_layout_search(&job, options, &step, error));
+    FC_TRY(fc_layout_search(&job, self->options, &step, error));
+    self->proposal->idle_gpus = step.idle_gpus;
     self->most_days = step.time_s * days_per_step_s;
     self->proposal->days = self->most_days;
     self->proposal->layout = step.layout;
@@ -177,22 +180,25 @@ static fc_status try_batches(layout_hunt *self, const fc_job *job, fc_error *err
     return status;
 }
 
-fc_status fc_proposal_lay_out(fc_case *sized, const fc_costs *costs, double most_days,
+fc_status fc_proposal_lay_out(fc_case *sized, fc_costs *costs, double most_days,
                               fc_proposal *proposal, fc_error *error) {
     fc_scenario *scenario = &sized->scenario;
     fc_training_spec *training = &scenario->training;
     const fc_training_spec given = *training;
+    const int64_t priced_idle_gpus = proposal->idle_gpus;
     fc_job job;
     FC_TRY(fc_train_job(sized, &job, error));
     fc_job_goodput goodput;
     fc_job_goodput_evaluate(&scenario->reliability, &sized->system, costs, job.model.parameters,
                             &goodput);
-    layout_hunt self = {.sized = sized,
-                        .range = fc_batch_range_of(scenario),
-                        .choose_zero = !fc_scenario_member_is_set(scenario, &training->layout.zero),
-                        .goodput = goodput.useful,
-                        .most_days = most_days,
-                        .proposal = proposal};
+    layout_hunt self = {
+        .sized = sized,
+        .range = fc_batch_range_of(scenario),
+        .options = {.choose_zero = !fc_scenario_member_is_set(scenario, &training->layout.zero),
+                    .fill_domains = proposal->idle_gpus == 0},
+        .goodput = goodput.useful,
+        .most_days = most_days,
+        .proposal = proposal};
     const fc_status status = try_batches(&self, &job, error);
     const bool choose_cp = !fc_scenario_member_is_set(scenario, &training->layout.cp);
     while (choose_cp && 2 * training->layout.cp * LEAST_CONTEXT_TOKENS <= training->seq_len) {
@@ -200,5 +206,8 @@ fc_status fc_proposal_lay_out(fc_case *sized, const fc_costs *costs, double most
         try_batches(&self, &job, NULL);
     }
     *training = given;
+    if (proposal->idle_gpus != priced_idle_gpus) {
+        price(sized, proposal, costs);
+    }
     return fc_proposal_runs(proposal) ? FC_OK : status;
 }

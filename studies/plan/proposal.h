@@ -25,7 +25,7 @@ typedef enum {
 typedef struct {
     size_t design_index;
     int64_t gpus;
-    int64_t scale_up_domain;
+    int64_t idle_gpus; /* in each scale-up domain, so that a group of ranks packs whole */
     int64_t paid_gpus;
     double cost_usd; /* FC_ABSENT without prices */
     double facility_watts;
@@ -62,9 +62,9 @@ fc_batch_range fc_batch_range_of(const fc_scenario *scenario);
 fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *costs,
                             fc_error *error);
 
-/* Finds the built proposal's fastest batch and layout, if it takes at most `most_days`. With an
- * `error`, a size at which nothing can run says why. */
-fc_status fc_proposal_lay_out(fc_case *sized, const fc_costs *costs, double most_days,
+/* Finds the built proposal's fastest batch and layout, if it takes under `most_days`, and prices
+ * the GPUs that it leaves idle. With an `error`, a size at which nothing can run says why. */
+fc_status fc_proposal_lay_out(fc_case *sized, fc_costs *costs, double most_days,
                               fc_proposal *proposal, fc_error *error);
 
 #endif

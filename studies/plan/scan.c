@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "workloads/step/counts.h"
+#include "workloads/step/layout.h"
 
 /* Sizes are tried in blocks. All in a block are pruned against the best of the earlier blocks, so
  * threads share nothing and their order does not matter. */
@@ -14,31 +15,40 @@ enum { BLOCK_SIZES = 64 };
 /* Past this many nodes or racks the step doubles with each doubling, which keeps it under 0.1%. */
 enum { EXACT_UNITS = 2048, UNITS_PER_OCTAVE = EXACT_UNITS / 2 };
 
+/* A design that never runs is refused with the reason at this size. */
+enum { TYPICAL_GPUS = 2048 };
+
 static int64_t units_at(int64_t index) {
     const int64_t octave = fc_max_count((index + 1) / UNITS_PER_OCTAVE - 1, 0);
     return (index + 1 - octave * UNITS_PER_OCTAVE) << octave;
 }
 
-static int64_t domain_of(const fc_scenario *scenario, int64_t domain) {
-    return domain != FC_AUTO ? domain : scenario->hardware.gpus_per_node;
+static int64_t domain_of(const fc_hardware_spec *hardware) {
+    return hardware->scale_up_domain != FC_AUTO ? hardware->scale_up_domain
+                                                : hardware->gpus_per_node;
 }
 
-int64_t fc_size_unit(const fc_scenario *scenario, int64_t domain) {
-    const int64_t joined = domain_of(scenario, domain);
+int64_t fc_size_unit(const fc_scenario *scenario, int64_t idle_gpus) {
+    const int64_t domain = domain_of(&scenario->hardware);
     const int64_t server = scenario->costs.server_gpus;
+    if (idle_gpus > 0) {
+        return domain - idle_gpus;
+    }
     return fc_max_count(scenario->hardware.gpus_per_node,
-                        joined <= server ? joined : fc_gcd(joined, server));
+                        domain <= server ? domain : fc_gcd(domain, server));
 }
 
-/* Groups of 16, 32 or 64 ranks pack whole into a rack of 72 only if it idles 8 GPUs. */
-static int64_t packed_domain(const fc_scenario *scenario) {
-    const fc_hardware_spec *hardware = &scenario->hardware;
-    const int64_t domain = domain_of(scenario, hardware->scale_up_domain);
-    const int64_t packed = INT64_C(1) << (fc_ceil_log2(domain + 1) - 1);
-    const bool applies = packed < domain && domain <= scenario->costs.server_gpus &&
-                         packed % hardware->gpus_per_node == 0 &&
-                         !fc_scenario_member_is_set(scenario, &hardware->scale_up_domain);
-    return applies ? packed : hardware->scale_up_domain;
+/* What the widest group that the user fixed leaves idle, or else a group of 2^k ranks: 16, 32 or 64
+ * pack whole into a rack of 72 only if it idles 8. */
+static int64_t packing_idle_gpus(const fc_scenario *scenario) {
+    const fc_layout *given = &scenario->training.layout;
+    const int64_t domain = domain_of(&scenario->hardware);
+    fc_layout fixed = *given;
+    fixed.tp = fc_max_count(given->tp, 1);
+    fixed.ep = fc_max_count(given->ep, 1);
+    const int64_t forced =
+        fc_idle_gpus(&(fc_system){.gpus = FC_MAX_GPUS, .scale_up_domain = domain}, &fixed);
+    return forced > 0 ? forced : domain - (INT64_C(1) << (fc_ceil_log2(domain + 1) - 1));
 }
 
 /* No layout does the model's arithmetic faster than the fastest of its kernels. 0 if the job cannot
@@ -50,7 +60,7 @@ static double least_gpu_days(const fc_case *design) {
     }
     const double s_per_flop =
         fc_min(fc_min(job.layer_matmul.roofline.s_per_flop, job.half_matmul.roofline.s_per_flop),
-               fc_min(job.grouped_matmul.roofline.s_per_flop, job.attention_s_per_flop));
+               job.attention_s_per_flop);
     return job.training->tokens * job.work.flops * s_per_flop / FC_SECONDS_PER_DAY;
 }
 
@@ -91,6 +101,7 @@ static attempt try_size(const scanner *self, int64_t gpus) {
     const double most_days = races ? best->days : self->limits->days;
     if (tried.could_win && ideal.days <= most_days) {
         fc_proposal_lay_out(&sized, &costs, most_days, &tried.proposal, NULL);
+        tried.breach = fc_proposal_breach(&tried.proposal, self->limits);
     }
     return tried;
 }
@@ -98,7 +109,8 @@ static attempt try_size(const scanner *self, int64_t gpus) {
 static void record(scanner *self, const attempt *tried) {
     fc_scan *found = &self->found;
     const fc_proposal *proposal = &tried->proposal;
-    if (fc_proposal_runs(proposal) && fc_proposal_beats(proposal, &found->best, self->objective)) {
+    if (fc_proposal_runs(proposal) && tried->breach == FC_WITHIN_LIMITS &&
+        fc_proposal_beats(proposal, &found->best, self->objective)) {
         found->best = *proposal;
     }
     if (tried->breach == FC_WITHIN_LIMITS && proposal->gpus > found->largest.gpus) {
@@ -130,8 +142,8 @@ static bool try_block(scanner *self, int64_t first, int64_t step, int64_t count)
     return any_could_win || !any_lost;
 }
 
-static void scan_domain(scanner *self, int64_t domain) {
-    self->blank.scale_up_domain = domain;
+static void scan_packing(scanner *self, int64_t idle_gpus) {
+    self->blank.idle_gpus = idle_gpus;
     if (self->limits->fixed_gpus != FC_AUTO) {
         const attempt tried = try_size(self, self->limits->fixed_gpus);
         if (tried.is_built) {
@@ -139,7 +151,7 @@ static void scan_domain(scanner *self, int64_t domain) {
         }
         return;
     }
-    self->unit = fc_size_unit(&self->design.scenario, domain);
+    self->unit = fc_size_unit(&self->design.scenario, idle_gpus);
     int64_t sizes = 1;
     while (units_at(sizes) * self->unit <= self->limits->most_gpus) {
         sizes++;
@@ -162,27 +174,39 @@ fc_scan fc_scan_sizes(const fc_case *design, size_t design_index, const fc_limit
                     .found = {.breach = FC_OVER_SIZE}};
     fc_case_refresh(&self.design, NULL);
     self.gpu_days = least_gpu_days(&self.design);
-    const int64_t whole = design->scenario.hardware.scale_up_domain;
-    const int64_t packed = packed_domain(&design->scenario);
-    scan_domain(&self, whole);
-    if (packed != whole) {
-        scan_domain(&self, packed);
+    scan_packing(&self, 0);
+    const int64_t idle_gpus = packing_idle_gpus(&design->scenario);
+    if (idle_gpus > 0) {
+        scan_packing(&self, idle_gpus);
     }
     return self.found;
 }
 
-fc_status fc_scan_probe(const fc_case *design, const fc_limits *limits, int64_t most_gpus,
-                        fc_error *error) {
-    fc_proposal proposal = {.scale_up_domain = packed_domain(&design->scenario)};
-    proposal.gpus = fc_size_unit(&design->scenario, proposal.scale_up_domain);
-    while (2 * proposal.gpus <= most_gpus) {
-        proposal.gpus *= 2;
-    }
-    proposal.gpus = limits->fixed_gpus != FC_AUTO ? limits->fixed_gpus : proposal.gpus;
+static fc_status probe_size(const fc_case *design, int64_t gpus, fc_error *error) {
+    fc_proposal proposal = {.gpus = gpus};
     fc_case sized = *design;
     fc_costs costs;
     FC_TRY(fc_proposal_build(&sized, &proposal, &costs, error));
     FC_TRY_AT(fc_proposal_lay_out(&sized, &costs, (double)INFINITY, &proposal, error), error,
-              "on %s GPUs", fc_show((double)proposal.gpus, FC_UNIT_COUNT).text);
+              "on %s GPUs", fc_show((double)gpus, FC_UNIT_COUNT).text);
     return FC_OK;
+}
+
+fc_status fc_scan_probe(const fc_case *design, const fc_limits *limits, int64_t most_gpus,
+                        fc_error *error) {
+    if (limits->fixed_gpus != FC_AUTO) {
+        return probe_size(design, limits->fixed_gpus, error);
+    }
+    const fc_layout *given = &design->scenario.training.layout;
+    const int64_t node = design->scenario.hardware.gpus_per_node;
+    const int64_t stage = fc_max_count(given->tp, 1) * given->cp;
+    const int64_t smallest = node / fc_gcd(node, stage) * stage * fc_max_count(given->pp, 1);
+    int64_t typical = smallest;
+    for (int64_t gpus = smallest; gpus <= most_gpus; gpus *= 2) {
+        if (probe_size(design, gpus, NULL) == FC_OK) {
+            return FC_OK;
+        }
+        typical = gpus <= TYPICAL_GPUS ? gpus : typical;
+    }
+    return probe_size(design, fc_min_count(typical, FC_MAX_GPUS), error);
 }

@@ -14,10 +14,10 @@ typedef struct {
 fc_scan fc_scan_sizes(const fc_case *design, size_t design_index, const fc_limits *limits,
                       fc_objective objective);
 
-/* The GPUs that sizes are multiples of, with `domain` GPUs in use in each scale-up domain. */
-int64_t fc_size_unit(const fc_scenario *scenario, int64_t domain);
+/* The GPUs that sizes are multiples of: a node, or a rack less its idle GPUs. */
+int64_t fc_size_unit(const fc_scenario *scenario, int64_t idle_gpus);
 
-/* Why the design cannot run at the roundest size of up to `most_gpus`; FC_OK if it can. */
+/* FC_OK if the design can run at some round size of up to `most_gpus`, and otherwise why not. */
 fc_status fc_scan_probe(const fc_case *design, const fc_limits *limits, int64_t most_gpus,
                         fc_error *error);
 
