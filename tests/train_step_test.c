@@ -183,7 +183,7 @@ TEST(deepseek_gains_little_from_sharp_and_more_from_offload) {
 }
 
 TEST(the_all_to_all_crowds_the_gradients_off_the_nic) {
-    const char *job = "model.preset=qwen3-30b-a3b cluster.gpus=512 training.global_batch=512 "
+    const char *job = "model.preset=qwen3-30b-a3b cluster.gpus=512 training.global_batch=1024 "
                       "training.tp=1 training.pp=1 training.ep=16 training.micro_batch=1 "
                       "training.recompute=none";
     assert_true(forecast(job, "training.expert_overlap=1").step.part_s[FC_PART_DATA] >
