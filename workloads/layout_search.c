@@ -243,7 +243,7 @@ static fc_status refuse_all(const search *self, fc_error *error) {
     fc_split split;
     fc_split_prepare(self->job, &layout, &split, error);
     if (self->tp.count > 1 || self->pp.count > 1) {
-        fc_error_prefix(error, "no layout can run; with tp %lld and pp %lld, for one",
+        fc_error_prefix(error, "no layout can run; for example, with tp %lld and pp %lld",
                         (long long)layout.tp, (long long)layout.pp);
     }
     return FC_BAD_INPUT;

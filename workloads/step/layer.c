@@ -40,7 +40,8 @@ static fc_status price_block(const fc_job *job, const fc_group_path *path, bool 
         return fc_traffic_price(job, path, FC_OP_ALLREDUCE, bytes, 1, &transfers->reduce, error);
     }
     FC_TRY(fc_traffic_price(job, path, FC_OP_ALLGATHER, bytes, 1, &transfers->gather, error));
-    return fc_traffic_price(job, path, FC_OP_REDUCESCATTER, bytes, 1, &transfers->reduce, error);
+    transfers->reduce = transfers->gather; /* a ReduceScatter is an AllGather run backwards */
+    return FC_OK;
 }
 
 /* A ring passes keys and values on cp - 1 times in each pass, and their gradients too in the
