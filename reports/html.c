@@ -20,7 +20,10 @@ static const char style[] =
     ".lead{background:#eef6fb;border-left:5px solid #0072b2;margin:1.4em 0;padding:.6em 1.2em;"
     "font-size:1.08em}\n"
     ".lead h2{border:0;margin:.3em 0 0;font-size:1.15em}\n"
-    ".small table{font-size:.82em;width:100%}\n"
+    ".small table{font-size:.82em;width:100%;table-layout:fixed}\n"
+    ".small th:first-child{width:12%}\n"
+    ".small th:last-child{width:32%}\n"
+    ".small .short{break-inside:auto}\n"
     ".note{border-left:3px solid #e69f00;padding:.1em .8em;font-size:.92em;color:#444;"
     "break-inside:avoid}\n"
     ".table{overflow-x:auto;margin:.6em 0 1em}\n"
@@ -229,7 +232,10 @@ static void add_section(page_writer *writer, const fc_html_section *section, siz
                                                : "");
     add_element(writer->out, "<h2>", section->title, "</h2>\n");
     for (size_t i = 0; i < section->document.block_count; i++) {
-        add_block(writer, &section->document.blocks[i]);
+        const fc_block *block = &section->document.blocks[i];
+        if (block->kind != FC_BLOCK_HEADING || strcmp(block->text, section->title) != 0) {
+            add_block(writer, block);
+        }
     }
     fc_buffer_add_text(writer->out, "</section>\n");
 }

@@ -5,6 +5,7 @@
 #include "studies/figures/parts.h"
 #include "studies/plan.h"
 #include "studies/provenance.h"
+#include "studies/report_assumptions.h"
 #include "studies/report_verdict.h"
 #include "studies/topology.h"
 
@@ -12,11 +13,11 @@ static const fc_html_section empty_sections[FC_REPORT_SECTIONS] = {
     [FC_REPORT_SUMMARY] = {"Summary", .is_lead = true},
     [FC_REPORT_ALTERNATIVES] = {.title = "Alternatives"},
     [FC_REPORT_FORECAST] = {.title = "Forecast"},
-    [FC_REPORT_PARTS] = {.title = "Fabric and parts list"},
+    [FC_REPORT_PARTS] = {.title = "The fabric and its parts"},
     [FC_REPORT_SENSITIVITY] = {.title = "Sensitivity"},
     [FC_REPORT_ACCURACY] = {.title = "Measured accuracy"},
-    [FC_REPORT_ASSUMPTIONS] = {"Assumptions", .is_small_print = true},
     [FC_REPORT_COMMAND] = {.title = "To reproduce"},
+    [FC_REPORT_ASSUMPTIONS] = {"Assumptions", .is_small_print = true},
 };
 
 static bool sets_section(const fc_inputs *inputs, const char *section) {
@@ -142,17 +143,6 @@ static fc_status add_sensitivity(fc_report *report, fc_error *error) {
     return FC_OK;
 }
 
-static void add_assumptions(fc_report *report) {
-    fc_document *document = document_of(report, FC_REPORT_ASSUMPTIONS);
-    FC_DOC_SAY(document,
-               "Every input of the forecast. A published value was read in the source named, a "
-               "derived one is arithmetic on published values, and a fitted one comes from "
-               "measurements. An assumed value has no verified source: replace it if you know "
-               "better.");
-    fc_provenance_constants(&report->cluster, true, document);
-    fc_provenance_describe(report->study, &report->cluster, document);
-}
-
 /* An alternative may have no answer, and the report then says why. */
 static fc_status evaluate(fc_report *report, const fc_alternative *alternatives, size_t count,
                           fc_error *error) {
@@ -204,7 +194,9 @@ fc_status fc_report_build(const fc_study *study, const fc_alternative *alternati
     if (alternatives[0].inputs.range_count > 0) {
         FC_TRY(add_sensitivity(report, error));
     }
-    add_assumptions(report);
+    fc_document *assumptions = document_of(report, FC_REPORT_ASSUMPTIONS);
+    fc_provenance_constants(&report->cluster, true, assumptions);
+    fc_report_assumptions(study, &report->cluster, assumptions);
     return report->described.arena.exhausted ? FC_OUT_OF_MEMORY(error) : FC_OK;
 }
 

@@ -15,8 +15,8 @@ typedef enum {
     FC_REPORT_PARTS,
     FC_REPORT_SENSITIVITY,
     FC_REPORT_ACCURACY, /* this and the command are the caller's to fill */
-    FC_REPORT_ASSUMPTIONS,
     FC_REPORT_COMMAND,
+    FC_REPORT_ASSUMPTIONS,
     FC_REPORT_SECTIONS
 } fc_report_section;
 

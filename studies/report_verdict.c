@@ -2,17 +2,20 @@
 
 #include <math.h>
 
+#include "core/text.h"
+#include "studies/alternative.h"
+
 /* Less is better in each. A study is judged on the first column of each list that it has. */
 static const struct {
-    const char *superlative;
+    const char *adjective, *superlative;
     const char *columns[4];
 } virtues[] = {
-    {"fastest", {"days", "time_s", "latency_s", "diameter_latency_s"}},
-    {"cheapest", {"cost_usd", "network_cost_usd"}},
+    {"cheap", "cheapest", {"cost_usd", "job_cost_usd", "network_cost_usd"}},
+    {"fast", "fastest", {"days", "time_s", "latency_s"}},
 };
 
-/* Closer than this, two results print alike. */
-static const double tie_share = 5e-4;
+/* A smaller difference names no winner. */
+static const double tie_share = 0.005;
 
 static const fc_column *column_of(const fc_study *study, size_t virtue) {
     const fc_column *column = NULL;
@@ -34,51 +37,58 @@ static double value_of(const fc_study *study, const fc_column *column, const fc_
                                     : FC_ABSENT;
 }
 
+static const char *name_of(const fc_outcome *outcomes, size_t index, fc_document *document) {
+    const char *name =
+        fc_doc_format(document, "%c (%s)", letter_of(index), outcomes[index].name).text;
+    return name != NULL ? name : "";
+}
+
 static void judge(const fc_study *study, const fc_outcome *outcomes, size_t count, size_t virtue,
                   fc_document *document) {
     const fc_column *column = column_of(study, virtue);
-    size_t best = 0;
-    size_t second = 0;
+    double values[FC_MAX_ALTERNATIVES];
     double least = INFINITY;
-    double next = INFINITY;
-    bool lacks_value = false;
-    for (size_t i = 0; column != NULL && i < count; i++) {
-        const double value = value_of(study, column, &outcomes[i]);
-        lacks_value |= outcomes[i].status == FC_OK && fc_is_absent(value);
-        if (value < least) {
-            second = best;
-            next = least;
-            best = i;
-            least = value;
-        } else if (value < next) {
-            second = i;
-            next = value;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = value_of(study, column, &outcomes[i]);
+        least = fc_min(values[i], least);
+        if (outcomes[i].status == FC_OK && fc_is_absent(values[i])) {
+            FC_DOC_SAY(document, "Which is the %s is not known: %s has no figure for it.",
+                       virtues[virtue].superlative, name_of(outcomes, i, document));
+            return;
         }
     }
-    const char *superlative = virtues[virtue].superlative;
-    if (lacks_value) {
-        FC_DOC_SAY(document, "Which is the %s is not known, since not all have a figure for it.",
-                   superlative);
-    } else if (isfinite(next) && next - least <= tie_share * next) {
-        FC_DOC_SAY(document, "%c (%s) and %c (%s) tie as the %s, at %s.", letter_of(best),
-                   outcomes[best].name, letter_of(second), outcomes[second].name, superlative,
-                   fc_show(least, column->unit).text);
-    } else if (isfinite(next)) {
-        FC_DOC_SAY(document, "%c (%s) is the %s, at %s: %.1f%% less than the %s of %c (%s).",
-                   letter_of(best), outcomes[best].name, superlative,
-                   fc_show(least, column->unit).text, 100 * (1 - least / next),
-                   fc_show(next, column->unit).text, letter_of(second), outcomes[second].name);
+    char winners[FC_MESSAGE_BYTES] = "";
+    size_t winner_count = 0;
+    size_t next = count;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] <= least * (1 + tie_share)) {
+            fc_text_append(winners, sizeof winners, "%s%s", winner_count++ > 0 ? " and " : "",
+                           name_of(outcomes, i, document));
+        } else if (values[i] < (next < count ? values[next] : INFINITY)) {
+            next = i;
+        }
+    }
+    const fc_shown shown = fc_show(least, column->unit);
+    if (next < count) {
+        FC_DOC_SAY(document, "%s %s the %s, at %s: %.1f%% less than %s.", winners,
+                   winner_count > 1 ? "are" : "is", virtues[virtue].superlative, shown.text,
+                   100 * (1 - least / values[next]), name_of(outcomes, next, document));
+    } else if (winner_count > 1) {
+        FC_DOC_SAY(document, "%s are equally %s, at %s, to within %g%%.", winners,
+                   virtues[virtue].adjective, shown.text, 100 * tie_share);
     }
 }
 
 void fc_report_verdict(const fc_study *study, const fc_outcome *outcomes, size_t count,
                        fc_document *document) {
     for (size_t virtue = 0; virtue < FC_COUNT_OF(virtues); virtue++) {
-        judge(study, outcomes, count, virtue, document);
+        if (column_of(study, virtue) != NULL) {
+            judge(study, outcomes, count, virtue, document);
+        }
     }
     for (size_t i = 0; i < count; i++) {
         if (outcomes[i].status != FC_OK) {
-            FC_DOC_SAY(document, "%c (%s) has no answer.", letter_of(i), outcomes[i].name);
+            FC_DOC_SAY(document, "%s has no answer.", name_of(outcomes, i, document));
         }
     }
 }
