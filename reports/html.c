@@ -58,7 +58,7 @@ static const char *entity_of(char byte) {
     if (found != NULL) {
         return entities[found - special];
     }
-    return (unsigned char)byte < ' ' && byte != '\n' ? " " : NULL;
+    return (unsigned char)byte < ' ' && byte != '\n' && byte != '\t' ? " " : NULL;
 }
 
 static void add_escaped(fc_buffer *out, const char *text) {

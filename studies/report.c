@@ -170,7 +170,7 @@ static void name_page(fc_report *report, bool has_cluster) {
     const char *title =
         is_training ? fc_figure_text(&words, "%s %s",
                                      report->study == &fc_plan_study ? "A cluster for" : "Training",
-                                     fc_figure_model(&report->cluster.scenario.model))
+                                     fc_model_title(&report->cluster.scenario.model))
                     : fc_figure_text(&words, "Fabricast %s study", report->study->name);
     report->page = (fc_html_page){
         title, has_cluster ? fc_figure_cluster(&words, &report->cluster) : report->study->summary,

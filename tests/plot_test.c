@@ -8,12 +8,14 @@
 #define DENSE_JOB "--set model.preset=llama-3.1-70b --set cluster.gpus=1024"
 
 static const char *svg_of(const char *arguments) {
-    return shell_ok("fabricast %s --plot $SCRATCH/p.svg >/dev/null && cat $SCRATCH/p.svg", arguments);
+    return shell_ok("fabricast %s --plot $SCRATCH/p.svg >/dev/null && cat $SCRATCH/p.svg",
+                    arguments);
 }
 
 static const char *script_of(const char *arguments) {
-    return shell_ok("fabricast %s --plot $SCRATCH/p.svg --keep-script >/dev/null && cat $SCRATCH/p.gp",
-                    arguments);
+    return shell_ok(
+        "fabricast %s --plot $SCRATCH/p.svg --keep-script >/dev/null && cat $SCRATCH/p.gp",
+        arguments);
 }
 
 TEST(every_figure_of_every_study_is_drawn) {
@@ -32,7 +34,8 @@ TEST(every_figure_of_every_study_is_drawn) {
     };
     assert_null(fc_study_at(FC_COUNT_OF(cases)));
     for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
-        for (const fc_figure_recipe *recipe = fc_figures_of(cases[i].study); recipe->name != NULL; recipe++) {
+        for (const fc_figure_recipe *recipe = fc_figures_of(cases[i].study); recipe->name != NULL;
+             recipe++) {
             assert_contains(shell_ok("fabricast %s %s --figure %s --plot $SCRATCH/p.svg >/dev/null "
                                      "&& cat $SCRATCH/p.svg",
                                      cases[i].study->name, cases[i].arguments, recipe->name),
@@ -48,7 +51,8 @@ TEST(every_topology_has_a_diagram_at_any_size) {
         for (size_t i = 0; i < FC_COUNT_OF(sizes); i++) {
             const shell_result result =
                 shell("fabricast topology --set cluster.gpus=%s --set network.topology=%s --plot "
-                      "$SCRATCH/p.svg", sizes[i], *name);
+                      "$SCRATCH/p.svg",
+                      sizes[i], *name);
             assert_true(result.status == 0 || strstr(result.err, "--plot") == NULL);
             assert_in_range(result.status, 0, 2);
             drawn += result.status == 0;
@@ -73,7 +77,8 @@ TEST(the_bandwidth_figure_marks_the_crossovers) {
 }
 
 TEST(a_sweep_plots_the_numbers_that_it_prints) {
-    const char *const sweep = "collective --set cluster.gpus=64 --sweep collective.size=1MiB,1KiB,1GiB";
+    const char *const sweep =
+        "collective --set cluster.gpus=64 --sweep collective.size=1MiB,1KiB,1GiB";
     const char *csv = shell_ok("fabricast %s --format csv", sweep);
     const char *at = strstr(script_of(sweep), "<< END\n") + strlen("<< END");
     const size_t rows_by_size[] = {1, 0, 2};
@@ -89,10 +94,14 @@ TEST(a_sweep_takes_the_shape_of_its_axes) {
     assert_contains(svg_of("collective --set cluster.gpus=64 --sweep collective.size=1KiB..1GiB:x4 "
                            "--sweep network.sharp=off,on"),
                     ">network.sharp = on<");
-    const char *const grid = "collective --sweep cluster.gpus=8..128:x2 --sweep collective.size=1KiB..1GiB:x16";
+    const char *const grid =
+        "collective --sweep cluster.gpus=8..128:x2 --sweep collective.size=1KiB..1GiB:x16";
     assert_contains(script_of(grid), "palette");
-    assert_contains(shell_ok("fabricast %s --figure lines --plot $SCRATCH/p.svg >/dev/null && cat $SCRATCH/p.svg", grid),
-                    ">cluster.gpus = 128<");
+    assert_contains(
+        shell_ok(
+            "fabricast %s --figure lines --plot $SCRATCH/p.svg >/dev/null && cat $SCRATCH/p.svg",
+            grid),
+        ">cluster.gpus = 128<");
     assert_contains(svg_of("link --sweep network.link=ib-ndr,roce-400g"), ">roce-400g<");
 }
 
@@ -103,13 +112,14 @@ TEST(rows_without_an_answer_are_gaps) {
 }
 
 TEST(a_huge_sweep_is_sampled) {
-    const char *svg = svg_of("link --sweep link.size=1..50000 --format csv");
+    const char *svg = svg_of("link --sweep link.size=1..50000:+1 --format csv");
     assert_contains(svg, "400 of the 50,000 rows");
     assert_true(strlen(svg) < 100000);
 }
 
 TEST(ranges_and_alternatives_have_their_own_figures) {
-    assert_contains(svg_of("train " DENSE_JOB " --range training.tokens=10T..20T"), ">training.tokens<");
+    assert_contains(svg_of("train " DENSE_JOB " --range training.tokens=10T..20T"),
+                    ">training.tokens<");
     assert_contains(svg_of("train " DENSE_JOB " --versus cluster.gpu=b200"), "cluster.gpu=b200<");
 }
 
@@ -119,8 +129,12 @@ TEST(a_kept_script_draws_the_same_picture) {
 }
 
 TEST(the_ending_chooses_the_format) {
-    assert_contains(shell_ok("fabricast link --plot $SCRATCH/p.PNG >/dev/null; head -c 4 $SCRATCH/p.PNG"), "PNG");
-    assert_contains(shell_ok("fabricast link --plot $SCRATCH/p.pdf >/dev/null; head -c 4 $SCRATCH/p.pdf"), "%PDF");
+    assert_contains(
+        shell_ok("fabricast link --plot $SCRATCH/p.PNG >/dev/null; head -c 4 $SCRATCH/p.PNG"),
+        "PNG");
+    assert_contains(
+        shell_ok("fabricast link --plot $SCRATCH/p.pdf >/dev/null; head -c 4 $SCRATCH/p.pdf"),
+        "%PDF");
 }
 
 TEST(wrong_options_are_refused_before_any_output) {
@@ -134,7 +148,8 @@ TEST(wrong_options_are_refused_before_any_output) {
         {"--plot $SCRATCH/p.svg --figure sensitivity", "--range"},
         {"--plot $SCRATCH/p.svg -o $SCRATCH/p.svg", "its own file"},
         {"--plot $SCRATCH/p.svg --sweep link.hops=1..4 --figure heat-map", "two swept"},
-        {"--plot $SCRATCH/p.svg --sweep link.hops=1..9 --sweep link.size=1..9 --figure lines", "9 lines"},
+        {"--plot $SCRATCH/p.svg --sweep link.hops=1..9 --sweep link.size=1..9:+1 --figure lines",
+         "9 lines"},
     };
     for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
         const shell_result result = shell("fabricast link %s", cases[i].arguments);
@@ -145,7 +160,8 @@ TEST(wrong_options_are_refused_before_any_output) {
 }
 
 TEST(without_gnuplot_the_numbers_still_print) {
-    const shell_result result = with_gnuplot(NULL, "link --format csv --plot $SCRATCH/none.svg --keep-script");
+    const shell_result result =
+        with_gnuplot(NULL, "link --format csv --plot $SCRATCH/none.svg --keep-script");
     assert_int_equal(result.status, 1);
     assert_true(csv_number(result.out, 0, "latency_s") > 0);
     assert_contains(result.err, "gnuplot-nox");
@@ -156,7 +172,8 @@ TEST(a_failing_gnuplot_leaves_the_old_picture) {
     static const struct {
         const char *script, *message;
     } faults[] = {
-        {"#!/bin/sh\necho '<svg></svg>'; echo no such terminal >&2; exit 3", "status 3: no such terminal"},
+        {"#!/bin/sh\necho '<svg></svg>'; echo no such terminal >&2; exit 3",
+         "status 3: no such terminal"},
         {"#!/bin/sh\necho '<svg>'", "incomplete"},
         {"#!/bin/sh\nkill -9 $$", "signal 9"},
     };
@@ -170,7 +187,8 @@ TEST(a_failing_gnuplot_leaves_the_old_picture) {
 }
 
 TEST(a_full_disk_is_reported) {
-    const shell_result result = shell("ln -s /dev/full $SCRATCH/full.svg; fabricast link --plot $SCRATCH/full.svg");
+    const shell_result result =
+        shell("ln -s /dev/full $SCRATCH/full.svg; fabricast link --plot $SCRATCH/full.svg");
     assert_int_equal(result.status, 1);
     assert_contains(result.err, "No space left");
 }
@@ -178,29 +196,30 @@ TEST(a_full_disk_is_reported) {
 TEST(a_users_names_stay_text) {
     scratch_file("odd.json", "{\"phases\": [{\"name\": \"`touch ran` \\\"a\\\" <b> 集群\", "
                              "\"op\": \"compute\", \"time\": \"1 ms\"}]}");
-    assert_contains(shell_ok("cd $SCRATCH && fabricast workload odd.json --plot odd.svg >/dev/null && "
-                             "test ! -e ran && cat odd.svg"),
-                    ">`touch ran` \"a\" &lt;b> 集群<");
+    assert_contains(
+        shell_ok("cd $SCRATCH && fabricast workload odd.json --plot odd.svg >/dev/null && "
+                 "test ! -e ran && cat odd.svg"),
+        ">`touch ran` \"a\" &lt;b> 集群<");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(every_figure_of_every_study_is_drawn),
-cmocka_unit_test(every_topology_has_a_diagram_at_any_size),
-cmocka_unit_test(the_diagram_gives_the_real_counts),
-cmocka_unit_test(the_bandwidth_figure_marks_the_crossovers),
-cmocka_unit_test(a_sweep_plots_the_numbers_that_it_prints),
-cmocka_unit_test(a_sweep_takes_the_shape_of_its_axes),
-cmocka_unit_test(rows_without_an_answer_are_gaps),
-cmocka_unit_test(a_huge_sweep_is_sampled),
-cmocka_unit_test(ranges_and_alternatives_have_their_own_figures),
-cmocka_unit_test(a_kept_script_draws_the_same_picture),
-cmocka_unit_test(the_ending_chooses_the_format),
-cmocka_unit_test(wrong_options_are_refused_before_any_output),
-cmocka_unit_test(without_gnuplot_the_numbers_still_print),
-cmocka_unit_test(a_failing_gnuplot_leaves_the_old_picture),
-cmocka_unit_test(a_full_disk_is_reported),
-cmocka_unit_test(a_users_names_stay_text),
+        cmocka_unit_test(every_figure_of_every_study_is_drawn),
+        cmocka_unit_test(every_topology_has_a_diagram_at_any_size),
+        cmocka_unit_test(the_diagram_gives_the_real_counts),
+        cmocka_unit_test(the_bandwidth_figure_marks_the_crossovers),
+        cmocka_unit_test(a_sweep_plots_the_numbers_that_it_prints),
+        cmocka_unit_test(a_sweep_takes_the_shape_of_its_axes),
+        cmocka_unit_test(rows_without_an_answer_are_gaps),
+        cmocka_unit_test(a_huge_sweep_is_sampled),
+        cmocka_unit_test(ranges_and_alternatives_have_their_own_figures),
+        cmocka_unit_test(a_kept_script_draws_the_same_picture),
+        cmocka_unit_test(the_ending_chooses_the_format),
+        cmocka_unit_test(wrong_options_are_refused_before_any_output),
+        cmocka_unit_test(without_gnuplot_the_numbers_still_print),
+        cmocka_unit_test(a_failing_gnuplot_leaves_the_old_picture),
+        cmocka_unit_test(a_full_disk_is_reported),
+        cmocka_unit_test(a_users_names_stay_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

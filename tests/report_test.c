@@ -41,18 +41,21 @@ TEST(the_scenario_chooses_the_study) {
 TEST(every_study_of_hardware_has_a_report) {
     const char *const studies[] = {"topology", "collective", "optical"};
     for (size_t i = 0; i < FC_COUNT_OF(studies); i++) {
-        assert_contains(shell_ok("fabricast report --study %s --set cluster.gpus=256", studies[i]), "<img ");
+        assert_contains(shell_ok("fabricast report --study %s --set cluster.gpus=256", studies[i]),
+                        "<img ");
     }
 }
 
 TEST(it_loads_nothing_from_outside) {
     shell_ok("fabricast report " DENSE_JOB " -o $SCRATCH/r.html");
-    assert_string_equal(shell_ok("grep -oE '(src|href)=\"[^\":0-9]*|url\\(|@import|<(script|link)' $SCRATCH/r.html | sort -u"),
+    assert_string_equal(shell_ok("grep -oE '(src|href)=\"[^\":0-9]*|url\\(|@import|<(script|link)' "
+                                 "$SCRATCH/r.html | sort -u"),
                         "href=\"#section\nsrc=\"data\n");
 }
 
 TEST(its_pictures_are_those_of_plot) {
-    shell_ok("cd $SCRATCH && fabricast train " DENSE_JOB " --plot step.svg && fabricast report " DENSE_JOB
+    shell_ok("cd $SCRATCH && fabricast train " DENSE_JOB
+             " --plot step.svg && fabricast report " DENSE_JOB
              " | grep -m 1 -o 'base64,[^\"]*' | cut -d, -f2 | base64 -d | cmp - step.svg");
 }
 
@@ -66,7 +69,7 @@ TEST(alternatives_get_a_verdict) {
 }
 
 TEST(hardware_without_a_price_is_not_called_cheapest) {
-    const char *html = report_of(DENSE_JOB " --versus costs.server_price=unknown");
+    const char *html = report_of(DENSE_JOB " --versus network.link=slingshot-200g");
     assert_contains(html, "Which is the cheapest is not known");
 }
 
@@ -77,11 +80,13 @@ TEST(ranges_add_the_sensitivity) {
 TEST(its_command_reproduces_it_and_names_stay_text) {
     scratch_file("it's $HOME `id`.json",
                  "{\"model\": {\"preset\": \"llama-3.1-8b\", \"name\": \"<script>\\\"&集群\"}}");
-    const char *html = shell_ok("cd $SCRATCH && fabricast report it*.json --set 'training.tokens=1 T' "
-                                "-o odd.html && cat odd.html");
+    const char *html =
+        shell_ok("cd $SCRATCH && fabricast report it*.json --set 'training.tokens=1 T' "
+                 "-o odd.html && cat odd.html");
     assert_contains(html, "Training &lt;script&gt;&quot;&amp;集群");
     assert_null(strstr(html, "<script"));
-    shell_ok("cd $SCRATCH && mv odd.html first.html && sed -n 's|^<pre>\\(fabricast report.*\\)</pre>|\\1|p' first.html | "
+    shell_ok("cd $SCRATCH && mv odd.html first.html && sed -n 's|^<pre>\\(fabricast "
+             "report.*\\)</pre>|\\1|p' first.html | "
              "sed \"s/&#39;/'/g\" | sh && cmp odd.html first.html");
 }
 
@@ -97,25 +102,29 @@ TEST(without_gnuplot_it_is_written_and_says_so) {
 
 TEST(a_failure_leaves_the_old_report) {
     scratch_file("old.html", "old");
-    assert_int_equal(with_gnuplot("#!/bin/sh\nexit 1", "report " DENSE_JOB " -o $SCRATCH/old.html").status, 1);
-    assert_int_equal(shell("fabricast report --set model.preset=llama-3.1-70b --set goal.deadline=1h "
-                           "--set goal.max_gpus=256 -o $SCRATCH/old.html").status, 1);
+    assert_int_equal(
+        with_gnuplot("#!/bin/sh\nexit 1", "report " DENSE_JOB " -o $SCRATCH/old.html").status, 1);
+    assert_int_equal(
+        shell("fabricast report --set model.preset=llama-3.1-70b --set goal.deadline=1h "
+              "--set goal.max_gpus=256 -o $SCRATCH/old.html")
+            .status,
+        1);
     assert_string_equal(shell_ok("cat $SCRATCH/old.html"), "old");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(a_plan_report_has_every_part_in_order),
-cmocka_unit_test(the_scenario_chooses_the_study),
-cmocka_unit_test(every_study_of_hardware_has_a_report),
-cmocka_unit_test(it_loads_nothing_from_outside),
-cmocka_unit_test(its_pictures_are_those_of_plot),
-cmocka_unit_test(alternatives_get_a_verdict),
-cmocka_unit_test(hardware_without_a_price_is_not_called_cheapest),
-cmocka_unit_test(ranges_add_the_sensitivity),
-cmocka_unit_test(its_command_reproduces_it_and_names_stay_text),
-cmocka_unit_test(without_gnuplot_it_is_written_and_says_so),
-cmocka_unit_test(a_failure_leaves_the_old_report),
+        cmocka_unit_test(a_plan_report_has_every_part_in_order),
+        cmocka_unit_test(the_scenario_chooses_the_study),
+        cmocka_unit_test(every_study_of_hardware_has_a_report),
+        cmocka_unit_test(it_loads_nothing_from_outside),
+        cmocka_unit_test(its_pictures_are_those_of_plot),
+        cmocka_unit_test(alternatives_get_a_verdict),
+        cmocka_unit_test(hardware_without_a_price_is_not_called_cheapest),
+        cmocka_unit_test(ranges_add_the_sensitivity),
+        cmocka_unit_test(its_command_reproduces_it_and_names_stay_text),
+        cmocka_unit_test(without_gnuplot_it_is_written_and_says_so),
+        cmocka_unit_test(a_failure_leaves_the_old_report),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,8 +38,8 @@ typedef struct {
     const char *text;
     double x_px, y_px;
     fc_alignment alignment;
-    const char *ink; /* NULL for the usual dark grey */
     bool is_bold;
+    const char *ink; /* NULL for the usual dark grey */
 } fc_caption;
 
 /* "#0072B2". */

@@ -24,8 +24,9 @@ void fc_labels_avoid_line(fc_canvas *canvas, fc_point from, fc_point to) {
 }
 
 static fc_box box_of(fc_caption caption) {
+    static const double share_on_left[] = {[FC_ALIGN_CENTRE] = 0.5, [FC_ALIGN_RIGHT] = 1};
     const double width_px = fc_lettering_width(caption.text);
-    const double left = caption.x_px - width_px * caption.alignment / 2;
+    const double left = caption.x_px - width_px * share_on_left[caption.alignment];
     return (fc_box){left, caption.y_px - FC_LINE_PX / 2.0, left + width_px,
                     caption.y_px + FC_LINE_PX / 2.0};
 }

@@ -67,7 +67,3 @@ void fc_figure_breakdown(fc_figure *figure, const fc_figure_part *parts, size_t 
 double fc_geometric_step(double low, double high, size_t index, size_t count) {
     return low * pow(high / low, (double)index / (double)(count - 1));
 }
-
-const char *fc_figure_model(const fc_model_spec *model) {
-    return model->preset != 0 ? fc_preset_of(model->preset)->title : "the model";
-}

@@ -13,8 +13,6 @@ const char *fc_figure_shown(fc_figure *figure, double value, fc_unit unit);
 /* "1,024 x NVIDIA H100, InfiniBand NDR, rail-optimised fat tree, SHARP on". */
 const char *fc_figure_cluster(fc_figure *figure, const fc_case *input);
 
-const char *fc_figure_model(const fc_model_spec *model);
-
 /* The axis for a column; refuses a column that does not hold numbers. */
 fc_status fc_column_axis(const fc_column *column, fc_axis *axis, fc_error *error);
 

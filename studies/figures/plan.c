@@ -8,17 +8,20 @@ static const char *const cost_labels[] = {
     [FC_COST_PURCHASE] = "Purchase price", [FC_COST_OWNERSHIP] = "Cost of ownership"};
 
 /* The plans that stand out get labels, and so does every third point of the frontier. */
-static void add_plans(fc_figure *figure, fc_series look, const fc_plan *plans, size_t count, const fc_plan *recommended) {
+static void add_plans(fc_figure *figure, fc_series look, const fc_plan *plans, size_t count,
+                      const fc_plan *recommended) {
     const size_t series = count > 0 ? fc_figure_series(figure, look) : 0;
     for (size_t i = 0; i < count; i++) {
         const fc_plan *plan = &plans[i];
-        const bool is_labelled = plan == recommended || (plan->cost_usd != recommended->cost_usd && look.style != FC_STYLE_POINTS && i % 3 == 0);
+        const bool is_labelled =
+            plan == recommended || (plan->cost_usd != recommended->cost_usd &&
+                                    look.style != FC_STYLE_POINTS && i % 3 == 0);
         const char *label =
             fc_figure_text(figure, "%s x %s", fc_show((double)plan->train.gpus, FC_UNIT_COUNT).text,
                            fc_preset_of(plan->design.gpu)->name);
-        fc_figure_point(figure, series,
-                        (fc_point){plan->train.days, plan->cost_usd,
-                                   .label = is_labelled ? label : NULL});
+        fc_figure_point(
+            figure, series,
+            (fc_point){plan->train.days, plan->cost_usd, .label = is_labelled ? label : NULL});
     }
 }
 
@@ -32,7 +35,7 @@ static fc_status build_frontier(const fc_case *input, const void *answer, fc_fig
     figure->title = "Cost against time to train";
     figure->subtitle = fc_figure_text(
         figure, "%s on %s tokens. No plan that was searched beats the frontier on both.",
-        fc_figure_model(&input->scenario.model),
+        fc_model_title(&input->scenario.model),
         fc_show(input->scenario.training.tokens, FC_UNIT_LARGE_COUNT).text);
     figure->x = (fc_axis){"Time to train", FC_UNIT_DAYS, .is_log = true};
     figure->y = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = true};

@@ -7,7 +7,7 @@
 #include "studies/figures/parts.h"
 
 static const char *job_text(fc_figure *figure, const fc_case *input) {
-    return fc_figure_text(figure, "%s on %s", fc_figure_model(&input->scenario.model),
+    return fc_figure_text(figure, "%s on %s", fc_model_title(&input->scenario.model),
                           fc_figure_cluster(figure, input));
 }
 
