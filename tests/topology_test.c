@@ -170,7 +170,7 @@ TEST(taper_and_failures_cut_all_to_all) {
     assert_between(
         COLUMN("all_to_all_share", "%s network.oversubscription=3 network.failed_links=10%%", pod),
         0.7 / (3 * leaving), 0.9 / (3 * leaving));
-    assert_column("bisection_links", 3072 / 2 / 3,
+    assert_column("bisection_links", 512,
                   "cluster.gpus=3072 network.radix=64 network.spine_oversubscription=3 "
                   "network.topology=fat-tree network.tiers=3");
 }

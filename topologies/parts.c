@@ -110,7 +110,7 @@ static void list_parts(const fc_system *system, const fc_fabric_spec *spec, cons
     parts->nic_power_watts = (double)nics * nic->unit_watts;
 }
 
-void fc_network_parts(const fc_system *system, fc_parts *parts) {
+static void list_network_parts(const fc_system *system, fc_parts *parts) {
     const fc_fabric_spec *spec = &system->spec.network;
     const int64_t nics = system->network.is_built ? system->nodes * system->nics_per_node : 0;
     list_parts(system, spec, &system->network, 1, nics, parts);
@@ -118,12 +118,17 @@ void fc_network_parts(const fc_system *system, fc_parts *parts) {
 }
 
 /* Switches that serve a domain of up to one rack stand in it. */
-void fc_scale_up_parts(const fc_system *system, fc_parts *parts) {
+static void list_scale_up_parts(const fc_system *system, fc_parts *parts) {
     const fc_fabric_spec *spec = &system->spec.scale_up;
     list_parts(system, spec, &system->scale_up, system->domains, 0, parts);
     parts->switch_racks = system->scale_up_domain > DENSEST_RACK_GPUS
                               ? fc_ceil_div(parts->switches, spec->topology.parts.switches_per_rack)
                               : 0;
+}
+
+void fc_parts_prepare(fc_system *system) {
+    list_network_parts(system, &system->network_parts);
+    list_scale_up_parts(system, &system->scale_up_parts);
 }
 
 int64_t fc_node_racks(const fc_system *system) {

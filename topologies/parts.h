@@ -1,53 +1,21 @@
-/* What a fabric is built from, with its cost and power. */
+/* The parts of a prepared system. */
 #ifndef FC_TOPOLOGIES_PARTS_H
 #define FC_TOPOLOGIES_PARTS_H
 
 #include "topologies/system.h"
-#include "topologies/topology.h"
 
-typedef enum {
-    FC_PART_SWITCH,
-    FC_PART_COPPER_CABLE,
-    FC_PART_ACTIVE_CABLE,
-    FC_PART_FIBRE,
-    FC_PART_TRANSCEIVER,
-    FC_PART_OPTICAL_SWITCH,
-    FC_PART_NIC,
-    FC_PART_KINDS
-} fc_part_kind;
-
-/* Plural, for people: "Switches". */
-extern const char *const fc_part_labels[FC_PART_KINDS];
-
-typedef struct {
-    int64_t count;
-    double unit_usd; /* FC_ABSENT if it has no price */
-    double unit_watts;
-    size_t price_offset; /* of the parameter that prices it, in fc_hardware_spec */
-} fc_part;
-
-typedef struct {
-    int64_t switches;
-    int64_t nics;
-    int64_t cables;
-    int64_t transceivers;
-    int64_t trunk_links; /* between switches or routers: every link but the endpoints' own */
-    int64_t switch_racks;
-    double cost_usd;     /* without the NICs; FC_ABSENT if a part has no price */
-    double power_watts;  /* without the NICs */
-    double nic_cost_usd; /* server prices and power include these two */
-    double nic_power_watts;
-    fc_part part[FC_PART_KINDS];
-    size_t layer_count;
-    fc_layer layer[FC_MAX_TIERS]; /* from the endpoints up */
-    fc_medium medium[FC_MAX_TIERS];
-} fc_parts;
+/* The last step of fc_system_prepare. */
+void fc_parts_prepare(fc_system *system);
 
 /* A job inside one scale-up domain has no network, unless network.topology asks for one. */
-void fc_network_parts(const fc_system *system, fc_parts *parts);
+static inline void fc_network_parts(const fc_system *system, fc_parts *parts) {
+    *parts = system->network_parts;
+}
 
 /* Of all the domains together. */
-void fc_scale_up_parts(const fc_system *system, fc_parts *parts);
+static inline void fc_scale_up_parts(const fc_system *system, fc_parts *parts) {
+    *parts = system->scale_up_parts;
+}
 
 int64_t fc_node_racks(const fc_system *system);
 

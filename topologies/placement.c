@@ -1,6 +1,5 @@
 /* Which fabrics a group of ranks crosses, and what it gets from each. */
 #include "topologies/system.h"
-#include "topologies/topology.h"
 
 /* Of ranks `stride` apart, how many lie in the first block of GPUs, which is the fullest. Counts
  * are under 2^32, where division is quicker. */
@@ -14,13 +13,19 @@ static int64_t ranks_within(int64_t block, fc_group group) {
 static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_t members,
                      int64_t step_gpus, int64_t rails, fc_fabric_path *path) {
     const double bytes_per_s = fabric->ports_per_gpu * fabric->route[0].bytes_per_s;
-    *path = (fc_fabric_path){.members = members,
-                             .injection_bytes_per_s = bytes_per_s,
-                             .neighbour_bytes_per_s = bytes_per_s,
-                             .exchange_bytes_per_s = bytes_per_s,
-                             .cross_rail_bytes_per_s = bytes_per_s,
-                             .reduction = &spec->reduction,
-                             .transport = &spec->transport};
+    /* Set one by one: zeroing the whole struct first would cost as much as the placing. */
+    path->members = members;
+    path->latency_s = 0;
+    path->neighbour_latency_s = 0;
+    path->injection_bytes_per_s = bytes_per_s;
+    path->neighbour_bytes_per_s = bytes_per_s;
+    path->exchange_bytes_per_s = bytes_per_s;
+    path->cross_rail_bytes_per_s = bytes_per_s;
+    path->switch_levels = 0;
+    path->switch_radix = 0;
+    path->is_full_mesh = false;
+    path->reduction = &spec->reduction;
+    path->transport = &spec->transport;
     if (members > 1) {
         const fc_members group = {(double)members, (double)step_gpus, (double)rails};
         fc_topologies[fabric->kind]->place(&spec->topology, fabric, group, path);

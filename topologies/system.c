@@ -1,6 +1,6 @@
 #include "topologies/system.h"
 
-#include "topologies/topology.h"
+#include "topologies/parts.h"
 
 #define SAME(left, right) fc_same_bytes(&(left), &(right), sizeof(left))
 
@@ -137,6 +137,7 @@ fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_
                               : prepare_scale_up(spec, alternated ? NULL : before, system, error));
     FC_TRY(check_reduction(spec, system, error));
     system->spec = *spec;
+    fc_parts_prepare(system);
     system->prepared = true;
     return FC_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "model/optical.h"
 #include "model/path.h"
-#include "topologies/fabric.h"
+#include "topologies/parts_list.h"
 
 enum { FC_MAX_GPUS = 1 << 24, FC_MAX_DOMAIN = 1 << 16 };
 
@@ -35,6 +35,8 @@ typedef struct {
     double nics_per_gpu;
     fc_fabric scale_up; /* of one domain */
     fc_fabric network;
+    fc_parts scale_up_parts; /* of all the domains */
+    fc_parts network_parts;
 } fc_system;
 
 /* Brings a zeroed or earlier prepared system up to date, redoing only what `spec` changes. */
