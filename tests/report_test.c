@@ -69,7 +69,7 @@ TEST(alternatives_get_a_verdict) {
 }
 
 TEST(hardware_without_a_price_is_not_called_cheapest) {
-    const char *html = report_of(DENSE_JOB " --versus network.link=slingshot-200g");
+    const char *html = report_of(DENSE_JOB " --versus cluster.gpu=gh200");
     assert_contains(html, "Which is the cheapest is not known");
 }
 
