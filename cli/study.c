@@ -55,8 +55,7 @@ static fc_status check_options(const cli_request *request, fc_error *error) {
 }
 
 static bool is_numeric(const fc_column *column) {
-    return column != NULL &&
-           (column->field.type == FC_TYPE_REAL || column->field.type == FC_TYPE_COUNT);
+    return column != NULL && fc_field_is_numeric(column->field);
 }
 
 /* The column that --target names, or the first number among --columns, or the study's headline. */

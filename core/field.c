@@ -3,8 +3,6 @@
 fc_value fc_field_load(fc_field field, const void *structure) {
     const void *place = (const char *)structure + field.offset;
     switch (field.type) {
-    case FC_TYPE_COUNT:
-        return (fc_value){.number = (double)*(const int64_t *)place};
     case FC_TYPE_FLAG:
         return (fc_value){.number = *(const bool *)place};
     case FC_TYPE_CHOICE:
@@ -16,9 +14,10 @@ fc_value fc_field_load(fc_field field, const void *structure) {
     case FC_TYPE_TEXT:
         return (fc_value){.text = *(const char *const *)place};
     case FC_TYPE_REAL:
+    case FC_TYPE_COUNT:
         break;
     }
-    return (fc_value){.number = *(const double *)place};
+    return (fc_value){.number = fc_field_number(field, structure)};
 }
 
 void fc_field_store(fc_field field, void *structure, fc_value value) {

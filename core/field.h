@@ -47,6 +47,16 @@ typedef union {
     fc_dims dims;
 } fc_value;
 
+static inline bool fc_field_is_numeric(fc_field field) {
+    return field.type == FC_TYPE_REAL || field.type == FC_TYPE_COUNT;
+}
+
+/* The value of a numeric field. */
+static inline double fc_field_number(fc_field field, const void *structure) {
+    const void *place = (const char *)structure + field.offset;
+    return field.type == FC_TYPE_REAL ? *(const double *)place : (double)*(const int64_t *)place;
+}
+
 fc_value fc_field_load(fc_field field, const void *structure);
 void fc_field_store(fc_field field, void *structure, fc_value value);
 

@@ -47,12 +47,12 @@ static void write_number(double number, bool decimal_comma, fc_buffer *out) {
     }
 }
 
-static void write_csv_cell(const fc_row_layout *layout, fc_cell cell, size_t column,
+static void write_csv_cell(const fc_row_layout *layout, const fc_cell *cell, size_t column,
                            fc_buffer *out) {
-    if (cell.text != NULL) {
-        write_csv_text(cell.text, out);
-    } else if (fc_cell_is_number(cell)) {
-        write_number(cell.number, layout->decimal_comma, out);
+    if (cell->text != NULL) {
+        write_csv_text(cell->text, out);
+    } else if (isfinite(cell->number)) {
+        write_number(cell->number, layout->decimal_comma, out);
     } else if (layout->column_count == 1) {
         fc_buffer_add_text(out, "\"\""); /* or the row would be a blank line, which readers skip */
     }
@@ -94,11 +94,12 @@ static void write_json_row(const fc_row_layout *layout, const fc_cell *cells, ui
     fc_buffer_add_byte(out, '}');
 }
 
-static void write_cell(const fc_row_layout *layout, fc_cell cell, size_t column, fc_buffer *out) {
+static void write_cell(const fc_row_layout *layout, const fc_cell *cell, size_t column,
+                       fc_buffer *out) {
     if (layout->format == FC_FORMAT_CSV) {
         write_csv_cell(layout, cell, column, out);
     } else {
-        fc_add_unaligned_cell(cell, column + 1 == layout->column_count, out);
+        fc_add_unaligned_cell(*cell, column + 1 == layout->column_count, out);
     }
 }
 
@@ -108,7 +109,8 @@ void fc_write_header(const fc_row_layout *layout, fc_buffer *out) {
         return;
     }
     for (size_t i = 0; i < layout->column_count; i++) {
-        write_cell(layout, fc_text(layout->names[i]), i, out);
+        const fc_cell name = fc_text(layout->names[i]);
+        write_cell(layout, &name, i, out);
     }
 }
 
@@ -119,7 +121,7 @@ void fc_write_row(const fc_row_layout *layout, const fc_cell *cells, uint64_t in
         return;
     }
     for (size_t i = 0; i < layout->column_count; i++) {
-        write_cell(layout, cells[i], i, out);
+        write_cell(layout, &cells[i], i, out);
     }
 }
 

@@ -42,7 +42,7 @@ typedef struct {
 } fc_parameter;
 
 static inline bool fc_parameter_is_numeric(const fc_parameter *parameter) {
-    return parameter->field.type == FC_TYPE_REAL || parameter->field.type == FC_TYPE_COUNT;
+    return fc_field_is_numeric(parameter->field);
 }
 
 enum { FC_MAX_GROUP_ROWS = 64, FC_MAX_GROUPS = 32 };

@@ -193,7 +193,17 @@ static fc_cell cell_of(const fc_selection_scope *scope, const fc_column_source *
 
 void fc_selection_cells(const fc_selection *selection, const fc_evaluated *row, fc_cell *cells,
                         fc_shown *texts) {
+    const void *answer =
+        row->status == FC_OK ? fc_study_row(selection->scope->study, row->result, row->rank) : NULL;
     for (size_t i = 0; i < selection->count; i++) {
-        cells[i] = cell_of(selection->scope, &selection->sources[i], row, &texts[i]);
+        const fc_column *column = selection->sources[i].column;
+        /* Most cells are plain numbers, and this is the inner loop of every sweep. */
+        if (answer != NULL && column != NULL && fc_field_is_numeric(column->field)) {
+            cells[i].text = NULL;
+            cells[i].number = fc_field_number(column->field, answer);
+            cells[i].unit = column->unit;
+        } else {
+            cells[i] = cell_of(selection->scope, &selection->sources[i], row, &texts[i]);
+        }
     }
 }

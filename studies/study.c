@@ -49,7 +49,7 @@ static fc_status check_finite(const fc_study *study, const void *row, fc_error *
     for (size_t i = 0; i < study->column_count; i++) {
         const fc_field field = study->columns[i].field;
         if (field.type == FC_TYPE_REAL) {
-            const double value = *(const double *)((const char *)row + field.offset);
+            const double value = fc_field_number(field, row);
             if (!isfinite(value) && !fc_is_absent(value)) {
                 return FC_NO_ANSWER(error, "%s has no finite value for these inputs",
                                     study->columns[i].name);
