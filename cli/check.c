@@ -37,8 +37,8 @@ static fc_status check_logs(const cli_request *request, fc_measurements *set, fc
     FC_TRY(fc_check_run(set, &request->inputs, tolerance, &set->arena, &check, error));
     FC_TRY(print_verdicts(request, &check, document, error));
     if (check.failed > 0) {
-        return FC_NO_ANSWER(error, "the check failed for %zu of %zu sweeps", check.failed,
-                            check.judged);
+        return FC_NO_ANSWER(error, "the check failed for %zu of %zu sweep%s", check.failed,
+                            check.judged, check.judged == 1 ? "" : "s");
     }
     return FC_OK;
 }

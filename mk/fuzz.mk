@@ -2,6 +2,7 @@
 # single one for longer. A failing input is left in build/fuzz/, and the corpus grows there.
 FUZZ_SECONDS ?= 30
 FUZZ_CC ?= clang
+FUZZ_TRACING := -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=tests/fuzz/untraced.txt
 FUZZ_NAMES = $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard $(ONLY:%=tests/fuzz/%_fuzz.c)))
 
 FUZZ_SEEDS_scenario := $(wildcard examples/*.json tests/fixtures/*.json)
@@ -12,7 +13,7 @@ FUZZ_SEEDS_log := $(wildcard tests/fixtures/logs/*.txt)
 
 fuzz: ## fuzz the readers with libFuzzer under ASan and UBSan (needs clang)
 	+@$(MAKE_IN_PARALLEL) --output-sync=target $(FUZZ_NAMES:%=fuzz-%) BUILD=$(BUILD)/fuzz \
-	    CC=$(FUZZ_CC) CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link"
+	    CC=$(FUZZ_CC) CFLAGS="-O1 -g $(SANITIZERS) $(FUZZ_TRACING)"
 
 $(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/harness.o $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@

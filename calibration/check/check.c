@@ -54,9 +54,28 @@ static void name_sweep(const fc_case *input, fc_sweep_verdict *sweep) {
     sweep->operation = row->kind == FC_MEASURED_LINK       ? probes[row->probe.kind]
                        : row->kind == FC_MEASURED_TRAINING ? "training step"
                                                            : fc_op_names[op];
+    const fc_hardware_spec *hardware = &input->scenario.hardware;
+    const fc_fabric_spec *outer =
+        input->system.domains > 1 ? &hardware->network : &hardware->scale_up;
+    sweep->gpu = fc_preset_of(hardware->gpu.preset)->name;
+    sweep->link = fc_preset_of(outer->link.preset)->name;
     sweep->gpus = input->system.gpus;
     sweep->nodes = input->system.nodes;
     sweep->busbw_factor = row->kind == FC_MEASURED_LINK ? 1 : fc_busbw_factor(op, sweep->gpus);
+}
+
+/* A cluster of other GPUs than the scenario's must not pass by being judged as what it is. */
+static fc_status load_row(const fc_measurement *row, fc_case *input, fc_error *error) {
+    FC_TRY(fc_case_load(input, row->settings, row->setting_count, error));
+    const fc_preset_id *gpu = &input->scenario.hardware.gpu.preset;
+    const fc_setting *ordered =
+        fc_inputs_find(input->inputs, fc_scenario_key_of(&input->scenario, gpu));
+    if (ordered != NULL && ordered->value.number != *gpu) {
+        return FC_REFUSE(error, "the run was on %s GPUs, but the scenario's cluster.gpu is %s",
+                         fc_preset_of(*gpu)->name,
+                         fc_preset_of((fc_preset_id)ordered->value.number)->name);
+    }
+    return FC_OK;
 }
 
 /* Sets `*point_count` to the rows that can be judged, whose points it fills. */
@@ -65,8 +84,7 @@ static fc_status predict_sweep(const judge *self, fc_sweep_verdict *sweep, size_
     fc_case input = {.inputs = self->inputs};
     *point_count = 0;
     for (const fc_measurement *row = sweep->first; row < sweep->first + row_count; row++) {
-        FC_TRY_AT(fc_case_load(&input, row->settings, row->setting_count, self->error), self->error,
-                  "%s:%zu", row->file, row->line);
+        FC_TRY_AT(load_row(row, &input, self->error), self->error, "%s:%zu", row->file, row->line);
         const fc_collective_spec *collective = &input.scenario.collective;
         const bool is_collective = row->kind == FC_MEASURED_COLLECTIVE;
         const char *reason = why_not_judged(row, is_collective ? collective->op : FC_OP_SENDRECV);

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const fc_measurement *first;
     const char *operation;
+    const char *gpu, *link; /* the presets' names; the link is that of the outer fabric */
     int64_t gpus, nodes;
     double busbw_factor;
     fc_band_verdict bands[FC_SIZE_BANDS];

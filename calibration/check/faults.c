@@ -20,31 +20,48 @@ static const double FIRST_DELAY_S = 0.25e-6;
 
 enum { DELAY_STEPS = 32, MOST_MISSING_NICS = 4 };
 
+/* A fault acts on the hardware, or else stretches every size: a library that has laid out its
+ * channels for the slowest path loses that share of its bandwidth, whatever else limits it. */
+typedef struct {
+    fc_case input;
+    double stretch;
+} damage;
+
 static fc_fabric_spec *outer_fabric(fc_case *input) {
     fc_hardware_spec *hardware = &input->scenario.hardware;
     return input->system.domains > 1 ? &hardware->network : &hardware->scale_up;
 }
 
-static double delay_s(int degree) {
-    return FIRST_DELAY_S * exp2(degree / 2.0);
-}
-
-static bool lose_nics(fc_case *input, int degree) {
-    const int64_t nics = input->system.nics_per_node;
-    input->scenario.hardware.nics_per_node = nics - (degree + 1);
-    return 2 * input->scenario.hardware.nics_per_node >= nics;
-}
-
-static bool halve_rate(fc_case *input, int degree) {
-    (void)degree;
-    outer_fabric(input)->link.rate_bits_per_s /= 2;
+/* Each two degrees lose one more NIC, first from the hardware and then as a stretch. */
+static bool lose_nics(damage *done, int degree) {
+    const int64_t nics = done->input.system.nics_per_node;
+    const int64_t left = nics - (degree / 2 + 1);
+    if (2 * left < nics || done->input.system.domains == 1) {
+        return false;
+    }
+    if (degree % 2 == 0) {
+        done->input.scenario.hardware.nics_per_node = left;
+    } else {
+        done->stretch = (double)nics / (double)left;
+    }
     return true;
 }
 
-static bool quarter_rate(fc_case *input, int degree) {
-    (void)degree;
-    outer_fabric(input)->link.rate_bits_per_s /= 4;
+static bool divide_rate(damage *done, int degree, double divisor) {
+    if (degree == 0) {
+        outer_fabric(&done->input)->link.rate_bits_per_s /= divisor;
+    } else {
+        done->stretch = divisor;
+    }
     return true;
+}
+
+static bool halve_rate(damage *done, int degree) {
+    return divide_rate(done, degree, 2);
+}
+
+static bool quarter_rate(damage *done, int degree) {
+    return divide_rate(done, degree, 4);
 }
 
 static bool stop_reduction(fc_case *input, fc_reduction_spec *reduction) {
@@ -54,29 +71,30 @@ static bool stop_reduction(fc_case *input, fc_reduction_spec *reduction) {
     return was_on;
 }
 
-static bool stop_sharp(fc_case *input, int degree) {
+static bool stop_sharp(damage *done, int degree) {
     (void)degree;
-    return stop_reduction(input, &input->scenario.hardware.network.reduction);
+    return stop_reduction(&done->input, &done->input.scenario.hardware.network.reduction);
 }
 
-static bool stop_nvls(fc_case *input, int degree) {
+static bool stop_nvls(damage *done, int degree) {
     (void)degree;
-    return stop_reduction(input, &input->scenario.hardware.scale_up.reduction);
+    return stop_reduction(&done->input, &done->input.scenario.hardware.scale_up.reduction);
 }
 
-static bool stage_through_host(fc_case *input, int degree) {
+static bool stage_through_host(damage *done, int degree) {
     (void)degree;
-    input->scenario.hardware.library.buffers = FC_BUFFERS_HOST;
+    done->input.scenario.hardware.library.buffers = FC_BUFFERS_HOST;
     return true;
 }
 
 /* The first half of the degrees delay each hop, and the second half each operation. */
-static bool add_latency(fc_case *input, int degree) {
+static bool add_latency(damage *done, int degree) {
+    const double delay_s = FIRST_DELAY_S * exp2((degree % DELAY_STEPS) / 2.0);
     if (degree < DELAY_STEPS) {
-        outer_fabric(input)->transport.hop_overhead_s += delay_s(degree);
-        outer_fabric(input)->link.software_s += delay_s(degree);
+        outer_fabric(&done->input)->transport.hop_overhead_s += delay_s;
+        outer_fabric(&done->input)->link.software_s += delay_s;
     } else {
-        input->scenario.hardware.library.launch_s += delay_s(degree - DELAY_STEPS);
+        done->input.scenario.hardware.library.launch_s += delay_s;
     }
     return true;
 }
@@ -84,7 +102,7 @@ static bool add_latency(fc_case *input, int degree) {
 typedef struct {
     fc_cause cause;
     /* Damages a healthy case; false if it cannot have the fault to this degree. */
-    bool (*apply)(fc_case *input, int degree);
+    bool (*apply)(damage *done, int degree);
     int degrees;
     double rarity; /* added to the misfit for each degree, since worse cases are rarer */
 } fault;
@@ -98,13 +116,13 @@ static const fault faults[] = {
       "Compare each port's rate and width (ibstat, ethtool, nvidia-smi nvlink "
       "-s) and each NIC's PCIe link (lspci -vv) with the order."},
      halve_rate,
-     .degrees = 1},
+     .degrees = 2},
     {{"a missing NIC",
       "One node without a NIC slows them all. Check that every port is active, and "
       "that NCCL_DEBUG=INFO lists every NIC on every node."},
      lose_nics,
-     .degrees = MOST_MISSING_NICS,
-     .rarity = 0.02},
+     .degrees = 2 * MOST_MISSING_NICS,
+     .rarity = 0.01},
     {{"high latency", "Check CPU binding and power saving, PCIe ACS and the IOMMU, and how many "
                       "switches lie between the nodes."},
      add_latency,
@@ -118,7 +136,7 @@ static const fault faults[] = {
      .degrees = 1},
     {{"a quarter of the link rate", "A port or a PCIe slot may have trained to one lane in four."},
      quarter_rate,
-     .degrees = 1},
+     .degrees = 2},
 };
 
 enum { FAULTS = FC_COUNT_OF(faults) };
@@ -140,14 +158,14 @@ static double misfit(const fc_check_point *points, size_t count) {
 /* The sweep's rows differ only in size, so one damaged case serves them all. */
 static bool predict_damaged(const fc_case *healthy, const fault *tried, int degree,
                             fc_check_point *points, size_t count) {
-    fc_case damaged = *healthy;
-    if (!tried->apply(&damaged, degree)) {
+    damage done = {*healthy, 1};
+    if (!tried->apply(&done, degree)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         fc_reading reading;
-        damaged.scenario.collective.size_bytes = fc_max(1, points[i].size_bytes);
-        if (fc_measurement_evaluate(points[i].row, &damaged, &reading, NULL) != FC_OK) {
+        done.input.scenario.collective.size_bytes = fc_max(1, done.stretch * points[i].size_bytes);
+        if (fc_measurement_evaluate(points[i].row, &done.input, &reading, NULL) != FC_OK) {
             return false;
         }
         points[i].predicted_s = reading.time_s;
@@ -186,6 +204,7 @@ void fc_diagnose(const fc_check_point *points, size_t count, const fc_inputs *in
     fc_case healthy = {.inputs = inputs};
     const fc_measurement *row = points[0].row;
     const bool is_loaded = fc_case_load(&healthy, row->settings, row->setting_count, NULL) == FC_OK;
+    const double healthy_misfit = misfit(points, count);
     double misfits[FC_SIZE_BANDS][FAULTS];
     memcpy(scratch, points, count * sizeof *points);
     for (size_t f = 0; f < FAULTS; f++) {
@@ -198,8 +217,8 @@ void fc_diagnose(const fc_check_point *points, size_t count, const fc_inputs *in
             }
             const double whole = misfit(scratch, count) + degree * faults[f].rarity;
             for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
-                if (explains(fc_points_in(scratch, count, band),
-                             fc_points_in(points, count, band))) {
+                if (whole < healthy_misfit && explains(fc_points_in(scratch, count, band),
+                                                       fc_points_in(points, count, band))) {
                     misfits[band][f] = fc_min(misfits[band][f], whole);
                 }
             }

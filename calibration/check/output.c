@@ -115,10 +115,11 @@ static void describe_band(const fc_sweep_verdict *sweep, size_t index, fc_docume
             : fc_doc_format(document, "%s to %s", fc_show(band->from_bytes, FC_UNIT_BYTES).text,
                             fc_show(band->to_bytes, FC_UNIT_BYTES).text);
     FC_DOC_ROW(document, sizes, fc_text(band->fails ? "FAIL" : "pass"),
+               fc_number(median->size_bytes, FC_UNIT_BYTES),
                shows_time ? fc_number(measured_s, FC_UNIT_SECONDS) : busbw(sweep, band, measured_s),
                shows_time ? fc_number(median->predicted_s, FC_UNIT_SECONDS)
                           : busbw(sweep, band, median->predicted_s),
-               fc_number(fc_max(0, fc_shortfall(median)), FC_UNIT_FRACTION),
+               fc_doc_format(document, "%.1f%%", PERCENT * fc_max(0, fc_shortfall(median))),
                fc_number(band->tolerance, FC_UNIT_FRACTION),
                causes_of(&band->diagnosis, &document->arena));
 }
@@ -146,16 +147,17 @@ static void note_limits(const fc_sweep_verdict *sweep, fc_document *document) {
 static void describe_sweep(const fc_sweep_verdict *sweep, fc_document *document) {
     const char *id = id_of(sweep, &document->arena);
     if (sweep->first->kind == FC_MEASURED_LINK) {
-        FC_DOC_HEADING(document, "%s: %s", id != NULL ? id : "", sweep->operation);
+        FC_DOC_HEADING(document, "%s: %s over %s", id != NULL ? id : "", sweep->operation,
+                       sweep->link);
     } else {
-        FC_DOC_HEADING(document, "%s: %s on %s GPUs in %s node%s", id != NULL ? id : "",
+        FC_DOC_HEADING(document, "%s: %s on %s %s GPUs in %s node%s, over %s", id != NULL ? id : "",
                        sweep->operation, fc_show((double)sweep->gpus, FC_UNIT_COUNT).text,
-                       fc_show((double)sweep->nodes, FC_UNIT_COUNT).text,
-                       sweep->nodes == 1 ? "" : "s");
+                       sweep->gpu, fc_show((double)sweep->nodes, FC_UNIT_COUNT).text,
+                       sweep->nodes == 1 ? "" : "s", sweep->link);
     }
     if (is_judged(sweep)) {
-        FC_DOC_TABLE(document, "Sizes", "Verdict", "Measured", "Forecast", "Shortfall", "Allowed",
-                     "Likely cause");
+        FC_DOC_TABLE(document, "Sizes", "Verdict", "At", "Measured", "Forecast", "Shortfall",
+                     "Allowed", "Likely cause");
     }
     for (size_t band = 0; band < FC_SIZE_BANDS; band++) {
         if (sweep->bands[band].rows > 0) {
@@ -209,6 +211,7 @@ void fc_check_describe(const fc_check *check, fc_document *document) {
     if (check->failed > 0) {
         advise(check, document);
     }
-    FC_DOC_NOTE(document, "Each band is judged by its median row, and bandwidths are busbw.%s",
+    FC_DOC_NOTE(document,
+                "Each band is judged at the size of its median shortfall; bandwidths are busbw.%s",
                 shows_all ? "" : " --format csv also lists the sweeps that did not fail.");
 }

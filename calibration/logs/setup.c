@@ -111,6 +111,10 @@ static fc_status set_ranks(const fc_log_run *run, fc_run_setup *setup, int64_t *
     if (run->most_ranks == 0 || run->fewest_ranks < run->most_ranks) {
         const int64_t most = run->most_ranks > 0 ? run->most_ranks : FC_MAX_LOG_RANKS;
         const int64_t fewest = fc_max_count(run->fewest_ranks, 2);
+        if (given == FC_AUTO && most == FC_MAX_LOG_RANKS) {
+            return FC_REFUSE(error,
+                             "the log does not say how many ranks ran; add --set cluster.gpus=N");
+        }
         if (given == FC_AUTO) {
             return FC_REFUSE(error,
                              "the log does not settle how many ranks ran; add --set cluster.gpus=N "
