@@ -90,7 +90,7 @@ static unsigned switch_features(const fc_group_path *path, fc_op op) {
                       FC_HAS_MULTICAST);
 }
 
-static unsigned features_of(const fc_group_path *path, fc_op op) {
+static inline unsigned features_of(const fc_group_path *path, fc_op op) {
     const fc_protocol protocol = path->library->protocol;
     const bool one_domain = path->network.members == 1;
     return (one_domain ? FC_HAS_ONE_DOMAIN : FC_HAS_DOMAINS) |
@@ -104,8 +104,8 @@ static unsigned features_of(const fc_group_path *path, fc_op op) {
 }
 
 /* Whether the name `asked` covers this descriptor for the operation. */
-static bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_group_path *path, fc_op op,
-                     fc_algorithm asked, unsigned features) {
+static inline bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_group_path *path,
+                            fc_op op, fc_algorithm asked, unsigned features) {
     if ((descriptor->ops >> op & 1) == 0) {
         return false;
     }
@@ -131,7 +131,9 @@ static bool compete(const fc_call *call, fc_algorithm asked, unsigned features,
             trees_ran_out = true;
             continue;
         }
-        const fc_schedule schedule = descriptor->schedule(call);
+        fc_schedule schedule;
+        fc_schedule_begin(&schedule, descriptor->style);
+        descriptor->plan(call, &schedule);
         fc_schedule_compete(call, &schedule, descriptor->algorithm, best);
     }
     return trees_ran_out;
@@ -184,7 +186,8 @@ fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorit
         return FC_REFUSE(error, "collective.protocol: ll128 needs scale_up.ll128 and network.ll128 "
                                 "on; allowed: auto, ll, simple");
     }
-    const fc_call call = fc_call_prepare(path, op, size_bytes);
+    fc_call call;
+    fc_call_prepare(path, op, size_bytes, &call);
     const unsigned features = features_of(path, op);
     time->time_s = INFINITY;
     if (compete(&call, algorithm, features, time) && algorithm != FC_ALGORITHM_AUTO) {

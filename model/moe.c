@@ -26,7 +26,7 @@ static double distinct(double units, double experts, int64_t top_k) {
 }
 
 /* Node-limited routing first picks the nodes, then draws among their experts. */
-static reach reach_of(const fc_group_path *path, const fc_moe_exchange *exchange) {
+static inline reach reach_of(const fc_group_path *path, const fc_moe_exchange *exchange) {
     const double ranks = (double)path->ranks;
     const double experts = (double)exchange->experts;
     const int64_t top_k = exchange->top_k;
@@ -51,71 +51,80 @@ static bool is_multicast(const fc_fabric_path *fabric, fc_op op) {
     return op == FC_OP_DISPATCH && fc_fabric_multicasts(fabric);
 }
 
-static fc_moe_copies copies_of(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
-                               reach places) {
+static inline fc_moe_copies copies_of(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
+                                      const reach *places) {
     const double home = (double)path->scale_up.members / (double)path->ranks;
     if (algorithm == FC_ALGORITHM_HIERARCHICAL) {
-        return (fc_moe_copies){.scale_up = places.ranks, .network = places.domains * (1 - home)};
+        return (fc_moe_copies){.scale_up = places->ranks, .network = places->domains * (1 - home)};
     }
-    const double each = algorithm == FC_ALGORITHM_DIRECT ? places.experts : places.ranks;
+    const double each = algorithm == FC_ALGORITHM_DIRECT ? places->experts : places->ranks;
     return (fc_moe_copies){
-        .scale_up = (is_multicast(&path->scale_up, op) ? places.ranks : each) * home,
-        .network = (is_multicast(&path->network, op) ? places.ranks : each) * (1 - home)};
+        .scale_up = (is_multicast(&path->scale_up, op) ? places->ranks : each) * home,
+        .network = (is_multicast(&path->network, op) ? places->ranks : each) * (1 - home)};
 }
 
 fc_moe_copies fc_moe_copies_of(const fc_group_path *path, const fc_moe_exchange *exchange,
                                fc_algorithm algorithm) {
-    return copies_of(path, exchange->op, algorithm, reach_of(path, exchange));
+    const reach places = reach_of(path, exchange);
+    return copies_of(path, exchange->op, algorithm, &places);
 }
 
 static double kernel_efficiency(const fc_call *call, fc_algorithm algorithm) {
     const fc_moe_kernels *kernels = &call->library->moe;
-    const double efficiencies[FC_ALGORITHMS] = {
-        [FC_ALGORITHM_DIRECT] = kernels->direct_efficiency,
-        [FC_ALGORITHM_PER_RANK] = kernels->per_rank_efficiency,
-        [FC_ALGORITHM_HIERARCHICAL] = kernels->fan_out_efficiency};
     if (is_multicast(call->scale_up.path, call->op)) {
         return 1; /* the switch makes the copies, and the receiver's port sets the pace */
     }
-    return efficiencies[algorithm] * (call->op == FC_OP_COMBINE ? kernels->combine_efficiency : 1);
+    const double adding = call->op == FC_OP_COMBINE ? kernels->combine_efficiency : 1;
+    if (algorithm == FC_ALGORITHM_HIERARCHICAL) {
+        return adding * kernels->fan_out_efficiency;
+    }
+    return adding * (algorithm == FC_ALGORITHM_DIRECT ? kernels->direct_efficiency
+                                                      : kernels->per_rank_efficiency);
+}
+
+static double network_s_per_byte(const fc_call *call, bool stays_on_rail) {
+    const fc_leg *network = &call->network;
+    const double as_all_to_all =
+        stays_on_rail ? fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s)
+                      : fc_cross_rail_s_per_byte(call);
+    return fc_max(network->s_per_byte, as_all_to_all *
+                                           network->path->transport->exchange_efficiency /
+                                           call->library->moe.network_efficiency);
+}
+
+/* The same SMs forward from one fabric to the other, so two stages of like length hinder each
+ * other: time^4 = scale-up^4 + network^4. */
+static void couple_stages(fc_load *inner, fc_load *outer) {
+    const double inner_squared = inner->transfer_s * inner->transfer_s;
+    const double outer_squared = outer->transfer_s * outer->transfer_s;
+    (outer_squared > inner_squared ? outer : inner)->transfer_s =
+        sqrt(sqrt(inner_squared * inner_squared + outer_squared * outer_squared));
+}
+
+static void plan(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copies,
+                 fc_schedule *exchange) {
+    const fc_moe_kernels *kernels = &call->library->moe;
+    const fc_leg *domain = &call->scale_up;
+    const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
+    const double kernel_bytes = copies.scale_up * call->size_bytes;
+    fc_load *inner = &exchange->scale_up;
+    fc_load *outer = &exchange->network;
+    fc_load_far(inner, domain, 1, kernel_bytes * domain->others);
+    fc_load_far(outer, &call->network, kernels->network_hops, copies.network * call->size_bytes);
+    inner->fill_s = outer->fill_s = 0; /* tokens are chunks of a fixed size */
+    inner->transfer_s = kernel_bytes *
+                        fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s) /
+                        kernel_efficiency(call, algorithm);
+    exchange->start_s = kernels->start_s + (fans_out ? kernels->layout_s : 0);
+    if (call->network.members > 1) {
+        outer->transfer_s = outer->bytes * network_s_per_byte(call, fans_out);
+        if (fans_out) {
+            couple_stages(inner, outer);
+        }
+    }
 }
 
 /* The busiest rank receives `imbalance` times the mean, and every rank waits for it. */
-static fc_schedule schedule_of(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copies) {
-    const fc_moe_kernels *kernels = &call->library->moe;
-    const fc_leg *domain = &call->scale_up;
-    const fc_leg *network = &call->network;
-    const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
-    const double kernel_bytes = copies.scale_up * call->size_bytes;
-    fc_schedule exchange = {.scale_up = fc_far_load_on(domain, 1, kernel_bytes * domain->others),
-                            .network = fc_far_load_on(network, kernels->network_hops,
-                                                      copies.network * call->size_bytes),
-                            .start_s = kernels->start_s + (fans_out ? kernels->layout_s : 0),
-                            .hops_are_flat = true};
-    exchange.scale_up.transfer_s =
-        kernel_bytes * fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s) /
-        kernel_efficiency(call, algorithm);
-    exchange.scale_up.fill_s = exchange.network.fill_s = 0; /* tokens are chunks of a fixed size */
-    fc_load *outer = &exchange.network;
-    outer->transfer_s =
-        outer->bytes *
-        (fans_out ? fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s)
-                  : fc_cross_rail_s_per_byte(call));
-    if (network->limit != FC_LIMIT_HOST) {
-        outer->transfer_s *=
-            network->path->transport->exchange_efficiency / kernels->network_efficiency;
-    }
-    if (fans_out) {
-        /* The same SMs forward from one fabric to the other, so two stages of like length hinder
-         * each other: time^4 = scale-up^4 + network^4. */
-        fc_load *longer =
-            outer->transfer_s > exchange.scale_up.transfer_s ? outer : &exchange.scale_up;
-        longer->transfer_s = sqrt(sqrt(gsl_pow_uint(outer->transfer_s, 4) +
-                                       gsl_pow_uint(exchange.scale_up.transfer_s, 4)));
-    }
-    return exchange;
-}
-
 fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
                           fc_collective_time *time, fc_error *error) {
     const fc_algorithm asked = exchange->algorithm;
@@ -123,16 +132,18 @@ fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exch
         *time = (fc_collective_time){.algorithm = asked};
         return FC_OK;
     }
-    const fc_call call = fc_call_prepare(
-        path, exchange->op, exchange->tokens * exchange->token_bytes * exchange->imbalance);
+    fc_call call;
+    fc_call_prepare(path, exchange->op,
+                    exchange->tokens * exchange->token_bytes * exchange->imbalance, &call);
     const reach places = reach_of(path, exchange);
     time->time_s = INFINITY;
     for (size_t i = 0; i < FC_COUNT_OF(algorithms); i++) {
         const fc_algorithm algorithm = algorithms[i];
         if ((asked == FC_ALGORITHM_AUTO || asked == algorithm) &&
             (algorithm == FC_ALGORITHM_HIERARCHICAL || fc_path_joins_all(path))) {
-            const fc_schedule schedule =
-                schedule_of(&call, algorithm, copies_of(path, exchange->op, algorithm, places));
+            fc_schedule schedule;
+            fc_schedule_begin(&schedule, FC_STYLE_FLAT);
+            plan(&call, algorithm, copies_of(path, exchange->op, algorithm, &places), &schedule);
             fc_schedule_compete(&call, &schedule, algorithm, time);
         }
     }

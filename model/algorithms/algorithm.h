@@ -46,8 +46,9 @@ typedef struct {
     unsigned needs;       /* features, all of them */
     unsigned offered_ops; /* for which NCCL or RCCL has it */
     unsigned offered_if;  /* and the features that they ask for */
+    unsigned style;
     const char *formula;
-    fc_schedule (*schedule)(const fc_call *call);
+    void (*plan)(const fc_call *call, fc_schedule *schedule);
 } fc_algorithm_descriptor;
 
 extern const fc_algorithm_descriptor fc_ring_algorithm, fc_tree_algorithm,
@@ -58,24 +59,23 @@ extern const fc_algorithm_descriptor fc_ring_algorithm, fc_tree_algorithm,
 /* Stages that several algorithms share. */
 
 /* The stage between domains of a double binary tree, at `efficiency` where nodes have children. */
-fc_load fc_tree_network_load(const fc_call *call, double efficiency);
+void fc_tree_network_load(const fc_call *call, double efficiency, fc_load *load);
 
 /* The stage inside a domain, by one exchange between all its ranks for each pass. */
-fc_load fc_direct_domain_load(const fc_call *call);
+void fc_direct_domain_load(const fc_call *call, fc_load *load);
 
 /* The stage inside a domain, through its switches. */
-fc_load fc_nvls_domain_load(const fc_call *call);
+void fc_nvls_domain_plan(const fc_call *call, fc_schedule *schedule);
 
-/* The stage between domains through a streaming tree, and what it adds to the start. */
-fc_load fc_sharp_stream_load(const fc_call *call, double *start_s);
+/* The stage between domains through a streaming tree. */
+void fc_sharp_stream_plan(const fc_call *call, fc_schedule *schedule);
 
 /* Up the network's reduction tree and down again. */
 double fc_sharp_round_trip_s(const fc_call *call);
 
-/* The time to open the bulk protocol for `peer_bytes` to each peer. */
-double fc_rendezvous_s(const fc_call *call, double peer_bytes);
-
-/* The stage of an all-to-all inside a domain, for `bytes` to `peers` peers. */
-fc_load fc_exchange_domain_load(const fc_call *call, double peers, double bytes);
+/* An all-to-all in which each rank sends `near_parts` parts inside its domain, and the parts for
+ * other domains in `messages` messages. */
+void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
+                      double network_s_per_byte, fc_schedule *exchange);
 
 #endif

@@ -11,19 +11,16 @@ static double host_s_per_byte(const fc_group_path *path) {
     return host_memory_crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s;
 }
 
-static fc_leg leg_of(const fc_fabric_path *fabric, fc_limit limit) {
-    if (fabric->members <= 1) {
-        return (fc_leg){.path = fabric, .members = 1, .limit = limit};
-    }
+static inline void prepare_leg(const fc_fabric_path *fabric, fc_limit limit, fc_leg *leg) {
     const fc_transport_spec *transport = fabric->transport;
-    const double members = (double)fabric->members;
-    return (fc_leg){.path = fabric,
-                    .members = members,
-                    .others = 1 - 1 / members,
-                    .hop_s = fabric->neighbour_latency_s + transport->hop_overhead_s,
-                    .far_hop_s = fabric->latency_s + transport->hop_overhead_s,
-                    .s_per_byte = 1 / (fabric->neighbour_bytes_per_s * transport->efficiency),
-                    .limit = limit};
+    const bool is_crossed = fabric->members > 1;
+    leg->path = fabric;
+    leg->members = (double)fabric->members;
+    leg->others = is_crossed ? 1 - 1 / leg->members : 0;
+    leg->hop_s = fabric->neighbour_latency_s + transport->hop_overhead_s;
+    leg->far_hop_s = fabric->latency_s + transport->hop_overhead_s;
+    leg->s_per_byte = is_crossed ? 1 / (fabric->neighbour_bytes_per_s * transport->efficiency) : 0;
+    leg->limit = limit;
 }
 
 static void stage_through_host(const fc_group_path *path, fc_leg *network) {
@@ -36,25 +33,25 @@ static void stage_through_host(const fc_group_path *path, fc_leg *network) {
     }
 }
 
-fc_call fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes) {
+void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_call *call) {
     const double bytes = op == FC_OP_BARRIER ? barrier_bytes : size_bytes;
-    fc_call call = {.path = path,
-                    .library = path->library,
-                    .op = op,
-                    .size_bytes = bytes,
-                    .part_bytes = bytes / (double)path->ranks,
-                    .passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1,
-                    .scale_up = leg_of(&path->scale_up, FC_LIMIT_SCALE_UP),
-                    .network = leg_of(&path->network, FC_LIMIT_NETWORK)};
+    call->path = path;
+    call->library = path->library;
+    call->op = op;
+    call->size_bytes = bytes;
+    call->part_bytes = bytes / (double)path->ranks;
+    call->rail_bytes = bytes;
+    call->passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1;
+    prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, &call->scale_up);
+    prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
     if (path->network.members > 1) {
         /* Uneven domains count as their mean. */
-        call.rail_bytes =
-            fc_max(call.part_bytes * call.network.members, bytes / path->library->max_rails);
+        call->rail_bytes =
+            fc_max(call->part_bytes * call->network.members, bytes / path->library->max_rails);
         if (path->library->buffers == FC_BUFFERS_HOST) {
-            stage_through_host(path, &call.network);
+            stage_through_host(path, &call->network);
         }
     }
-    return call;
 }
 
 double fc_exchange_s_per_byte(const fc_call *call, const fc_leg *leg, double bytes_per_s) {

@@ -5,14 +5,14 @@
 
 #include "model/collective.h"
 
-/* A fabric as the library sees it. Its times are all zero if the group does not cross it. */
+/* A fabric as the library sees it.  */
 typedef struct {
     const fc_fabric_path *path;
     double members;
     double others;     /* (members - 1) / members */
     double hop_s;      /* to a neighbour, software included */
     double far_hop_s;  /* to the farthest member */
-    double s_per_byte; /* that one GPU sends to a neighbour */
+    double s_per_byte; /* that one GPU sends to a neighbour; 0 if it is not crossed */
     fc_limit limit;    /* what sets s_per_byte */
 } fc_leg;
 
@@ -38,7 +38,9 @@ typedef struct {
     fc_limit limit;
 } fc_load;
 
-fc_call fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes);
+/* Everything here is filled in place: copying a struct that was just written stalls the processor.
+ */
+void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_call *call);
 
 /* The pace of one GPU's traffic over `leg` at `bytes_per_s` of goodput, when it has many peers. */
 double fc_exchange_s_per_byte(const fc_call *call, const fc_leg *leg, double bytes_per_s);
@@ -54,22 +56,27 @@ static inline bool fc_op_has_root(fc_op op) {
     return op == FC_OP_BROADCAST || op == FC_OP_REDUCE;
 }
 
-/* `bytes` sent to neighbours, over `hops` hops. */
-static inline fc_load fc_load_on(const fc_leg *leg, double hops, double bytes) {
-    const double sent = leg->members > 1 ? bytes : 0;
-    return (fc_load){.hops = leg->members > 1 ? hops : 0,
-                     .hop_s = leg->hop_s,
-                     .bytes = sent,
-                     .transfer_s = sent * leg->s_per_byte,
-                     .fill_s = leg->path->transport->fill_s,
-                     .limit = leg->limit};
+/* Ranks outside the caller's domain. */
+static inline double fc_far_peers(const fc_call *call) {
+    return (double)call->path->ranks - call->scale_up.members;
 }
 
-/* As fc_load_on, where the peers may be anywhere in the group. */
-static inline fc_load fc_far_load_on(const fc_leg *leg, double hops, double bytes) {
-    fc_load load = fc_load_on(leg, hops, bytes);
-    load.hop_s = leg->far_hop_s;
-    return load;
+/* `bytes` sent to neighbours, over `hops` hops; nothing if the group does not cross the fabric. */
+static inline void fc_load_near(fc_load *load, const fc_leg *leg, double hops, double bytes) {
+    const bool is_crossed = leg->path->members > 1;
+    load->hops = is_crossed ? hops : 0;
+    load->hop_s = leg->hop_s;
+    load->peers = 0;
+    load->bytes = is_crossed ? bytes : 0;
+    load->transfer_s = bytes * leg->s_per_byte;
+    load->fill_s = leg->path->transport->fill_s;
+    load->limit = leg->limit;
+}
+
+/* As fc_load_near, where the peers may be anywhere in the group. */
+static inline void fc_load_far(fc_load *load, const fc_leg *leg, double hops, double bytes) {
+    fc_load_near(load, leg, hops, bytes);
+    load->hop_s = leg->far_hop_s;
 }
 
 /* Something other than the wire needs `transfer_s`. */

@@ -3,24 +3,21 @@
 #include "model/algorithms/algorithm.h"
 
 /* ceil(log2 members) rounds in each pass move the same bytes as a ring, but to distant peers. */
-static fc_load rounds_on(const fc_call *call, const fc_leg *leg, double passes, double bytes) {
-    const double rounds = (double)fc_ceil_log2(leg->path->members);
-    fc_load load = fc_far_load_on(leg, passes * rounds, passes * leg->others * bytes);
+static void load_rounds(const fc_call *call, const fc_leg *leg, double bytes, fc_load *load) {
+    const double passes = call->op == FC_OP_BARRIER ? 1 : call->passes;
+    fc_load_far(load, leg, passes * (double)fc_ceil_log2(leg->path->members),
+                passes * leg->others * bytes);
     /* A round uses only the link to one peer of a full mesh. */
-    const double links = leg->path->is_full_mesh ? fc_max(leg->members - 1, 1) : 1;
-    load.transfer_s = load.bytes * links *
-                      fc_exchange_s_per_byte(call, leg, leg->path->exchange_bytes_per_s) /
-                      call->library->doubling_efficiency;
-    return load;
+    const double links = leg->path->is_full_mesh ? leg->members - 1 : 1;
+    load->transfer_s = load->bytes * links *
+                       fc_exchange_s_per_byte(call, leg, leg->path->exchange_bytes_per_s) /
+                       call->library->doubling_efficiency;
 }
 
-static fc_schedule schedule(const fc_call *call) {
-    const double passes = call->op == FC_OP_BARRIER ? 1 : call->passes;
-    return (fc_schedule){.scale_up = rounds_on(call, &call->scale_up, passes, call->size_bytes),
-                         .network = rounds_on(call, &call->network, passes, call->rail_bytes),
-                         .step_bytes = call->rail_bytes,
-                         .in_turn = true,
-                         .has_protocols = true};
+static void plan(const fc_call *call, fc_schedule *rounds) {
+    load_rounds(call, &call->scale_up, call->size_bytes, &rounds->scale_up);
+    load_rounds(call, &call->network, call->rail_bytes, &rounds->network);
+    rounds->step_bytes = call->rail_bytes;
 }
 
 const fc_algorithm_descriptor fc_halving_doubling_algorithm = {
@@ -28,5 +25,6 @@ const fc_algorithm_descriptor fc_halving_doubling_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .offered_ops = FC_OPS_GATHER,
     .offered_if = FC_HAS_LONE_RANKS,
+    .style = FC_STYLE_PROTOCOLS | FC_STYLE_IN_TURN,
     .formula = "log2 m + log2 N hops and (n - 1) / n x S in each pass, one fabric after the other",
-    .schedule = schedule};
+    .plan = plan};

@@ -2,27 +2,23 @@
  * joins the domains, and a ring inside each domain gathers the result. */
 #include "model/algorithms/algorithm.h"
 
-static fc_load ring_on(const fc_call *call, const fc_leg *leg, double bytes) {
-    return fc_load_on(leg, call->passes * (leg->members - 1), call->passes * leg->others * bytes);
+static void load_ring(const fc_call *call, const fc_leg *leg, double bytes, fc_load *load) {
+    fc_load_near(load, leg, call->passes * (leg->members - 1), call->passes * leg->others * bytes);
 }
 
-static fc_schedule schedule(const fc_call *call) {
-    const double shard_bytes = call->part_bytes * call->network.members;
-    fc_schedule stages = {.scale_up = ring_on(call, &call->scale_up, call->size_bytes),
-                          .network = ring_on(call, &call->network, shard_bytes),
-                          .start_s =
-                              call->passes * call->library->launch_s, /* of the later stages */
-                          .step_bytes = call->part_bytes,
-                          .overlap = call->library->ring_overlap,
-                          .in_turn = true,
-                          .has_protocols = true};
-    stages.scale_up.transfer_s += fc_local_copy_s(call) * call->network.members;
-    return stages;
+static void plan(const fc_call *call, fc_schedule *stages) {
+    load_ring(call, &call->scale_up, call->size_bytes, &stages->scale_up);
+    load_ring(call, &call->network, call->part_bytes * call->network.members, &stages->network);
+    stages->scale_up.transfer_s += fc_local_copy_s(call) * call->network.members;
+    stages->start_s = call->passes * call->library->launch_s; /* of the later stages */
+    stages->step_bytes = call->part_bytes;
+    stages->overlap = call->library->ring_overlap;
 }
 
 const fc_algorithm_descriptor fc_hierarchical_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS,
+    .style = FC_STYLE_PROTOCOLS | FC_STYLE_IN_TURN,
     .formula = "a ring of m on S, then a ring of N on S / m, in each pass",
-    .schedule = schedule};
+    .plan = plan};

@@ -2,17 +2,14 @@
  * fabric whose switches cannot copy, the data follows a double binary tree. */
 #include "model/algorithms/algorithm.h"
 
-static fc_load copies_on(const fc_leg *leg, double bytes) {
-    const fc_fabric_path *fabric = leg->path;
-    return fc_far_load_on(
-        leg, fc_fabric_multicasts(fabric) ? 1 : (double)fc_ceil_log2(fabric->members), bytes);
+static double hops_on(const fc_fabric_path *fabric) {
+    return fc_fabric_multicasts(fabric) ? 1 : (double)fc_ceil_log2(fabric->members);
 }
 
-static fc_schedule schedule(const fc_call *call) {
-    return (fc_schedule){.scale_up = copies_on(&call->scale_up, call->size_bytes),
-                         .network = copies_on(&call->network, call->rail_bytes),
-                         .step_bytes = call->size_bytes,
-                         .has_protocols = true};
+static void plan(const fc_call *call, fc_schedule *copies) {
+    fc_load_far(&copies->scale_up, &call->scale_up, hops_on(call->scale_up.path), call->size_bytes);
+    fc_load_far(&copies->network, &call->network, hops_on(call->network.path), call->rail_bytes);
+    copies->step_bytes = call->size_bytes;
 }
 
 const fc_algorithm_descriptor fc_multicast_algorithm = {
@@ -20,5 +17,6 @@ const fc_algorithm_descriptor fc_multicast_algorithm = {
     .ops = FC_OPS_BROADCAST,
     .needs = FC_HAS_MULTICAST,
     .offered_ops = FC_OPS_BROADCAST,
+    .style = FC_STYLE_PROTOCOLS,
     .formula = "one hop and S on each fabric whose switches copy",
-    .schedule = schedule};
+    .plan = plan};

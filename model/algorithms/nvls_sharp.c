@@ -1,11 +1,9 @@
 /* NVLS inside each domain and SHARP's streaming tree between them: no GPU adds anything. */
 #include "model/algorithms/algorithm.h"
 
-static fc_schedule schedule(const fc_call *call) {
-    fc_schedule stream = {.scale_up = fc_nvls_domain_load(call), .is_offloaded = true};
-    stream.network = fc_sharp_stream_load(call, &stream.start_s);
-    stream.start_s += call->library->nvls_start_s;
-    return stream;
+static void plan(const fc_call *call, fc_schedule *stream) {
+    fc_nvls_domain_plan(call, stream);
+    fc_sharp_stream_plan(call, stream);
 }
 
 const fc_algorithm_descriptor fc_nvls_sharp_algorithm = {
@@ -13,5 +11,6 @@ const fc_algorithm_descriptor fc_nvls_sharp_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_NEEDS_NVLS | FC_NEEDS_STREAM,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
+    .style = FC_STYLE_OFFLOADED,
     .formula = "NVLS in the domain; S / m on each rail through the streaming tree",
-    .schedule = schedule};
+    .plan = plan};

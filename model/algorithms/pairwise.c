@@ -7,66 +7,63 @@ static const double channels = 32;
 static const double channel_bytes = 16 * 1024 * 1024;
 
 /* Small messages travel with their flags; larger ones first wait for room at the receiver. */
-double fc_rendezvous_s(const fc_call *call, double peer_bytes) {
+static double rendezvous_s(const fc_call *call, double peer_bytes) {
     return call->library->rendezvous_s * peer_bytes /
            (peer_bytes + call->library->rendezvous_bytes);
 }
 
 /* The channels also copy the rank's own part. */
-fc_load fc_exchange_domain_load(const fc_call *call, double peers, double bytes) {
+void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
+                      double network_s_per_byte, fc_schedule *exchange) {
     const fc_leg *domain = &call->scale_up;
-    fc_load load = fc_far_load_on(domain, 1, bytes);
-    load.peers = peers;
-    load.transfer_s =
-        load.bytes * fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s);
-    fc_load_hold(&load, call->size_bytes / (channels * call->library->channel_bytes_per_s),
+    fc_load *inner = &exchange->scale_up;
+    fc_load_far(inner, domain, 1, near_parts * call->part_bytes);
+    inner->peers = near_parts;
+    inner->transfer_s =
+        inner->bytes * fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s);
+    fc_load_hold(inner, call->size_bytes / (channels * call->library->channel_bytes_per_s),
                  FC_LIMIT_CHANNELS);
-    return load;
-}
 
-static fc_schedule all_to_all(const fc_call *call) {
-    const double near_peers = call->scale_up.members - 1;
-    const double far_peers = (double)call->path->ranks - call->scale_up.members;
-    fc_schedule exchange = {
-        .scale_up = fc_exchange_domain_load(call, near_peers, near_peers * call->part_bytes),
-        .network = fc_far_load_on(&call->network, 1, far_peers * call->part_bytes),
-        .start_s = fc_rendezvous_s(call, call->part_bytes),
-        .hops_are_flat = true};
-    exchange.network.peers = far_peers;
-    exchange.network.transfer_s = exchange.network.bytes * fc_cross_rail_s_per_byte(call);
-    return exchange;
+    fc_load *outer = &exchange->network;
+    fc_load_far(outer, &call->network, 1, fc_far_peers(call) * call->part_bytes);
+    outer->peers = messages;
+    outer->transfer_s = outer->bytes * network_s_per_byte;
+    exchange->start_s = rendezvous_s(call, call->part_bytes);
 }
 
 /* Across the network one peer's channels have a top rate, which the library lifts when there is
  * only one other domain to serve. */
-static fc_schedule send_receive(const fc_call *call) {
+static void plan_send(const fc_call *call, fc_schedule *shift) {
     const fc_library_spec *library = call->library;
     const double bytes = call->size_bytes;
-    fc_schedule shift = {.scale_up = fc_load_on(&call->scale_up, 1, bytes),
-                         .network = fc_load_on(&call->network, 1, bytes),
-                         .start_s = fc_rendezvous_s(call, bytes),
-                         .hops_are_flat = true};
+    fc_load_near(&shift->scale_up, &call->scale_up, 1, bytes);
+    fc_load_near(&shift->network, &call->network, 1, bytes);
+    shift->start_s = rendezvous_s(call, bytes);
     if (call->scale_up.path->is_full_mesh) {
-        shift.scale_up.transfer_s *= call->scale_up.members - 1; /* one link of them all */
+        shift->scale_up.transfer_s *= call->scale_up.members - 1; /* one link of them all */
     }
     if (call->network.members == 1) {
-        const double first_channels = fc_max(channels / call->scale_up.members, 1);
-        fc_load_hold(&shift.scale_up,
-                     fc_min(bytes / first_channels, channel_bytes) / library->channel_bytes_per_s,
+        const double first_bytes = bytes * fc_min(call->scale_up.members / channels, 1);
+        fc_load_hold(&shift->scale_up,
+                     fc_min(first_bytes, channel_bytes) / library->channel_bytes_per_s,
                      FC_LIMIT_CHANNELS);
-        return shift;
+        return;
     }
-    shift.network.transfer_s /= call->network.path->transport->exchange_efficiency;
+    shift->network.transfer_s /= call->network.path->transport->exchange_efficiency;
     if (call->network.members > 2) {
-        fc_load_hold(&shift.network,
+        fc_load_hold(&shift->network,
                      bytes / (library->peer_bytes_per_s * fc_max(call->path->nics_per_gpu, 1)),
                      FC_LIMIT_CHANNELS);
     }
-    return shift;
 }
 
-static fc_schedule schedule(const fc_call *call) {
-    return call->op == FC_OP_SENDRECV ? send_receive(call) : all_to_all(call);
+static void plan(const fc_call *call, fc_schedule *schedule) {
+    if (call->op == FC_OP_SENDRECV) {
+        plan_send(call, schedule);
+    } else {
+        fc_exchange_plan(call, call->scale_up.members - 1, fc_far_peers(call),
+                         fc_cross_rail_s_per_byte(call), schedule);
+    }
 }
 
 const fc_algorithm_descriptor fc_pairwise_algorithm = {
@@ -74,6 +71,7 @@ const fc_algorithm_descriptor fc_pairwise_algorithm = {
     .ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
     .needs = FC_HAS_ROUTES,
     .offered_ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
+    .style = FC_STYLE_FLAT,
     .formula = "one hop, an overhead for each peer, and each "
                "byte once on the fabric that joins its two ranks",
-    .schedule = schedule};
+    .plan = plan};

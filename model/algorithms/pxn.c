@@ -3,21 +3,12 @@
 #include "model/algorithms/algorithm.h"
 
 /* With g ranks in a node, (g - 1) / g of the network's bytes first cross the scale-up fabric. */
-static fc_schedule schedule(const fc_call *call) {
-    const double near_peers = call->scale_up.members - 1;
-    const double far_peers = (double)call->path->ranks - call->scale_up.members;
-    const double messages = far_peers / (double)call->path->ranks_per_node;
-    const double copies = near_peers + far_peers - messages;
-    fc_schedule exchange = {
-        .scale_up = fc_exchange_domain_load(call, copies, copies * call->part_bytes),
-        .network = fc_far_load_on(&call->network, 1, far_peers * call->part_bytes),
-        .start_s = fc_rendezvous_s(call, call->part_bytes),
-        .hops_are_flat = true};
-    exchange.network.peers = messages;
-    exchange.network.transfer_s =
-        exchange.network.bytes *
-        fc_exchange_s_per_byte(call, &call->network, call->network.path->exchange_bytes_per_s);
-    return exchange;
+static void plan(const fc_call *call, fc_schedule *exchange) {
+    const fc_leg *network = &call->network;
+    const double messages = fc_far_peers(call) / (double)call->path->ranks_per_node;
+    fc_exchange_plan(call, (double)call->path->ranks - 1 - messages, messages,
+                     fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s),
+                     exchange);
 }
 
 const fc_algorithm_descriptor fc_pxn_algorithm = {
@@ -25,5 +16,6 @@ const fc_algorithm_descriptor fc_pxn_algorithm = {
     .ops = FC_OPS_ALLTOALL,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS | FC_HAS_PXN,
     .offered_ops = FC_OPS_ALLTOALL,
+    .style = FC_STYLE_FLAT,
     .formula = "PXN: a hop to the destination's rail, then one merged message to each remote node",
-    .schedule = schedule};
+    .plan = plan};

@@ -10,16 +10,27 @@
 
 #include "model/algorithms/call.h"
 
+typedef enum {
+    FC_STYLE_SIMPLE = 0,         /* it runs under the Simple protocol alone */
+    FC_STYLE_PROTOCOLS = 1 << 0, /* it may also use LL and LL128 */
+    FC_STYLE_FLAT = 1 << 1,      /* its data has Simple's rate, and its hops cost as under LL */
+    FC_STYLE_IN_TURN = 1 << 2,   /* the fabrics work one after the other, not as a pipeline */
+    FC_STYLE_OFFLOADED = 1 << 3  /* switches do the arithmetic */
+} fc_style;
+
 typedef struct {
     fc_load scale_up, network;
-    double start_s;     /* beyond the launch */
-    double step_bytes;  /* that one hop carries */
-    double overlap;     /* share of the hops' time that can hide behind the transfer */
-    bool in_turn;       /* the fabrics work one after the other, not as a pipeline */
-    bool has_protocols; /* it may use LL and LL128; otherwise Simple alone */
-    bool hops_are_flat; /* its hops cost the same as under LL */
-    bool is_offloaded;  /* switches do the arithmetic */
+    double start_s;    /* beyond the launch */
+    double step_bytes; /* that each hop stores and forwards */
+    double overlap;    /* share of the hops' time that can hide behind the transfer */
+    unsigned style;
 } fc_schedule;
+
+/* An algorithm then fills in both loads, and whatever else it needs. */
+static inline void fc_schedule_begin(fc_schedule *schedule, unsigned style) {
+    schedule->start_s = schedule->step_bytes = schedule->overlap = 0;
+    schedule->style = style;
+}
 
 /* Prices the schedule under its best protocol, and replaces `best` if that is faster. */
 void fc_schedule_compete(const fc_call *call, const fc_schedule *schedule, fc_algorithm algorithm,

@@ -10,20 +10,20 @@ double fc_sharp_round_trip_s(const fc_call *call) {
 
 /* A request larger than the payload is cut up, and a few pieces are in flight at once. The library
  * drives the tree with its Simple protocol, except for a barrier, which has no data to fence. */
-static fc_schedule schedule(const fc_call *call) {
+static void plan(const fc_call *call, fc_schedule *tree) {
     const fc_reduction_spec *engine = call->network.path->reduction;
     const double round_trip_s = fc_sharp_round_trip_s(call);
     const double payload_bytes = fc_reduction_limits_of(engine).llt_payload_bytes;
-    fc_schedule tree = {.scale_up = fc_direct_domain_load(call),
-                        .network = fc_far_load_on(&call->network, 1, call->rail_bytes),
-                        .start_s = round_trip_s - call->network.path->latency_s,
-                        .hops_are_flat = call->op == FC_OP_BARRIER,
-                        .is_offloaded = true};
-    tree.network.transfer_s *= 1 + engine->header_bytes / payload_bytes;
-    fc_load_hold(&tree.network,
+    fc_direct_domain_load(call, &tree->scale_up);
+    fc_load_far(&tree->network, &call->network, 1, call->rail_bytes);
+    tree->network.transfer_s *= 1 + engine->header_bytes / payload_bytes;
+    fc_load_hold(&tree->network,
                  call->rail_bytes * round_trip_s / (engine->llt_outstanding * payload_bytes),
                  FC_LIMIT_SWITCH);
-    return tree;
+    tree->start_s = round_trip_s - call->network.path->latency_s;
+    if (call->op == FC_OP_BARRIER) {
+        tree->style |= FC_STYLE_FLAT;
+    }
 }
 
 const fc_algorithm_descriptor fc_sharp_llt_algorithm = {
@@ -31,6 +31,7 @@ const fc_algorithm_descriptor fc_sharp_llt_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_HAS_SHARP | FC_HAS_SIMPLE,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+    .style = FC_STYLE_OFFLOADED,
     .formula =
         "one trip through the switch tree; S / m on each rail, a few payloads in each round trip",
-    .schedule = schedule};
+    .plan = plan};

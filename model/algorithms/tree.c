@@ -4,37 +4,33 @@
 
 /* log2 N hops in each pass. A domain sends S in each pass; with two domains, in one pass only.
  * Every hop stores and forwards, so the pipeline's F grows with the depth. */
-fc_load fc_tree_network_load(const fc_call *call, double efficiency) {
+void fc_tree_network_load(const fc_call *call, double efficiency, fc_load *load) {
     const fc_leg *network = &call->network;
     const bool has_children = network->members > 2;
     const double hops = call->passes * (double)fc_ceil_log2(network->path->members);
-    fc_load load =
-        fc_far_load_on(network, hops, (has_children ? call->passes : 1) * call->rail_bytes);
+    fc_load_far(load, network, hops, (has_children ? call->passes : 1) * call->rail_bytes);
     if (has_children) {
-        load.transfer_s /= efficiency;
+        load->transfer_s /= efficiency;
     }
-    load.fill_s += hops * call->library->tree_fill_slices * network->path->transport->slice_s;
-    return load;
+    load->fill_s += hops * call->library->tree_fill_slices * network->path->transport->slice_s;
 }
 
-static fc_schedule schedule(const fc_call *call) {
+static void plan(const fc_call *call, fc_schedule *tree) {
     const fc_library_spec *library = call->library;
-    fc_schedule tree = {.scale_up =
-                            fc_load_on(&call->scale_up, call->passes * (call->scale_up.members - 1),
-                                       call->passes * call->size_bytes),
-                        .network = fc_tree_network_load(call, library->tree_network_efficiency),
-                        .step_bytes = call->size_bytes,
-                        .has_protocols = true};
-    tree.scale_up.transfer_s /= library->tree_chain_efficiency;
+    fc_load_near(&tree->scale_up, &call->scale_up, call->passes * (call->scale_up.members - 1),
+                 call->passes * call->size_bytes);
+    tree->scale_up.transfer_s /= library->tree_chain_efficiency;
+    fc_tree_network_load(call, library->tree_network_efficiency, &tree->network);
+    tree->step_bytes = call->size_bytes;
     if (call->network.members > 1) {
-        tree.start_s = tree.scale_up.hops * library->tree_relay_s;
+        tree->start_s = tree->scale_up.hops * library->tree_relay_s;
     }
-    return tree;
 }
 
 const fc_algorithm_descriptor fc_tree_algorithm = {
     .algorithm = FC_ALGORITHM_TREE,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+    .style = FC_STYLE_PROTOCOLS,
     .formula = "m - 1 + log2 N hops and S in each pass",
-    .schedule = schedule};
+    .plan = plan};
