@@ -1,8 +1,12 @@
 #include "calibration/measurement_file.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "calibration/logs/measure.h"
+#include "core/source.h"
 #include "core/text.h"
 #include "scenario/case_table.h"
 
@@ -11,6 +15,8 @@
 #define LONGEST_S 1e6
 #define LEAST_MEMORY_BYTES 1e6
 #define MOST_MEMORY_BYTES 1e15
+
+enum { MOST_STREAM_BYTES = 64 << 20 };
 
 typedef struct {
     fc_case_table cases;
@@ -130,16 +136,16 @@ static bool is_time_column(const char *name) {
     return fc_text_same_name(name, "measured_s");
 }
 
-/* A table is known by its extension or by its measured_s column. Standard input can be read only
- * once, so it is taken for a table. */
+/* A table is known by its extension or by its measured_s column. */
 static bool is_table(const char *path, const char *encoding) {
     const char *extension = strrchr(path, '.');
-    if (strcmp(path, "-") == 0 || (extension != NULL && (strcasecmp(extension, ".csv") == 0 ||
-                                                         strcasecmp(extension, ".tsv") == 0))) {
+    if (extension != NULL &&
+        (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".tsv") == 0)) {
         return true;
     }
     fc_sheet *sheet = NULL;
-    const fc_sheet_options options = {is_time_column, "measured_s", encoding};
+    const fc_sheet_options options = {
+        .is_known_column = is_time_column, .expected = "measured_s", .encoding = encoding};
     if (fc_sheet_open(path, &options, &sheet, NULL) != FC_OK) {
         return false;
     }
@@ -147,19 +153,72 @@ static bool is_table(const char *path, const char *encoding) {
     return true;
 }
 
-static fc_status read_file(fc_measurements *set, const char *path, const fc_inputs *inputs,
-                           fc_error *error) {
-    if (!is_table(path, inputs->encoding)) {
-        return fc_log_add_measurements(path, inputs, set, error);
-    }
+static fc_status read_table(fc_measurements *set, const char *path, const char *encoding,
+                            const fc_inputs *inputs, fc_error *error) {
     table self;
-    FC_TRY(fc_case_table_open(path, inputs->encoding, &self.cases, error));
+    FC_TRY(fc_case_table_open(path, encoding, &self.cases, error));
     const size_t earlier_count = set->count;
     const fc_status status = add_rows(&self, inputs, set, error);
     fc_sheet_close(self.cases.sheet);
     return status == FC_OK && set->count == earlier_count
                ? FC_REFUSE(error, "%s: the table has a header but no measurements", path)
                : status;
+}
+
+/* The sheet reader takes a path, so a table that came through a pipe is read from a copy. */
+static fc_status read_table_text(fc_measurements *set, const fc_buffer *text,
+                                 const fc_inputs *inputs, fc_error *error) {
+    FILE *copy = tmpfile();
+    if (copy == NULL) {
+        return FC_FAIL(error, "cannot make a temporary file: %s", strerror(errno));
+    }
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(copy));
+    const bool copied =
+        fwrite(text->bytes, 1, text->length, copy) == text->length && fseek(copy, 0, SEEK_SET) == 0;
+    const fc_status status =
+        copied ? read_table(set, path, NULL, inputs, error)
+               : FC_FAIL(error, "cannot write a temporary file: %s", strerror(errno));
+    fclose(copy);
+    return status;
+}
+
+static bool mentions_time_column(const char *text) {
+    while (*text != '\0' && strncasecmp(text, "measured_s", strlen("measured_s")) != 0) {
+        text++;
+    }
+    return *text != '\0';
+}
+
+/* Standard input and other pipes can be read only once. */
+static fc_status read_stream(fc_measurements *set, const char *path, const fc_inputs *inputs,
+                             fc_buffer *text, fc_log *log, fc_error *error) {
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    FC_TRY(fc_source_read_all(path, inputs->encoding, MOST_STREAM_BYTES, text, error));
+    if (text->length == 0) {
+        return FC_REFUSE(error, "%s is empty", name);
+    }
+    if (mentions_time_column(text->bytes)) {
+        return read_table_text(set, text, inputs, error);
+    }
+    FC_TRY(fc_log_parse(text->bytes, name, log, error));
+    return fc_log_measure(log, name, inputs, set, error);
+}
+
+static fc_status read_file(fc_measurements *set, const char *path, const fc_inputs *inputs,
+                           fc_error *error) {
+    struct stat file;
+    if (strcmp(path, "-") != 0 && (stat(path, &file) != 0 || S_ISREG(file.st_mode))) {
+        return is_table(path, inputs->encoding)
+                   ? read_table(set, path, inputs->encoding, inputs, error)
+                   : fc_log_add_measurements(path, inputs, set, error);
+    }
+    fc_buffer text = {0};
+    fc_log log = {0};
+    const fc_status status = read_stream(set, path, inputs, &text, &log, error);
+    fc_arena_free(&log.arena);
+    fc_buffer_free(&text);
+    return status;
 }
 
 fc_status fc_measurements_read(fc_measurements *set, const char *const *paths, size_t path_count,

@@ -85,15 +85,15 @@ fc_status fc_refit_without(const fc_measurements *set, const char *group, const 
     return FC_OK;
 }
 
+/* Replaces only the readings, so that the errors are judged against the ranges that users get. */
 static fc_status predict_group(const fc_measurements *set, const char *group,
-                               const fc_inputs *inputs, fc_arena *arena, fc_prediction *predictions,
-                               fc_error *error) {
+                               const fc_inputs *inputs, fc_prediction *predictions, fc_error *error) {
     fc_inputs without;
-    const fc_status status = fc_refit_without(set, group, inputs, &without, error);
-#pragma omp critical(left_out_arena)
+    fc_status status = fc_refit_without(set, group, inputs, &without, error);
+    fc_case input = {.inputs = &without};
     for (size_t i = 0; status == FC_OK && i < set->count; i++) {
-        if (strcmp(set->rows[i].group, group) == 0) {
-            fc_predict(&set->rows[i], &without, FC_WITH_RANGES, arena, &predictions[i]);
+        if (predictions[i].failure == NULL && strcmp(set->rows[i].group, group) == 0) {
+            status = fc_measurement_predict(&set->rows[i], &input, &predictions[i].reading, error);
         }
     }
     fc_arena_free(&without.arena);
@@ -110,13 +110,13 @@ fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *input
                          "measurements have %zu; the `group` column names them",
                          FC_MAX_LEFT_OUT_GROUPS, groups.count);
     }
-    FC_TRY(fc_predict_all(set, inputs, FC_POINTS_ONLY, arena, predictions, error));
+    FC_TRY(fc_predict_all(set, inputs, FC_WITH_RANGES, arena, predictions, error));
     fc_status status = FC_OK;
 #pragma omp parallel for schedule(dynamic)
     for (size_t g = 0; g < groups.count; g++) {
         fc_error own_error;
         const fc_status own_status =
-            predict_group(set, groups.names[g], inputs, arena, *predictions, &own_error);
+            predict_group(set, groups.names[g], inputs, *predictions, &own_error);
 #pragma omp critical(left_out_status)
         if (own_status != FC_OK) {
             fc_error_set(error, "%s", own_error.message);

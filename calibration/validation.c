@@ -77,12 +77,17 @@ fc_status fc_validation_ordering(const fc_prediction *predictions, const fc_meas
     return FC_OK;
 }
 
-static void describe_gaps(const fc_prediction *predictions, size_t count, fc_document *document) {
+static void describe_gaps(const fc_prediction *predictions, size_t count, bool set_aside,
+                          fc_document *document) {
     size_t failed = 0;
     size_t doubtful = 0;
+    const char *doubt = NULL;
+    bool has_mpi = false;
     for (size_t i = 0; i < count; i++) {
         const fc_measurement *row = predictions[i].row;
-        doubtful += row->not_fitted != NULL || row->is_mpi;
+        doubtful += row->not_fitted != NULL;
+        doubt = doubt != NULL ? doubt : row->not_fitted;
+        has_mpi = has_mpi || row->is_mpi;
         if (predictions[i].failure != NULL && failed++ < MOST_FAILURES_SHOWN) {
             FC_DOC_NOTE(document, "No prediction for %s:%zu: %s", row->file, row->line,
                         predictions[i].failure);
@@ -93,15 +98,16 @@ static void describe_gaps(const fc_prediction *predictions, size_t count, fc_doc
                     failed - MOST_FAILURES_SHOWN);
     }
     if (doubtful > 0) {
-        FC_DOC_NOTE(document,
-                    "%zu of the rows measure something that the model does not describe, such as "
-                    "MPI or the CPU; --format csv gives each remark.",
-                    doubtful);
+        FC_DOC_NOTE(document, "%zu of the rows say nothing of the hardware%s. The first: %s.",
+                    doubtful, set_aside ? ", and are not in these figures" : "", doubt);
+    }
+    if (has_mpi) {
+        FC_DOC_NOTE(document, "Some rows time MPI's collectives, but the model describes NCCL's.");
     }
 }
 
-fc_status fc_validation_describe(const fc_prediction *predictions, const fc_measurements *set,
-                                 bool left_out, fc_document *document, fc_error *error) {
+static fc_status summarise(const fc_prediction *predictions, const fc_measurements *set,
+                           bool left_out, fc_document *document, fc_error *error) {
     fc_accuracy all;
     FC_TRY(fc_accuracy_of(predictions, set->count, (fc_row_filter){0}, &all, error));
     FC_DOC_SAY(document, "The median error is %.1f%% over %zu measurement%s%s.", 100 * all.median,
@@ -114,7 +120,26 @@ fc_status fc_validation_describe(const fc_prediction *predictions, const fc_meas
     FC_DOC_SAY(document,
                "Errors are shares of the measured value. A positive bias means that the "
                "predictions are too slow. The ranges are meant to hold 80%% of the rows.");
-    describe_gaps(predictions, set->count, document);
+    return FC_OK;
+}
+
+/* Rows that say nothing of the hardware stay out of the figures, unless there are no others. */
+fc_status fc_validation_describe(const fc_prediction *predictions, const fc_measurements *set,
+                                 bool left_out, fc_document *document, fc_error *error) {
+    fc_measurements sound = {.rows =
+                                 fc_arena_alloc(&document->arena, set->count, sizeof *sound.rows)};
+    fc_prediction *kept = fc_arena_alloc(&document->arena, set->count, sizeof *kept);
+    bool any_predicted = false;
+    for (size_t i = 0; !document->arena.exhausted && i < set->count; i++) {
+        if (set->rows[i].not_fitted == NULL) {
+            any_predicted = any_predicted || predictions[i].failure == NULL;
+            kept[sound.count] = predictions[i];
+            sound.rows[sound.count++] = set->rows[i];
+        }
+    }
+    FC_TRY(any_predicted ? summarise(kept, &sound, left_out, document, error)
+                         : summarise(predictions, set, left_out, document, error));
+    describe_gaps(predictions, set->count, any_predicted, document);
     return document->arena.exhausted ? FC_OUT_OF_MEMORY(error) : (fc_status)FC_OK;
 }
 

@@ -81,11 +81,11 @@ fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_
     return status;
 }
 
-static fc_status write_ranges(const fc_measurements *set, const fc_prediction *left_out,
-                              fc_inputs *learnt, fc_error *error) {
+fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error) {
+    const fc_measurements *set = results->set;
     fc_groups groups;
     FC_TRY(fc_groups_find(set, &learnt->arena, &groups, error));
-    FC_TRY(fc_error_model_constants(left_out, set->count, &groups, learnt, error));
+    FC_TRY(fc_error_model_constants(results->left_out, set->count, &groups, learnt, error));
     cJSON *root = fc_constants_new_file("Written by `make refit` from the errors on groups left "
                                         "out of the fit; see docs/calibration.md.");
     cJSON *list = cJSON_AddArrayToObject(root, "constants");
@@ -94,11 +94,4 @@ static fc_status write_ranges(const fc_measurements *set, const fc_prediction *l
         whole = fc_constants_add_entry(list, &learnt->constants[i]) != NULL;
     }
     return write_constants(ranges_path, root, whole, error);
-}
-
-fc_status refit_ranges(const fc_measurements *set, const fc_prediction *left_out, fc_error *error) {
-    fc_inputs learnt = {0};
-    const fc_status status = write_ranges(set, left_out, &learnt, error);
-    fc_arena_free(&learnt.arena);
-    return status;
 }

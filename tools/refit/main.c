@@ -20,7 +20,22 @@ fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *er
     return FC_OK;
 }
 
-static fc_status run_step(const char *step, fc_measurements *set, fc_error *error) {
+static fc_status predict_both(fc_measurements *set, refit_results *results, fc_error *error) {
+    const fc_inputs shipped = {0};
+    *results = (refit_results){.set = set};
+    FC_TRY(fc_predict_all(set, &shipped, FC_WITH_RANGES, &set->arena, &results->fitted, error));
+    FC_TRY(fc_predict_left_out(set, &shipped, &set->arena, &results->left_out, error));
+    for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
+        const fc_row_filter filter = {&fc_row_classes[c], NULL};
+        fc_class_figures *figures = &results->figures[c];
+        FC_TRY(fc_accuracy_of(results->fitted, set->count, filter, &figures->fitted, error));
+        FC_TRY(fc_accuracy_of(results->left_out, set->count, filter, &figures->left_out, error));
+    }
+    return FC_OK;
+}
+
+static fc_status run_step(const char *step, fc_measurements *set, fc_inputs *learnt,
+                          fc_error *error) {
     for (size_t s = 0; s < FC_STAGES; s++) {
         if (strcmp(step, fc_stages[s].name) == 0) {
             return refit_constants(&fc_stages[s], set, error);
@@ -30,26 +45,30 @@ static fc_status run_step(const char *step, fc_measurements *set, fc_error *erro
         return FC_REFUSE(error, "unknown step \"%s\"; allowed: collectives, training, accuracy",
                          step);
     }
-    const fc_inputs shipped = {0};
-    fc_prediction *left_out = NULL;
-    FC_TRY(fc_predict_left_out(set, &shipped, &set->arena, &left_out, error));
-    return refit_ranges(set, left_out, error);
+    refit_results results;
+    FC_TRY(predict_both(set, &results, error));
+    FC_TRY(refit_ranges(&results, learnt, error));
+    results.ranges = learnt;
+    FC_TRY(refit_shipped_figures(&results, error));
+    return refit_accuracy_page(&results, error);
 }
 
 int main(int argc, char **argv) {
     gsl_set_error_handler_off();
     const fc_inputs shipped = {0};
+    fc_inputs learnt = {0};
     fc_measurements set = {0};
     fc_error error;
     fc_status status = argc < 3 ? FC_REFUSE(&error, "usage: refit STEP TABLE.csv...")
                                 : fc_measurements_read(&set, (const char *const *)argv + 2,
                                                        (size_t)argc - 2, &shipped, &error);
     if (status == FC_OK) {
-        status = run_step(argv[1], &set, &error);
+        status = run_step(argv[1], &set, &learnt, &error);
     }
     if (status != FC_OK) {
         fprintf(stderr, "refit: %s\n", error.message);
     }
+    fc_arena_free(&learnt.arena);
     fc_arena_free(&set.arena);
     return status != FC_OK;
 }

@@ -3,14 +3,36 @@
 #define FC_TOOLS_REFIT_REFIT_H
 
 #include "calibration/refit.h"
+#include "calibration/shipped.h"
 #include "core/buffer.h"
+
+/* Every published measurement with both its predictions. */
+typedef struct {
+    const fc_measurements *set;
+    fc_prediction *fitted;
+    fc_prediction *left_out;
+    fc_class_figures figures[FC_ROW_CLASSES];
+    const fc_inputs *ranges; /* the constants that refit_ranges has just written */
+} refit_results;
 
 fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *error);
 
 /* Fits one stage's constants, rewrites their file and prints the errors. */
 fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_error *error);
 
-/* Leaves each group out in turn, and rewrites the ranges' constants. */
-fc_status refit_ranges(const fc_measurements *set, const fc_prediction *left_out, fc_error *error);
+/* Rewrites the ranges' constants, and adds them to `learnt`. */
+fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error);
+
+/* Rewrites calibration/shipped_figures.c. */
+fc_status refit_shipped_figures(const refit_results *results, fc_error *error);
+
+/* Each adds one table of docs/accuracy.md. */
+fc_status refit_describe_targets(const refit_results *results, fc_document *document,
+                                 fc_error *error);
+fc_status refit_describe_trials(const refit_results *results, fc_document *document,
+                                fc_error *error);
+
+/* Rewrites the tables of docs/accuracy.md. */
+fc_status refit_accuracy_page(const refit_results *results, fc_error *error);
 
 #endif
