@@ -16,10 +16,10 @@ const char *fc_model_title(const fc_model_spec *model) {
 static void describe_answer(const fc_case *input, const fc_train_result *result,
                             fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
-    FC_DOC_SAY(document, "%s trains on %s tokens in %s on %s x %s.", fc_model_title(&scenario->model),
-               SHOW(scenario->training.tokens, FC_UNIT_LARGE_COUNT),
-               SHOW(result->days, FC_UNIT_DAYS), SHOW(result->gpus, FC_UNIT_COUNT),
-               fc_preset_of(scenario->hardware.gpu.preset)->title);
+    FC_DOC_SAY(
+        document, "%s trains on %s tokens in %s on %s x %s.", fc_model_title(&scenario->model),
+        SHOW(scenario->training.tokens, FC_UNIT_LARGE_COUNT), SHOW(result->days, FC_UNIT_DAYS),
+        SHOW(result->gpus, FC_UNIT_COUNT), fc_preset_of(scenario->hardware.gpu.preset)->title);
     fc_doc_fact(document, "Time to train",
                 fc_doc_format(document, "%s; %s without failures", SHOW(result->days, FC_UNIT_DAYS),
                               SHOW(result->failure_free_days, FC_UNIT_DAYS)));
@@ -115,7 +115,8 @@ static const char *const remedies[FC_STEP_PARTS] = {
     [FC_PART_LAUNCH] = "a larger micro-batch gives each launch more work",
     [FC_PART_TENSOR] = "it falls with a smaller training.tp or a faster scale-up fabric",
     [FC_PART_CONTEXT] = "it falls with a smaller training.cp or a faster fabric",
-    [FC_PART_EXPERT] = "it falls with a larger scale-up domain, faster NICs or fewer SMs spent on it",
+    [FC_PART_EXPERT] =
+        "it falls with a larger scale-up domain, faster NICs or fewer SMs spent on it",
     [FC_PART_PIPELINE] = "it falls with a faster network",
     [FC_PART_DATA] = "it falls with a larger batch or a faster network",
     [FC_PART_BUBBLE] = "it falls with more micro-batches, more virtual stages or evener stages",

@@ -121,6 +121,14 @@ TEST(transfers_cost_what_the_collective_study_says) {
     assert_near(split.part_s[FC_PART_TENSOR],
                 (80 * 6 + 2) * collective_s("cluster.gpus=8", "allreduce", 8192.0 * 8192 * 2),
                 1e-9);
+    /* With sequence parallelism each is a gather and a scatter, and the backward pass gathers
+     * again. */
+    const fc_step scattered = forecast(job, "training.tp=8 training.global_batch=1").step;
+    assert_near(scattered.part_s[FC_PART_TENSOR],
+                (80 * 8 + 3) * collective_s("cluster.gpus=8", "allgather", 8192.0 * 8192 * 2) +
+                    (80 * 6 + 2) *
+                        collective_s("cluster.gpus=8", "reducescatter", 8192.0 * 8192 * 2),
+                1e-9);
     const fc_step sharded =
         forecast(job, "training.tp=1 training.global_batch=16 training.zero=3").step;
     const double layer_weights = 70.55e9 / 80;

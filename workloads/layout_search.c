@@ -32,6 +32,7 @@ typedef struct {
 /* The layers under one tp, ep and micro-batch, worked out when first needed. */
 typedef struct {
     bool has_slice;
+    double work_floor_s; /* no pipeline is faster; 0 until known */
     fc_slice slice;
     fc_footprint footprints[RECOMPUTE_KINDS];
     cached_costs unpaired[RECOMPUTE_KINDS], paired[RECOMPUTE_KINDS];
@@ -115,22 +116,48 @@ static bool try_recomputation(search *self, fc_split *split, layer_cache *cache)
     return true;
 }
 
+/* The layers at their cheapest, spread evenly over the GPUs. It holds for every pipeline. */
+static double work_floor_s(search *self, layer_cache *cache, const fc_split *split) {
+    if (cache->work_floor_s == 0) {
+        fc_split cheapest = *split;
+        cheapest.pairs_passes = true;
+        cheapest.layout.recompute = self->least_recompute;
+        const fc_layer_costs *costs = layer_costs(self, cache, &cheapest);
+        cache->work_floor_s =
+            costs == NULL ? (double)INFINITY : fc_step_work_s(self->job, split, costs);
+    }
+    return cache->work_floor_s;
+}
+
+/* Virtual stages shrink only what ZeRO 2 and 3 hold whole. */
+static double bytes_under_any_vpp(const fc_memory *memory, int64_t zero) {
+    return memory->total_bytes - (zero >= 2 ? memory->gradients_bytes : 0) -
+           (zero >= 3 ? memory->weights_bytes : 0);
+}
+
 /* Memory only grows with the micro-batch, and the bubble only as virtual stages get fewer. */
 static void try_batches(search *self, fc_split *split) {
     const fc_job *job = self->job;
     const int64_t least_vpp = split->layout.vpp;
     options_list vpp;
-    list_virtual_stages(job, split->layout.pp, &vpp);
+    vpp.count = 0;
     for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
         const int64_t micro_batch = self->micro_batch.values[batch];
-        if (fc_split_rebatch(job, micro_batch, least_vpp, split, NULL) != FC_OK) {
+        if (self->layers[batch].work_floor_s >= self->best_s ||
+            fc_split_rebatch(job, micro_batch, least_vpp, split, NULL) != FC_OK) {
             continue;
         }
         layer_cache *cache = sliced_layers(self, batch, &split->layout);
         fc_memory leanest;
         fc_memory_evaluate(job, split, &cache->footprints[self->most_recompute], &leanest);
-        if (!fc_memory_fits(&leanest) && split->layout.zero <= 1) {
+        if (bytes_under_any_vpp(&leanest, split->layout.zero) > leanest.usable_bytes) {
             return;
+        }
+        if (work_floor_s(self, cache, split) >= self->best_s) {
+            continue;
+        }
+        if (vpp.count == 0) {
+            list_virtual_stages(job, split->layout.pp, &vpp);
         }
         for (size_t i = vpp.count; i-- > 0;) {
             if (fc_split_rebatch(job, micro_batch, vpp.values[i], split, NULL) == FC_OK &&
@@ -188,6 +215,7 @@ static void visit_pipelines(search *self, fc_layout layout, void (*visit)(search
                 fc_layer_paths_place(self->job, &layout, &self->paths);
                 for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
                     self->layers[batch].has_slice = false;
+                    self->layers[batch].work_floor_s = 0;
                 }
             }
             visit(self, &split);

@@ -22,6 +22,11 @@ static double pipeline_s(const fc_job *job, const fc_split *split, const fc_laye
     return fc_pipeline_s(&pipeline, &load);
 }
 
+double fc_step_work_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
+    const double passes = (double)split->micro_batches / (double)split->layout.pp;
+    return passes * STAGE_SUM(&job->whole, costs, total_s) * (1 + job->straggler_share);
+}
+
 double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
     return pipeline_s(job, split, costs) * (1 + job->straggler_share);
 }

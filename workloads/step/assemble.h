@@ -4,7 +4,10 @@
 
 #include "workloads/step/layer.h"
 
-/* The pipeline alone with its stragglers: a lower bound on the step. */
+/* The mean stage's work with its stragglers: a lower bound on the step that pp does not change. */
+double fc_step_work_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs);
+
+/* The pipeline alone with its stragglers: a closer lower bound. */
 double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs);
 
 /* Fills all of `step` but its memory. */

@@ -74,7 +74,6 @@ static fc_status prepare_kernels(fc_job *job, fc_error *error) {
     const double matmul_slowdown = 1 + kernels->matmul_ageing * age;
     job->half_matmul.roofline.s_per_flop *= matmul_slowdown;
     job->layer_matmul.roofline.s_per_flop *= matmul_slowdown;
-    job->grouped_matmul = job->layer_matmul;
     job->activation_bytes =
         training->fp8_activations ? job->layer_matmul.operand_bytes : FC_HALF_BYTES;
 

@@ -43,7 +43,7 @@ typedef struct {
     int64_t output_worth_layers; /* the last stage's extra work, in whole layers */
     fc_token_work work;
 
-    fc_matmul layer_matmul, half_matmul, grouped_matmul;
+    fc_matmul layer_matmul, half_matmul;
     double activation_bytes; /* of one element sent to an expert, or kept inside an MLP */
     double attention_s_per_flop;
     double streaming_s_per_byte;

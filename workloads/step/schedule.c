@@ -36,8 +36,9 @@ double fc_pipeline_in_flight(const fc_pipeline *pipeline, double stage) {
         held = stages + 1;
     } else if (chunks > 1) {
         held = (2 * (stages - stage - 1) + (chunks - 1) * stages + 1) / chunks;
-    } else if (pipeline->schedule == FC_SCHEDULE_ZERO_BUBBLE) {
-        held = stages;
+    }
+    if (pipeline->schedule == FC_SCHEDULE_ZERO_BUBBLE) {
+        held = fc_max(held, stages); /* until their weight gradients are done */
     }
     return fc_min(held, pipeline->micro_batches);
 }
