@@ -4,20 +4,26 @@
 #include <string.h>
 
 /* More than these would make a smear, so an even sample is drawn. */
-enum { MOST_POINTS = 4000, MOST_RANGES = 300, MOST_GROUPS = 20 };
+enum { MOST_POINTS = 4000, MOST_RANGES = 150, MOST_GROUPS = 15, MOST_LARGE_POINTS = 400 };
 
-static size_t series_of(fc_figure *figure, const char *group) {
-    fc_series series = {group != NULL && group[0] != '\0' ? group : "measurements",
-                        .style = FC_STYLE_POINTS};
-    bool known = false;
-    for (size_t i = 0; i < figure->series_count; i++) {
-        known |= strcmp(figure->series[i].name, series.name) == 0;
+/* Series 0 takes the groups that come too late for the legend, and lies under the others. */
+static size_t series_of(fc_figure *figure, const char *group, fc_style style) {
+    const char *name = group != NULL && group[0] != '\0' ? group : "measurements";
+    if (figure->series_count == 0) {
+        fc_figure_series(figure, (fc_series){NULL, style, .colour = FC_COLOUR_PALE});
     }
-    if (!known && figure->series_count >= MOST_GROUPS) {
-        series.name = "other groups";
-        series.colour = FC_COLOUR_GREY;
+    for (size_t i = 1; i < figure->series_count; i++) {
+        if (strcmp(figure->series[i].name, name) == 0) {
+            return i;
+        }
     }
-    return fc_figure_series_like(figure, series);
+    if (figure->series_count > MOST_GROUPS) {
+        figure->series[0].name = "other groups";
+        return 0;
+    }
+    const size_t turn = (figure->series_count - 1) % FC_COLOUR_BLACK;
+    return fc_figure_series(figure,
+                            (fc_series){name, style, .colour = (fc_colour)(FC_COLOUR_BLUE + turn)});
 }
 
 static double height_of(double predicted_s, double measured_s, fc_accuracy_view view) {
@@ -28,6 +34,7 @@ void fc_accuracy_figure(const fc_accuracy_point *points, size_t count, fc_accura
                         fc_figure *figure) {
     const size_t stride = 1 + count / MOST_POINTS;
     const size_t range_stride = stride * (1 + count / stride / MOST_RANGES);
+    const fc_style style = count > MOST_LARGE_POINTS ? FC_STYLE_SMALL_POINTS : FC_STYLE_POINTS;
     double shortest_s = INFINITY;
     double longest_s = 0;
     size_t drawn = 0;
@@ -43,13 +50,13 @@ void fc_accuracy_figure(const fc_accuracy_point *points, size_t count, fc_accura
             point.high = height_of(run->high_s, run->measured_s, view);
             any_range = true;
         }
-        fc_figure_point(figure, series_of(figure, run->group), point);
+        fc_figure_point(figure, series_of(figure, run->group, style), point);
         shortest_s = fc_min(shortest_s, run->measured_s);
         longest_s = fc_max(longest_s, run->measured_s);
         drawn++;
     }
     const size_t exact = fc_figure_series(
-        figure, (fc_series){"exact prediction", FC_STYLE_DASHES, .colour = FC_COLOUR_GREY});
+        figure, (fc_series){"exact prediction", FC_STYLE_DASHES, .colour = FC_COLOUR_BLACK});
     const double ends_s[] = {shortest_s, longest_s};
     for (size_t i = 0; drawn > 0 && i < FC_COUNT_OF(ends_s); i++) {
         fc_figure_point(figure, exact,
@@ -66,5 +73,5 @@ void fc_accuracy_figure(const fc_accuracy_point *points, size_t count, fc_accura
     figure->x = (fc_axis){"Measured time", FC_UNIT_SECONDS, .is_log = true};
     figure->y = view == FC_ACCURACY_PARITY
                     ? (fc_axis){"Predicted time", FC_UNIT_SECONDS, .is_log = true}
-                    : (fc_axis){"Predicted over measured, less one", .unit = FC_UNIT_FRACTION};
+                    : (fc_axis){"Error of the prediction", .unit = FC_UNIT_FRACTION};
 }

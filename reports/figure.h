@@ -34,6 +34,7 @@ typedef enum {
     FC_STYLE_DASHES,
     FC_STYLE_HALO, /* a broad line to lie under the others */
     FC_STYLE_LINE_POINTS,
+    FC_STYLE_SMALL_POINTS,
     FC_STYLE_POINTS,
     FC_STYLE_BIG_POINTS
 } fc_style;

@@ -70,12 +70,13 @@ static void judge(const fc_study *study, const fc_outcome *outcomes, size_t coun
     }
     const fc_shown shown = fc_show(least, column->unit);
     if (next < count) {
-        FC_DOC_SAY(document, "%s %s the %s, at %s: %.1f%% less than %s.", winners,
-                   winner_count > 1 ? "are" : "is", virtues[virtue].superlative, shown.text,
-                   100 * (1 - least / values[next]), name_of(outcomes, next, document));
+        FC_DOC_SAY(document, "%s: %s %s the %s, at %s, which is %.1f%% less than %s.",
+                   column->label, winners, winner_count > 1 ? "are" : "is",
+                   virtues[virtue].superlative, shown.text, 100 * (1 - least / values[next]),
+                   name_of(outcomes, next, document));
     } else if (winner_count > 1) {
-        FC_DOC_SAY(document, "%s are equally %s, at %s, to within %g%%.", winners,
-                   virtues[virtue].adjective, shown.text, 100 * tie_share);
+        FC_DOC_SAY(document, "%s: %s are equally %s, at %s, to within %g%%.", column->label,
+                   winners, virtues[virtue].adjective, shown.text, 100 * tie_share);
     }
 }
 

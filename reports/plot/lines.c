@@ -14,6 +14,7 @@ static const struct {
     [FC_STYLE_DASHES] = {"lines linewidth 1.8 dashtype (5,4)", true, 0},
     [FC_STYLE_HALO] = {"lines linewidth 9", true, 0},
     [FC_STYLE_LINE_POINTS] = {"linespoints linewidth 2.2", true, 1.1},
+    [FC_STYLE_SMALL_POINTS] = {"points", false, 0.7},
     [FC_STYLE_POINTS] = {"points", false, 1.1},
     [FC_STYLE_BIG_POINTS] = {"points", false, 2},
 };
@@ -82,21 +83,28 @@ static int point_type_of(size_t series) {
     return types[series % FC_COUNT_OF(types)];
 }
 
+/* Writes the series' data and draws its ranges, faintly, since they lie under every series. */
+static void draw_ranges(fc_canvas *canvas, size_t number) {
+    const fc_series *series = &canvas->figure->series[number];
+    fc_buffer_format(&canvas->data, "$series%zu << END\n", number);
+    const bool any_range = write_points(canvas, series);
+    fc_buffer_add_text(&canvas->data, "END\n");
+    if (any_range) {
+        fc_buffer_format(fc_canvas_plot(canvas), "$series%zu using %s%s\" notitle", number,
+                         styles[series->style].has_line
+                             ? "1:3:4 with filledcurves fillstyle transparent solid 0.18 noborder "
+                               "linecolor rgb \"#"
+                             : "1:2:3:4 with yerrorbars pointsize 0 linecolor rgb \"#90",
+                         fc_colour_code(series->colour) + 1);
+    }
+}
+
 static void draw_series(fc_canvas *canvas, size_t number) {
     const fc_series *series = &canvas->figure->series[number];
     const char *colour = fc_colour_code(series->colour);
-    fc_buffer_format(&canvas->data, "$series%zu << END\n", number);
-    const size_t empty_length = canvas->data.length;
-    const bool any_range = write_points(canvas, series);
-    const bool is_empty = canvas->data.length == empty_length;
-    fc_buffer_add_text(&canvas->data, "END\n");
-    if (any_range) {
-        fc_buffer_format(fc_canvas_plot(canvas), "$series%zu using %s linecolor rgb \"%s\" notitle",
-                         number,
-                         styles[series->style].has_line
-                             ? "1:3:4 with filledcurves fillstyle transparent solid 0.18 noborder"
-                             : "1:2:3:4 with yerrorbars pointsize 0 linewidth 0.8",
-                         colour);
+    bool is_empty = true;
+    for (size_t i = 0; is_empty && i < series->point_count; i++) {
+        is_empty = !is_drawn(canvas, &series->points[i]);
     }
     fc_buffer *plot = fc_canvas_plot(canvas);
     if (is_empty) {
@@ -187,6 +195,9 @@ bool fc_draw_lines(fc_canvas *canvas) {
     fc_scale_pad(&canvas->y, 0.06, figure->x.mark_count > 0 ? 0.14 : 0.08);
     fc_canvas_open_with_axes(canvas, AREA_HEIGHT_PX, right_margin_px(figure));
     fc_buffer_add_text(&canvas->settings, "set grid xtics ytics linestyle 1\n");
+    for (size_t i = 0; i < figure->series_count; i++) {
+        draw_ranges(canvas, i);
+    }
     for (size_t i = 0; i < figure->series_count; i++) {
         draw_series(canvas, i);
     }

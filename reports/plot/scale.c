@@ -112,7 +112,9 @@ static void add_log_tick(fc_scale *scale, double value, fc_arena *arena) {
     const fc_unit unit = scale->axis->unit;
     const fc_multiple multiple = fc_unit_multiple(value, unit);
     const char *label = fc_arena_copy(arena, fc_show(value, unit).text);
-    if (unit == FC_UNIT_SECONDS && multiple.size > 1) {
+    if (unit == FC_UNIT_SECONDS && value >= 1 && value < 1000) {
+        label = fc_arena_format(arena, "%.0f s", value);
+    } else if (unit == FC_UNIT_SECONDS && multiple.size > 1) {
         /* Minutes, hours and years are not decimal, so move to a round count of them. */
         const double count = round_step(value / multiple.size / 2);
         value = count * multiple.size;

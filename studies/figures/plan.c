@@ -7,15 +7,23 @@
 static const char *const cost_labels[] = {
     [FC_COST_PURCHASE] = "Purchase price", [FC_COST_OWNERSHIP] = "Cost of ownership"};
 
-/* The plans that stand out get labels, and so does every third point of the frontier. */
+static bool is_near(const fc_plan *plan, const fc_plan *other) {
+    const double crowded_ratio = 1.4;
+    const double ratio = plan->train.days / other->train.days;
+    return ratio < crowded_ratio && ratio > 1 / crowded_ratio;
+}
+
+/* The plans that stand out get labels, and so does every other point of the frontier that is not
+ * near one of them. */
 static void add_plans(fc_figure *figure, fc_series look, const fc_plan *plans, size_t count,
-                      const fc_plan *recommended) {
+                      const fc_plan_result *result) {
     const size_t series = count > 0 ? fc_figure_series(figure, look) : 0;
     for (size_t i = 0; i < count; i++) {
         const fc_plan *plan = &plans[i];
-        const bool is_labelled =
-            plan == recommended || (plan->cost_usd != recommended->cost_usd &&
-                                    look.style != FC_STYLE_POINTS && i % 3 == 0);
+        const bool is_crowded = is_near(plan, result->ranked) ||
+                                (result->has_confident && is_near(plan, &result->confident));
+        const bool is_labelled = look.style == FC_STYLE_BIG_POINTS ||
+                                 (look.style == FC_STYLE_LINE_POINTS && i % 2 == 0 && !is_crowded);
         const char *label =
             fc_figure_text(figure, "%s x %s", fc_show((double)plan->train.gpus, FC_UNIT_COUNT).text,
                            fc_preset_of(plan->design.gpu)->name);
@@ -40,16 +48,16 @@ static fc_status build_frontier(const fc_case *input, const void *answer, fc_fig
     figure->x = (fc_axis){"Time to train", FC_UNIT_DAYS, .is_log = true};
     figure->y = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = true};
     add_plans(figure, (fc_series){"frontier", FC_STYLE_LINE_POINTS, .colour = FC_COLOUR_BLUE},
-              result->frontier, result->frontier_count, result->ranked);
+              result->frontier, result->frontier_count, result);
     add_plans(figure, (fc_series){"runners-up", FC_STYLE_POINTS, .colour = FC_COLOUR_GREY},
-              result->ranked + 1, result->ranked_count - 1, result->ranked);
+              result->ranked + 1, result->ranked_count - 1, result);
     add_plans(figure,
               (fc_series){fc_figure_text(figure, "on time with %s confidence",
                                          fc_show(goal->confidence, FC_UNIT_FRACTION).text),
                           FC_STYLE_BIG_POINTS, .colour = FC_COLOUR_GREEN},
-              &result->confident, result->has_confident, result->ranked);
+              &result->confident, result->has_confident, result);
     add_plans(figure, (fc_series){"recommended", FC_STYLE_BIG_POINTS, .colour = FC_COLOUR_RED},
-              result->ranked, 1, result->ranked);
+              result->ranked, 1, result);
     if (goal->deadline_s > 0) {
         fc_figure_mark(figure, &figure->x, goal->deadline_s / FC_SECONDS_PER_DAY, "deadline");
     }
