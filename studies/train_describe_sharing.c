@@ -24,14 +24,15 @@ static void describe_shares(const fc_link_sharing *sharing, fc_document *documen
         FC_DOC_ROW(document, fc_text("All-to-all's share of the link"),
                    fc_number(sharing->alltoall_share_off, FC_UNIT_FRACTION),
                    fc_number(sharing->alltoall_share_on, FC_UNIT_FRACTION));
-        FC_DOC_SAY(document,
-                   "It frees %s for each GPU, so the all-to-all runs %.3f times as fast while the "
-                   "two share the link.",
-                   fc_show(sharing->freed_bytes_per_s, FC_UNIT_BYTES_PER_S).text,
-                   sharing->alltoall_speedup);
+        fc_doc_fact(document, "Bandwidth freed for each GPU",
+                    fc_number(sharing->freed_bytes_per_s, FC_UNIT_BYTES_PER_S));
+        fc_doc_fact(document, "All-to-all speed-up while both run",
+                    fc_number(sharing->alltoall_speedup, FC_UNIT_NONE));
     }
-    FC_DOC_SAY(document, "It gives back %.0f SMs during the reduction and shortens the step by %s.",
-               sharing->sms_freed, show_share(1 - sharing->step_on_s / sharing->step_off_s).text);
+    fc_doc_fact(document, "SMs given back during the reduction",
+                fc_number(sharing->sms_freed, FC_UNIT_NONE));
+    fc_doc_fact(document, "Step time saved",
+                fc_number(1 - 1 / sharing->step_speedup, FC_UNIT_FRACTION));
 }
 
 static void describe_small_gain(const fc_case *input, const fc_step *step,

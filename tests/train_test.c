@@ -43,7 +43,7 @@ TEST(a_worse_network_lengthens_the_days) {
     assert_true(number(LLAMA "--set network.credit_window=4KiB", "days") > 1.02 * days);
     const char *experts = "fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=2048";
     const char *csv = shell_ok("%s --sweep network.oversubscription=1,8 --format csv", experts);
-    assert_true(csv_number(csv, 1, "days") > csv_number(csv, 0, "days"));
+    assert_true(csv_number(csv, 1, "step_time_s") > csv_number(csv, 0, "step_time_s"));
 }
 
 TEST(layouts_that_cannot_run_name_the_setting) {
