@@ -217,6 +217,7 @@ TEST(wrong_results_are_noticed) {
 TEST(damaged_rows_are_counted_and_not_read) {
     static const char *const texts[] = {
         HEADER ALLREDUCE_ROW WHOLE "sum -1 100",
+        HEADER ALLREDUCE_ROW "# Out of bounds values : 0 OK\n" ALLREDUCE_ROW,
         HEADER ALLREDUCE_ROW WHOLE "sum -1 1000 100.00 175.00 0\n",
         HEADER ALLREDUCE_ROW WHOLE "sum -1 nan 100.00 175.00 0\n",
         HEADER ALLREDUCE_ROW WHOLE "sum -1 10000,0 100,00 175,00 0\n",
@@ -231,6 +232,55 @@ TEST(damaged_rows_are_counted_and_not_read) {
     }
     assert_int_equal(parse("nothing\nto see\n"), FC_BAD_INPUT);
     assert_int_equal(parse(""), FC_BAD_INPUT);
+}
+
+/* Whatever is still read from a damaged log must be what the whole log says. */
+static void assert_nothing_misread(const fc_log *whole, const char *text) {
+    if (parse(text) != FC_OK) {
+        return;
+    }
+    for (const fc_log_run *run = parsed.runs; run < parsed.runs + parsed.run_count; run++) {
+        for (size_t i = 0; i < run->row_count && run->unmodelled == NULL; i++) {
+            bool is_true = false;
+            for (const fc_log_run *real = whole->runs; real < whole->runs + whole->run_count;
+                 real++) {
+                const bool is_same_run =
+                    (run->ops & real->ops) == real->ops && run->probe == real->probe &&
+                    run->fewest_ranks <= real->fewest_ranks &&
+                    (run->most_ranks == 0 || run->most_ranks >= real->most_ranks) &&
+                    (run->ranks_per_node == 0 || run->ranks_per_node == real->ranks_per_node);
+                for (size_t k = 0; k < real->row_count && is_same_run; k++) {
+                    is_true |= run->rows[i].size_bytes == real->rows[k].size_bytes &&
+                               run->rows[i].time_s == real->rows[k].time_s;
+                }
+            }
+            if (!is_true) {
+                fail_msg("line %zu is misread in\n%s", run->rows[i].line, text);
+            }
+        }
+    }
+}
+
+TEST(a_cut_or_a_lost_line_misreads_nothing) {
+    static const char *const files[] = {
+        FIXTURE("nccl_two_runs"),       FIXTURE("nccl_torn_rows"),
+        FIXTURE("nccl_old_all_gather"), FIXTURE("nccl_short_rank_list"),
+        FIXTURE("osu_latency"),         FIXTURE("osu_alltoall"),
+        FIXTURE("perftest_write_bw"),   FIXTURE("perftest_read_lat")};
+    for (size_t f = 0; f < FC_COUNT_OF(files); f++) {
+        const char *text = shell_ok("cat %s", files[f]);
+        fc_log whole = {0};
+        assert_int_equal(fc_log_read(files[f], NULL, &whole, NULL), FC_OK);
+        for (int at = 0; text[at] != '\0'; at++) {
+            assert_nothing_misread(&whole, fc_arena_format(&whole.arena, "%.*s", at, text));
+            if (at == 0 || text[at - 1] == '\n') {
+                assert_nothing_misread(&whole, text + at);
+                assert_nothing_misread(&whole, fc_arena_format(&whole.arena, "%.*s%s", at, text,
+                                                               strchr(text + at, '\n') + 1));
+            }
+        }
+        fc_arena_free(&whole.arena);
+    }
 }
 
 TEST(osu_numbers_mean_what_each_test_measures) {
@@ -342,6 +392,7 @@ int main(void) {
         cmocka_unit_test(layouts_without_a_model_are_named),
         cmocka_unit_test(wrong_results_are_noticed),
         cmocka_unit_test(damaged_rows_are_counted_and_not_read),
+        cmocka_unit_test(a_cut_or_a_lost_line_misreads_nothing),
         cmocka_unit_test(osu_numbers_mean_what_each_test_measures),
         cmocka_unit_test(perftest_numbers_mean_what_each_test_measures),
         cmocka_unit_test(real_logs_read_as_their_sources_say),

@@ -114,7 +114,7 @@ static fc_status add_run(log_account *account, const fc_log_run *run, size_t num
     if (run->damaged_rows > 0) {
         FC_TRY(fc_measurements_remark(
             account->set, account->error,
-            "%s:%zu: skipped a row that is cut, garbled or contradicts itself (%zu in this run)",
+            "%s:%zu: skipped a row that is cut, garbled or outside a table (%zu in this run)",
             account->name, run->first_damaged_line, run->damaged_rows));
     }
     if (run->unmodelled != NULL || run->row_count == 0) {

@@ -283,12 +283,15 @@ fc_status fc_nccl_read_line(fc_nccl_reader *reader, fc_log_builder *builder,
         fc_line_has(line, "busbw")) {
         return read_header(reader, builder, line, type);
     }
-    if (fc_line_has(line, "nGpus") || fc_log_newest_run(builder, FC_LOG_NCCL_TESTS) == NULL) {
+    fc_log_run *last = fc_log_newest_run(builder, FC_LOG_NCCL_TESTS);
+    if (fc_line_has(line, "nGpus") || last == NULL) {
         FC_TRY(fc_nccl_close_table(reader, builder));
     }
     bool is_used = false;
     if (reader->in_table) {
         FC_TRY(read_table_line(reader, builder, line, &is_used));
+    } else if (last != NULL && start_of_row(line, &(fc_nccl_row){0}) < line->count) {
+        fc_log_add_damage(last, line->number); /* its table has lost its header */
     }
     if (!is_used) {
         fc_nccl_read_preamble(&reader->next, builder, line);
