@@ -137,6 +137,9 @@ static fc_status add_row(reader *self, const fc_sheet_row *row, double price, do
     if (gpus > 0 && strcmp(item->key, items[0].key) != 0) {
         return FC_REFUSE(error, "only a server or a rack has GPUs; leave that cell empty");
     }
+    if (gpus == 0 && strcmp(item->name, "rack") == 0) {
+        return FC_REFUSE(error, "a rack needs its number of GPUs in a column named gpus");
+    }
     if (item->scope == FOR_GPU) {
         return add_price(self, item, "", "cluster.gpu", hardware, price, gpus, error);
     }

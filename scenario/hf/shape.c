@@ -1,6 +1,7 @@
 #include "scenario/hf/shape.h"
 
 #define FFN_KEYS "intermediate_size n_inner ffn_dim ffn_hidden_size"
+#define EXPERT_KEYS "num_local_experts n_routed_experts num_experts"
 #define KV_HEAD_KEYS "num_key_value_heads num_kv_heads"
 
 typedef struct {
@@ -165,7 +166,7 @@ static void read_dense_layers(reader *self) {
 static void read_experts(reader *self) {
     fc_hf_keys *keys = self->keys;
     fc_model_spec *shape = &self->shape;
-    shape->experts = fc_hf_needed(keys, "num_local_experts n_routed_experts num_experts", 0);
+    shape->experts = fc_hf_needed(keys, EXPERT_KEYS, 0);
     shape->top_k = fc_hf_needed(keys, "num_experts_per_tok experts_per_token top_k_experts", 0);
     shape->expert_ffn_hidden = fc_hf_needed(keys, "moe_intermediate_size",
                                             has(self, FC_HF_FINE_EXPERTS) ? 0 : shape->ffn_hidden);
@@ -233,6 +234,13 @@ static void (*const quirk_readers[])(reader *) = {
     [FC_HF_GEMMA_4] = read_gemma_4,
 };
 
+/* Models with their own code sometimes borrow the model_type of a simpler one. */
+static void refuse_unread(reader *self, bool is_read, const char *names) {
+    if (!is_read && fc_hf_count(self->keys, names, 0) > 1) {
+        fc_hf_refuse(self->keys, fc_hf_find(self->keys, names), "is no part of this architecture");
+    }
+}
+
 fc_model_spec fc_hf_shape(fc_hf_keys *keys, const fc_hf_architecture *architecture) {
     reader self = {.keys = keys, .architecture = architecture, .shape = architecture->defaults};
     read_backbone(&self);
@@ -246,6 +254,9 @@ fc_model_spec fc_hf_shape(fc_hf_keys *keys, const fc_hf_architecture *architectu
     if (architecture->quirk != FC_HF_NO_QUIRK) {
         quirk_readers[architecture->quirk](&self);
     }
+    refuse_unread(&self, self.shape.experts > 0 || architecture->quirk == FC_HF_GEMMA_4,
+                  EXPERT_KEYS);
+    refuse_unread(&self, has(&self, FC_HF_LATENT), "kv_lora_rank");
     const cJSON *overrides = fc_hf_find(keys, "per_layer_config");
     if (cJSON_GetArraySize(overrides) > 0) {
         read_layer_overrides(&self, overrides);

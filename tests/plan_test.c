@@ -1,0 +1,240 @@
+/* The plan search against brute force, and its answers against `train`. */
+#include "core/text.h"
+#include "studies/plan.h"
+#include "tests/support/cases.h"
+
+static fc_plan_result result;
+
+static const fc_plan *plan_for(const char *job, const char *goal) {
+    fc_case loaded;
+    fc_error error;
+    load_case(&loaded, "%s %s", job, goal);
+    loaded.with_ranges = loaded.with_details = true;
+    if (fc_study_run(&fc_plan_study, &loaded, &result, &error) != FC_OK) {
+        fail_msg("%s", error.message);
+    }
+    return &result.ranked[0];
+}
+
+typedef struct {
+    const char *job;
+    const char *candidates;
+    const char *designs[5]; /* the same, one by one */
+    int64_t unit, most_gpus;
+    int64_t least_batch, most_batch;
+} space;
+
+typedef struct {
+    double days, cost_usd, watts;
+} point;
+
+enum { MAX_POINTS = 512 };
+
+/* The fastest run on the loaded size, over every batch and ZeRO stage. */
+static point best_point(fc_case *loaded, const space *searched) {
+    point best = {INFINITY, INFINITY, INFINITY};
+    fc_training_spec *training = &loaded->scenario.training;
+    for (int64_t batch = searched->least_batch; batch <= searched->most_batch; batch++) {
+        for (int64_t zero = 0; zero <= 3; zero++) {
+            training->global_batch = batch;
+            training->layout.zero = zero;
+            fc_train_result run;
+            if (fc_study_run(&fc_train_study, loaded, &run, NULL) == FC_OK &&
+                run.days < best.days) {
+                best = (point){run.days, run.purchase_usd, run.power_watts};
+            }
+        }
+    }
+    return best;
+}
+
+static size_t brute_force(const space *searched, point *points) {
+    size_t count = 0;
+    for (const char *const *design = searched->designs; *design != NULL; design++) {
+        fc_case loaded;
+        load_case(&loaded, "%s %s", searched->job, *design);
+        for (int64_t gpus = searched->unit; gpus <= searched->most_gpus; gpus += searched->unit) {
+            loaded.scenario.hardware.gpus = gpus;
+            points[count] = best_point(&loaded, searched);
+            count += isfinite(points[count].days) ? 1 : 0;
+            assert_true(count < MAX_POINTS);
+        }
+    }
+    return count;
+}
+
+static const fc_plan *plan_in(const space *searched, const char *limit, double value,
+                              const char *unit) {
+    char goal[400] = "";
+    fc_text_append(goal, sizeof goal,
+                   "%s goal.max_gpus=%lld goal.min_batch=%lld goal.max_batch=%lld goal.%s=%.17g%s",
+                   searched->candidates, (long long)searched->most_gpus,
+                   (long long)searched->least_batch, (long long)searched->most_batch, limit, value,
+                   unit);
+    return plan_for(searched->job, goal);
+}
+
+/* Each goal is set just past a random feasible point. */
+static void compare_with_brute_force(const space *searched) {
+    static point points[MAX_POINTS];
+    const size_t count = brute_force(searched, points);
+    assert_true(count > 10);
+    test_random random = {11};
+    for (int trial = 0; trial < 4; trial++) {
+        const point near = points[random_count(&random, 0, (int64_t)count - 1)];
+        const point goal = {near.days * 1.001, near.cost_usd * 1.001, near.watts * 1.001};
+        double cheapest_usd = INFINITY;
+        double days_in_budget = INFINITY;
+        double days_in_power = INFINITY;
+        for (const point *p = points; p < points + count; p++) {
+            cheapest_usd = p->days <= goal.days ? fc_min(cheapest_usd, p->cost_usd) : cheapest_usd;
+            days_in_budget =
+                p->cost_usd <= goal.cost_usd ? fc_min(days_in_budget, p->days) : days_in_budget;
+            days_in_power = p->watts <= goal.watts ? fc_min(days_in_power, p->days) : days_in_power;
+        }
+        assert_near(plan_in(searched, "deadline", goal.days, "d")->cost_usd, cheapest_usd, 1e-12);
+        assert_near(plan_in(searched, "budget", goal.cost_usd, "")->train.days, days_in_budget,
+                    1e-9);
+        assert_near(plan_in(searched, "power", goal.watts, "W")->train.days, days_in_power, 1e-9);
+    }
+}
+
+TEST(a_dense_search_matches_brute_force) {
+    compare_with_brute_force(&(space){
+        "model.preset=llama-3.1-8b training.tokens=100B",
+        "goal.candidate_gpus=a100-40gb,mi300x goal.candidate_links=roce-100g,ib-ndr",
+        {"cluster.gpu=a100-40gb network.link=roce-100g",
+         "cluster.gpu=a100-40gb network.link=ib-ndr", "cluster.gpu=mi300x network.link=roce-100g",
+         "cluster.gpu=mi300x network.link=ib-ndr"},
+        8,
+        96,
+        24,
+        48});
+}
+
+TEST(an_expert_search_matches_brute_force) {
+    compare_with_brute_force(&(space){"model.preset=qwen3-30b-a3b training.tokens=100B",
+                                      "goal.candidate_sharp=off,on",
+                                      {"network.sharp=off", "network.sharp=on"},
+                                      8,
+                                      128,
+                                      48,
+                                      64});
+}
+
+TEST(a_search_over_many_blocks_matches_brute_force) {
+    compare_with_brute_force(&(space){"model.preset=llama-3.1-70b training.tokens=1T",
+                                      "goal.candidate_oversubscription=1,4",
+                                      {"network.oversubscription=1", "network.oversubscription=4"},
+                                      8,
+                                      1600,
+                                      716,
+                                      720});
+}
+
+#define JOB "model.preset=llama-3.1-8b training.tokens=1T goal.max_gpus=2048"
+
+TEST(what_the_user_fixed_stays_fixed) {
+    const fc_plan *plan =
+        plan_for(JOB, "goal.deadline=10d training.tp=4 training.zero=2 training.global_batch=384 "
+                      "training.recompute=full network.link=ib-hdr goal.candidate_links=roce-100g");
+    assert_int_equal(plan->train.step.layout.tp, 4);
+    assert_int_equal(plan->train.step.layout.zero, 2);
+    assert_int_equal(plan->train.step.layout.recompute, FC_RECOMPUTE_FULL);
+    assert_int_equal(plan->train.global_batch, 384);
+    assert_string_equal(fc_preset_of(plan->design.link)->name, "ib-hdr");
+    assert_int_equal(plan_for(JOB, "cluster.gpus=96 goal.candidate_gpus=h100,b200")->train.gpus,
+                     96);
+    assert_between((double)plan_for(JOB, "goal.deadline=10d training.seq_len=4096 "
+                                         "training.batch_tokens=4096000")
+                       ->train.global_batch,
+                   500, 1000);
+}
+
+TEST(long_sequences_are_split) {
+    const char *const job = "model.preset=llama-3.1-70b training.seq_len=131072 cluster.gpus=1024";
+    const double split_days = plan_for(job, "")->train.days;
+    assert_true(result.ranked[0].train.step.layout.cp > 1);
+    assert_true(plan_for(job, "training.cp=1")->train.days > split_days);
+}
+
+TEST(a_packed_rack_pays_for_its_idle_gpus) {
+    const fc_plan *plan = plan_for("model.preset=deepseek-v3 training.tokens=1T cluster.gpu=gb200",
+                                   "goal.deadline=10d training.ep=64 goal.max_gpus=2000");
+    assert_int_equal(plan->train.gpus % 64, 0);
+    assert_int_equal(plan->costs.paid_gpus, plan->train.gpus / 64 * 72);
+    assert_near(plan->costs.servers_usd, (double)plan->train.gpus / 64 * 3e6, 1e-12);
+    assert_near(plan->cost_usd, plan->train.purchase_usd, 0);
+}
+
+TEST(hardware_without_a_price_is_not_ranked_by_cost) {
+    plan_for(JOB, "goal.deadline=20d goal.candidate_gpus=gh200,a100-80gb");
+    assert_string_equal(fc_preset_of(result.ranked[0].design.gpu)->name, "a100-80gb");
+    assert_true(fc_is_absent(result.ranked[1].cost_usd));
+    assert_string_equal(result.ranked[1].verdict, "no price");
+    plan_for(JOB, "goal.budget=5M goal.candidate_gpus=gh200,a100-80gb");
+    assert_int_equal(result.ranked_count, 1);
+    assert_contains(result.rejected[0].reason, "no price");
+    const fc_plan *fastest = plan_for(JOB, "goal.power=200kW goal.candidate_gpus=gh200,a100-80gb");
+    assert_string_equal(fc_preset_of(fastest->design.gpu)->name, "gh200");
+}
+
+TEST(ownership_can_choose_other_hardware_than_purchase) {
+    const char *const job = JOB " goal.deadline=20d goal.candidate_gpus=mi300x,b200 "
+                                "costs.electricity_price=2";
+    assert_string_equal(fc_preset_of(plan_for(job, "")->design.gpu)->name, "mi300x");
+    const fc_plan *owned = plan_for(job, "goal.cost=ownership");
+    assert_string_equal(fc_preset_of(owned->design.gpu)->name, "b200");
+    assert_near(owned->cost_usd, owned->costs.ownership_usd, 0);
+}
+
+TEST(confidence_takes_a_larger_cluster) {
+    const fc_plan *plan = plan_for(JOB, "goal.deadline=10d");
+    assert_between(plan->chance, 0.45, 0.8);
+    assert_true(result.has_confident);
+    assert_true(result.confident.train.gpus > plan->train.gpus);
+    assert_between(result.confident.chance, 0.9, 0.97);
+    assert_between(result.confident.train.days_p90, 8, 10.05);
+}
+
+TEST(runners_up_and_the_frontier_are_in_order) {
+    plan_for(JOB,
+             "goal.deadline=10d goal.candidate_gpus=h100,b200,mi355x goal.candidate_sharp=off,on "
+             "goal.candidate_links=ib-ndr,roce-400g,roce-200g goal.candidate_oversubscription=1,3");
+    assert_int_equal(result.design_count, 36);
+    assert_int_equal(result.infeasible_count, 12);
+    assert_int_equal(result.rejected_count, 1);
+    unsigned gpus_seen = 0;
+    for (size_t i = 0; i < result.ranked_count; i++) {
+        const fc_plan *plan = &result.ranked[i];
+        assert_between(plan->train.days, 0, 10);
+        assert_true(i == 0 || plan->cost_usd >= plan[-1].cost_usd);
+        gpus_seen |= 1U << plan->design_index / 12;
+    }
+    assert_int_equal(gpus_seen, 7);
+    size_t recommended = 0;
+    for (size_t i = 0; i < result.frontier_count; i++) {
+        const fc_plan *plan = &result.frontier[i];
+        assert_true(i == 0 ||
+                    (plan->cost_usd > plan[-1].cost_usd && plan->train.days < plan[-1].train.days));
+        recommended += plan->cost_usd == result.ranked[0].cost_usd ? 1 : 0;
+    }
+    assert_true(result.frontier_count >= 8);
+    assert_int_equal(recommended, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_dense_search_matches_brute_force),
+        cmocka_unit_test(an_expert_search_matches_brute_force),
+        cmocka_unit_test(a_search_over_many_blocks_matches_brute_force),
+        cmocka_unit_test(what_the_user_fixed_stays_fixed),
+        cmocka_unit_test(long_sequences_are_split),
+        cmocka_unit_test(a_packed_rack_pays_for_its_idle_gpus),
+        cmocka_unit_test(hardware_without_a_price_is_not_ranked_by_cost),
+        cmocka_unit_test(ownership_can_choose_other_hardware_than_purchase),
+        cmocka_unit_test(confidence_takes_a_larger_cluster),
+        cmocka_unit_test(runners_up_and_the_frontier_are_in_order),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
