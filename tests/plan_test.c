@@ -180,9 +180,9 @@ TEST(hardware_without_a_price_is_not_ranked_by_cost) {
 }
 
 TEST(ownership_can_choose_other_hardware_than_purchase) {
-    const char *const job = JOB " goal.deadline=20d goal.candidate_gpus=mi300x,b200 "
-                                "costs.electricity_price=2";
-    assert_string_equal(fc_preset_of(plan_for(job, "")->design.gpu)->name, "mi300x");
+    const char *const job = JOB " goal.deadline=20d goal.candidate_gpus=mi355x,b200 "
+                                "costs.electricity_price=10";
+    assert_string_equal(fc_preset_of(plan_for(job, "")->design.gpu)->name, "mi355x");
     const fc_plan *owned = plan_for(job, "goal.cost=ownership");
     assert_string_equal(fc_preset_of(owned->design.gpu)->name, "b200");
     assert_near(owned->cost_usd, owned->costs.ownership_usd, 0);

@@ -5,7 +5,7 @@ static const double seconds_per_month = FC_SECONDS_PER_YEAR / 12;
 
 static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *system) {
     return system->spec.scale_up.link.preset == spec->included_scale_up &&
-           system->scale_up_domain <= spec->server_gpus;
+           system->scale_up_domain <= fc_max_count(spec->server_gpus, system->gpus_per_node);
 }
 
 /* A server's own fabric holds whole domains: an NVL72 rack used as a domain of 64 idles 8 GPUs. */
@@ -15,7 +15,7 @@ static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system, 
     const uint32_t used = domain - (uint32_t)idle_gpus;
     const uint32_t gpus = (uint32_t)system->gpus;
     const uint32_t domains = (gpus + used - 1) / used;
-    if (server_holds_scale_up(spec, system)) {
+    if (domain <= slots && server_holds_scale_up(spec, system)) {
         const uint32_t per_server = slots / domain;
         return (domains + per_server - 1) / per_server;
     }

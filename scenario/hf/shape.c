@@ -92,7 +92,7 @@ static void read_windows(reader *self) {
     shape->sliding_window = is_off ? 0
                                    : fc_hf_count(self->keys, "sliding_window attention_chunk_size",
                                                  shape->sliding_window);
-    shape->sliding_layers = shape->sliding_window > 0 ? layers : 0;
+    shape->sliding_layers = shape->sliding_window > 0 && layers < shape->layers ? layers : FC_AUTO;
 }
 
 /* Newer files list the layers whose heads differ. They must be the global layers, all alike. */

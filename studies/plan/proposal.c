@@ -4,7 +4,10 @@
 
 #include "workloads/step/counts.h"
 
-enum { RELAXED_GPUS = 1 << 17, MAX_BATCHES = 256 };
+enum { RELAXED_GPUS = 1 << 17, MAX_BATCHES = 512 };
+
+/* The batch is fitted to every micro-batch up to this, and to powers of two beyond. */
+enum { FINE_MICRO_BATCH = 8 };
 
 /* Sequences are split over context-parallel ranks only while each keeps this many tokens, as
  * Llama 3 did (arXiv 2407.21783, table 4). */
@@ -134,7 +137,8 @@ static void list_batches(const fc_job *job, fc_batch_range range, batch_list *ba
     }
     for (int64_t width = fixed_width; width <= most_width; width += fixed_width) {
         if (fc_divides(width, gpus)) {
-            for (int64_t micro = least_micro_batch; micro <= most_micro_batch; micro *= 2) {
+            for (int64_t micro = least_micro_batch; micro <= most_micro_batch;
+                 micro += micro < FINE_MICRO_BATCH ? 1 : micro) {
                 add_largest_multiple(batches, range, gpus / width * micro);
             }
         }
