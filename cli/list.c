@@ -115,7 +115,8 @@ static fc_status write_table(const cli_request *request, const fc_document *docu
         return FC_OUT_OF_MEMORY(error);
     }
     const fc_block *table = &document->blocks[0];
-    if (table->cell_count == table->column_count) {
+    const size_t row_count = table->cell_count / table->column_count - 1;
+    if (row_count == 0) {
         return FC_REFUSE(error,
                          "list: nothing is named \"%.80s\"; leave the name out to see them all",
                          request->data_files.items[request->data_files.count - 1]);
@@ -129,7 +130,7 @@ static fc_status write_table(const cli_request *request, const fc_document *docu
         names[i] = table->cells[i].text;
     }
     return cli_write_rows(request, names, table->column_count, table->cells + table->column_count,
-                          table->cell_count / table->column_count - 1, error);
+                          row_count, error);
 }
 
 static fc_status run(const cli_request *request, fc_error *error) {

@@ -140,6 +140,8 @@ static fc_status present(const answers *self, const fc_sensitivity *sensitivity,
         study->explain(&outcome->input, outcome->result, document);
         FC_DOC_HEADING(document, "Inputs");
         fc_provenance_describe(study, &outcome->input, document);
+    } else if (in_words) {
+        FC_DOC_SAY(document, "--explain gives each formula, and each input with its source.");
     }
     if (in_words) {
         return cli_write_document(cli_option_value(request, CLI_OUTPUT), document, error);

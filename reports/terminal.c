@@ -91,18 +91,21 @@ void fc_write_wrapped(const char *lead, const char *text, fc_buffer *out) {
 }
 
 static void write_table(const fc_block *table, fc_buffer *out) {
+    const size_t row_count = table->cell_count / table->column_count;
     bool has_header = false;
     for (size_t i = 0; i < table->column_count; i++) {
         has_header |= table->cells[i].text[0] != '\0';
     }
     fc_buffer rows = {0};
-    for (size_t i = has_header ? 0 : table->column_count; i < table->cell_count; i++) {
-        fc_cell cell = table->cells[i];
-        /* A list of facts mixes words and numbers, which read best all on the left. */
-        const fc_shown shown = fc_show(cell.number, cell.unit);
-        cell.text =
-            cell.text == NULL && !has_header && table->column_count == 2 ? shown.text : cell.text;
-        fc_add_unaligned_cell(cell, (i + 1) % table->column_count == 0, &rows);
+    /* A list of facts mixes words and numbers, which read best all on the left. */
+    const bool is_facts = !has_header && table->column_count == 2;
+    for (size_t row = has_header ? 0 : 1; row < row_count; row++) {
+        for (size_t i = 0; i < table->column_count; i++) {
+            const fc_cell cell = table->cells[row * table->column_count + i];
+            const fc_shown shown = fc_show(cell.number, cell.unit);
+            fc_add_unaligned_cell(is_facts && cell.text == NULL ? fc_text(shown.text) : cell,
+                                  i + 1 == table->column_count, &rows);
+        }
     }
     fc_align_rows(&(fc_alignment){.indent = TABLE_INDENT}, &rows, out);
     fc_buffer_free(&rows);

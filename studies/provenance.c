@@ -69,8 +69,7 @@ static void find_strongest(const fc_study *study, fc_case *probe, const fc_origi
 void fc_provenance_note(const fc_study *study, const fc_case *input, const void *result,
                         fc_document *document) {
     if (study->is_slow) {
-        FC_DOC_NOTE(document,
-                    "Some inputs are assumed; --explain gives each with its standing and source.");
+        FC_DOC_NOTE(document, "Some inputs are assumed values rather than published ones.");
         return;
     }
     fc_origins origins;
@@ -95,10 +94,7 @@ void fc_provenance_note(const fc_study *study, const fc_case *input, const void 
             fc_value_show(fc_key_parameter(key), fc_scenario_get(&input->scenario, key)).text);
     }
     if (*named != '\0') {
-        FC_DOC_NOTE(document,
-                    "The answer rests on assumed values, most of all %s. --explain gives every "
-                    "input's source.",
-                    named);
+        FC_DOC_NOTE(document, "The answer rests on assumed values, most of all %s.", named);
     }
 }
 

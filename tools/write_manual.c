@@ -125,8 +125,9 @@ static void print_completion(void) {
     for (size_t i = 0; cli_command_at(i, &command); i++) {
         printf("    %s) options='--help", command.name);
         for (cli_option option = 0; option < CLI_OPTION_COUNT; option++) {
-            printf((command.options & CLI_BIT(option)) != 0 ? " --%s" : "",
-                   cli_option_at(option)->name);
+            if ((command.options & CLI_BIT(option)) != 0) {
+                printf(" --%s", cli_option_at(option)->name);
+            }
         }
         puts("' ;;");
     }

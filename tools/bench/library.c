@@ -29,7 +29,7 @@ static double rate_per_s(const bench_workload *workload, const char *more_settin
     const bench_axis *axes[2 * BENCH_AXES];
     int handles[2 * BENCH_AXES];
     size_t count = 0;
-    for (size_t i = 0; i < (prepares ? 2U : 1U) * BENCH_AXES; i++) {
+    for (size_t i = 0; i < (prepares ? FC_COUNT_OF(axes) : BENCH_AXES); i++) {
         axes[count] = i < BENCH_AXES ? &workload->job[i] : &workload->fabric[i - BENCH_AXES];
         if (axes[count]->key != NULL) {
             handles[count] = fc_query_parameter(query, axes[count]->key);
