@@ -178,6 +178,12 @@ void fc_train_describe(const fc_case *input, const void *answer, fc_document *do
     describe_time(&result->step, document);
     describe_memory(&result->step.memory, document);
     fc_train_describe_sharing(input, &result->step, document);
+    if (input->scenario.model.experts > 0 &&
+        !fc_scenario_member_is_set(&input->scenario, &input->scenario.kernels.expert_load_spread)) {
+        FC_DOC_NOTE(document, "Routing is taken as nearly balanced, as benchmarks force it to be. "
+                              "Real routing was 8 to 20%% slower in the one source with both; set "
+                              "training.expert_load_spread to yours.");
+    }
     const double batch_tokens = (double)result->global_batch * (double)result->seq_len;
     if (input->scenario.training.global_batch == FC_AUTO &&
         batch_tokens > largest_usual_batch_tokens) {

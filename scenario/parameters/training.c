@@ -36,7 +36,7 @@ static const fc_parameter rows[] = {
      .help = "Data-parallel ranks that share one copy of the sharded state; fewer than all is "
              "HSDP."},
     {"recompute", TRAINING(layout.recompute), .initial = "auto", .choices = fc_recompute_names,
-     .help = "Forward work repeated to save memory; auto is the least that fits."},
+     .help = "Forward work repeated to save memory; auto is the fastest that fits."},
     {"schedule", TRAINING(schedule), .initial = "auto", .choices = fc_schedule_names,
      .help = "Pipeline schedule; auto is 1f1b, interleaved where vpp is above 1."},
     {"precision", TRAINING(precision), .initial = "bf16", .choices = fc_precision_names,
