@@ -5,6 +5,7 @@ FILES ?= $(shell find $(wildcard $(LIBRARY_FOLDERS) cli tools tests examples) -n
 
 lint: $(addprefix tidy/,$(filter %.c,$(FILES))) ## check formatting and run clang-tidy
 	clang-format --dry-run --Werror $(FILES)
+	sh tools/check-layers.sh
 
 tidy/%.c:
 	@clang-tidy --quiet $*.c -- $(LANGUAGE) -Iapi $(WARNINGS) -fno-caret-diagnostics
