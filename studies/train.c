@@ -148,7 +148,7 @@ static const fc_column columns[] = {
      "Time to train", "For training.tokens, with failures and checkpoints."},
     {"failure_free_days", RESULT(failure_free_days), FC_UNIT_DAYS, FC_COLUMN_DEFAULT, NULL,
      "Without failures", "The same if nothing failed."},
-    {"tokens_per_s", RESULT(tokens_per_s), FC_UNIT_LARGE_COUNT, FC_COLUMN_DEFAULT, NULL,
+    {"tokens_per_s", RESULT(tokens_per_s), FC_UNIT_LARGE_COUNT, 0, NULL,
      "Tokens a second", "Of the whole job while it runs."},
     {"mfu", RESULT(mfu), FC_UNIT_FRACTION, FC_COLUMN_DEFAULT, NULL, "MFU",
      "The model's arithmetic, without masked scores, over the peak of its precision."},
