@@ -17,7 +17,8 @@ static void plan_chain(const fc_call *call, fc_schedule *chain) {
 }
 
 /* Each pass has n - 1 steps of S / n, of which N - 1 cross the network. Across domains, one hop in
- * m leaves by a NIC and spares the scale-up ports. */
+ * m leaves by a NIC and spares the scale-up ports; but every step passes through those hops, whose
+ * proxy threads handle one step at a time. */
 static void plan_loop(const fc_call *call, fc_schedule *ring) {
     const double ranks = (double)call->path->ranks;
     const double domains = call->network.members;
@@ -30,7 +31,11 @@ static void plan_loop(const fc_call *call, fc_schedule *ring) {
     ring->step_bytes = call->part_bytes;
     ring->overlap = call->library->ring_overlap;
     ring->scale_up.transfer_s += fc_local_copy_s(call);
-    if (domains > 1 && call->library->ring_bytes_per_s > 0) {
+    if (domains == 1) {
+        return;
+    }
+    ring->paced_hops = call->passes * (ranks - 1) * call->library->ring_pace;
+    if (call->library->ring_bytes_per_s > 0) {
         fc_load_hold(&ring->scale_up, sent_bytes / call->library->ring_bytes_per_s,
                      FC_LIMIT_CHANNELS);
     }

@@ -23,12 +23,13 @@ typedef struct {
     double start_s;    /* beyond the launch */
     double step_bytes; /* that each hop stores and forwards */
     double overlap;    /* share of the hops' time that can hide behind the transfer */
+    double paced_hops; /* network hops that it lasts at least, however much else overlaps */
     unsigned style;
 } fc_schedule;
 
 /* An algorithm then fills in both loads, and whatever else it needs. */
 static inline void fc_schedule_begin(fc_schedule *schedule, unsigned style) {
-    schedule->start_s = schedule->step_bytes = schedule->overlap = 0;
+    schedule->start_s = schedule->step_bytes = schedule->overlap = schedule->paced_hops = 0;
     schedule->style = style;
 }
 
