@@ -55,7 +55,7 @@ static const fc_parameter rows[] = {
     {"tree_chain_efficiency", FIELD(tree_chain_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.92",
      .standing = FC_PUBLISHED, .source = NCCL_MODEL,
      .help = "A tree's rate inside a domain, as a share of a ring's."},
-    {"tree_network_efficiency", FIELD(tree_network_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.6",
+    {"tree_network_efficiency", FIELD(tree_network_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.75",
      .standing = FC_DERIVED, .source = NCCL_MODEL,
      .help = "A tree's rate across three or more domains, as a share of a ring's."},
     {"tree_fill_slices", FIELD(tree_fill_slices), FC_UNIT_NONE, 0, 1000, "4",
