@@ -13,6 +13,30 @@ typedef struct {
     double buckets;
 } exchange;
 
+/* An AllGather is a ReduceScatter run backwards, so one price serves both where their buckets hold
+ * as many bytes: always under ZeRO 1, which sizes them freely, and else with 16-bit gradients. */
+static fc_status add_shard_traffic(const fc_job *job, int64_t zero, const fc_group_path *path,
+                                   double bucket_bytes, double buckets, exchange *sum,
+                                   fc_error *error) {
+    const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
+    fc_traffic bucket = {0};
+    FC_TRY(fc_traffic_price(job, path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
+                            bucket_bytes, 1, &bucket, error));
+    fc_traffic_add(&sum->reduction, &bucket, buckets);
+    if (zero == 0) {
+        return FC_OK;
+    }
+    const double narrowing = FC_HALF_BYTES / job->training->gradient_bytes;
+    const double gathers = zero == 1 ? fc_max(buckets * narrowing, 1) : buckets;
+    if (scatters && gathers == buckets * narrowing) {
+        fc_traffic_add(&sum->gather, &bucket, gathers);
+        return FC_OK;
+    }
+    return fc_traffic_price(job, path, FC_OP_ALLGATHER,
+                            bucket_bytes * narrowing * buckets / gathers, gathers, &sum->gather,
+                            error);
+}
+
 static fc_status add_exchange(const fc_job *job, int64_t zero, fc_replicas replicas, double weights,
                               double layers, exchange *sum, fc_error *error) {
     if (replicas.group.ranks == 1 || weights == 0) {
@@ -27,14 +51,8 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, fc_replicas repli
     sum->buckets = fc_max(sum->buckets, buckets);
     fc_group_path path;
     if (shard.ranks > 1) {
-        const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
         fc_system_place(job->system, shard, &path);
-        FC_TRY(fc_traffic_price(job, &path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
-                                bucket_bytes, buckets, &sum->reduction, error));
-        if (zero > 0) {
-            FC_TRY(fc_traffic_price(job, &path, FC_OP_ALLGATHER, weights / buckets * FC_HALF_BYTES,
-                                    buckets, &sum->gather, error));
-        }
+        FC_TRY(add_shard_traffic(job, zero, &path, bucket_bytes, buckets, sum, error));
     }
     if (shard.ranks < replicas.group.ranks) {
         const fc_group copies = {replicas.group.ranks / shard.ranks, shard.stride * shard.ranks};
