@@ -190,6 +190,20 @@ static fc_status read_rows(reader *self, fc_error *error) {
     return FC_REFUSE(error, "%s: a price list may have at most %d rows", self->path, MAX_PRICES);
 }
 
+/* Later constants win, so a family's price moves ahead of its members'. */
+static void put_families_first(fc_constant *constants, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const fc_constant moved = constants[i];
+        size_t place = 0;
+        while (place < i && (constants[place].scope == moved.scope ||
+                             !fc_preset_descends(constants[place].scope, moved.scope))) {
+            place++;
+        }
+        memmove(constants + place + 1, constants + place, (i - place) * sizeof moved);
+        constants[place] = moved;
+    }
+}
+
 fc_status fc_inputs_read_prices(fc_inputs *inputs, const char *path, fc_error *error) {
     reader self = {.inputs = inputs,
                    .path = fc_arena_copy(&inputs->arena, path),
@@ -203,5 +217,8 @@ fc_status fc_inputs_read_prices(fc_inputs *inputs, const char *path, fc_error *e
     FC_TRY(fc_sheet_open(path, &options, &self.sheet, error));
     const fc_status status = read_rows(&self, error);
     fc_sheet_close(self.sheet);
-    return status;
+    FC_TRY(status);
+    put_families_first(inputs->constants + self.first_constant,
+                       inputs->constant_count - self.first_constant);
+    return FC_OK;
 }

@@ -65,10 +65,10 @@ TEST(a_missing_price_leaves_the_sums_empty) {
 
 #define JOB "--set model.preset=llama-3.1-8b --set cluster.gpus=1024 --set costs.spares=0"
 
-static double quoted_purchase(const char *sheet, const char *options) {
-    return csv_number(shell_ok("fabricast train " JOB " %s --prices %s --columns purchase_usd "
+static double quoted_purchase(const char *sheet) {
+    return csv_number(shell_ok("fabricast train " JOB " --prices %s --columns purchase_usd "
                                "--format csv",
-                               options, scratch_file("prices.csv", sheet)),
+                               scratch_file("prices.csv", sheet)),
                       0, "purchase_usd");
 }
 
@@ -82,21 +82,25 @@ TEST(a_price_list_reads_as_spreadsheets_save_it) {
         "part\tprice\thardware\tgpus\nserver\t$150k\thopper\t4\nswitch\t\"$40,000.00\"\tib-ndr\t\n"
         "transceiver\t$500\tib-ndr\t\nfibre\t$100\tib-ndr\t\n"};
     for (size_t i = 0; i < FC_COUNT_OF(sheets); i++) {
-        assert_near(quoted_purchase(sheets[i], ""), 128 * 300000 + 48 * 40000 + 2048 * 1100, 1e-9);
+        assert_near(quoted_purchase(sheets[i]), 128 * 300000 + 48 * 40000 + 2048 * 1100, 1e-9);
     }
 }
 
 TEST(a_price_holds_only_for_its_hardware) {
     const char *const sheet = "item,hardware,price\nswitch,roce-400g,1\nserver,b200,1\n";
-    assert_near(quoted_purchase(sheet, ""),
+    assert_near(quoted_purchase(sheet),
                 costs_of("cluster.gpus=1024 costs.spares=0", 0).purchase_usd, 1e-9);
+}
+
+TEST(a_members_price_wins_over_its_familys) {
+    assert_near(quoted_purchase("item,hardware,price\nswitch,ib-ndr,100\nswitch,infiniband,900\n"),
+                quoted_purchase("item,hardware,price\nswitch,ib-ndr,100\n"), 0);
 }
 
 TEST(a_server_without_nics_pays_for_them) {
     assert_near(quoted_purchase("item,hardware,price\nserver without NICs,h100,300000\n"
-                                "nic,ib-ndr,1000\n",
-                                "") -
-                    quoted_purchase("item,hardware,price\nserver,h100,300000\n", ""),
+                                "nic,ib-ndr,1000\n") -
+                    quoted_purchase("item,hardware,price\nserver,h100,300000\n"),
                 1024 * 1000, 1e-6);
 }
 
@@ -137,6 +141,7 @@ int main(void) {
         cmocka_unit_test(a_missing_price_leaves_the_sums_empty),
         cmocka_unit_test(a_price_list_reads_as_spreadsheets_save_it),
         cmocka_unit_test(a_price_holds_only_for_its_hardware),
+        cmocka_unit_test(a_members_price_wins_over_its_familys),
         cmocka_unit_test(a_server_without_nics_pays_for_them),
         cmocka_unit_test(faulty_price_lists_name_the_line),
     };
