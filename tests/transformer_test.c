@@ -77,13 +77,15 @@ TEST(dense_layers_lead_unless_they_are_half) {
     assert_int_equal(half.expert_layers, 2);
 }
 
-/* DeepSeek's hardware paper (arXiv 2505.09343, table 2) gives 250 and 2,448 GFLOP a token at a
- * sequence length of 4,096, without multi-token prediction. */
-TEST(arithmetic_matches_published_costs) {
-    const fc_transformer deepseek = model_of("model.preset=deepseek-v3 model.mtp_layers=0");
-    assert_near(fc_transformer_work(&deepseek, 4096).flops, 250e9, 0.005);
-    const fc_transformer llama = model_of("model.preset=llama-3.1-405b");
-    assert_near(fc_transformer_work(&llama, 4096).flops, 2448e9, 0.015);
+/* DeepSeek's hardware paper (arXiv 2505.09343, table 4) gives 385 TFLOP/s on each of 2,048 GPUs, or
+ * 432 counting masked scores, for 15,360 sequences of 4,096 tokens in 19.926 s. */
+TEST(arithmetic_matches_published_rates) {
+    const double flops_per_tflops = 1e12 * 2048 * 19.926 / (15360.0 * 4096);
+    const fc_transformer causal = model_of("model.preset=deepseek-v3 model.mtp_layers=0");
+    assert_near(fc_transformer_work(&causal, 4096).flops, 385 * flops_per_tflops, 0.005);
+    const fc_transformer full =
+        model_of("model.preset=deepseek-v3 model.mtp_layers=0 model.causal=off");
+    assert_near(fc_transformer_work(&full, 4096).flops, 432 * flops_per_tflops, 0.005);
 }
 
 TEST(mean_keys_match_a_count_over_positions) {
@@ -127,7 +129,7 @@ int main(void) {
         cmocka_unit_test(multi_token_prediction_is_counted_apart),
         cmocka_unit_test(a_bare_shape_takes_the_usual_values),
         cmocka_unit_test(dense_layers_lead_unless_they_are_half),
-        cmocka_unit_test(arithmetic_matches_published_costs),
+        cmocka_unit_test(arithmetic_matches_published_rates),
         cmocka_unit_test(mean_keys_match_a_count_over_positions),
         cmocka_unit_test(contradictory_shapes_are_refused),
     };

@@ -41,7 +41,7 @@ static double add_failure_rates(const fc_reliability_spec *spec, const fc_system
 }
 
 /* With x = sqrt(C / 2M), the best interval is 2Mx (1 + x/3 + x^2/9) - C while C < 2M, and M after
- * that: equation 37 of Daly, Future Generation Computer Systems 22 (2006). */
+ * that: the estimate of Daly, Future Generation Computer Systems 22 (2006). */
 static double best_interval_s(double checkpoint_s, double mtbf_s) {
     const double x = sqrt(checkpoint_s / (2 * mtbf_s));
     return x < 1 ? 2 * mtbf_s * x * (1 + x / 3 + x * x / 9) - checkpoint_s : mtbf_s;
