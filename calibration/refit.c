@@ -87,7 +87,8 @@ fc_status fc_refit_without(const fc_measurements *set, const char *group, const 
 
 /* Replaces only the readings, so that the errors are judged against the ranges that users get. */
 static fc_status predict_group(const fc_measurements *set, const char *group,
-                               const fc_inputs *inputs, fc_prediction *predictions, fc_error *error) {
+                               const fc_inputs *inputs, fc_prediction *predictions,
+                               fc_error *error) {
     fc_inputs without;
     fc_status status = fc_refit_without(set, group, inputs, &without, error);
     fc_case input = {.inputs = &without};
