@@ -16,7 +16,7 @@ typedef struct {
 /* One for each of the scenario's phases, after `evaluate` has succeeded; NULL without memory. */
 const fc_phase_detail *fc_workload_details(const fc_case *input, fc_arena *arena);
 
-void fc_workload_describe(const fc_case *input, const void *result, fc_document *document);
-void fc_workload_explain(const fc_case *input, const void *result, fc_document *document);
+void fc_workload_describe(const fc_case *input, const void *out, fc_document *document);
+void fc_workload_explain(const fc_case *input, const void *out, fc_document *document);
 
 #endif

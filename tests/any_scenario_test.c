@@ -103,6 +103,17 @@ static void check_columns(const trial *tried, const void *row) {
     }
 }
 
+/* Tables print a number that is not finite as a dash, so their cells are looked at first. */
+static void check_cells(const trial *tried, const fc_block *block) {
+    for (size_t i = 0; i < block->cell_count; i++) {
+        const fc_cell *cell = &block->cells[i];
+        if (cell->text == NULL && !isfinite(cell->number) && !fc_is_absent(cell->number)) {
+            const char *label = block->cells[i - i % block->column_count].text;
+            report(tried, label != NULL ? label : "a row", "is not finite");
+        }
+    }
+}
+
 static void check_answer(const trial *tried, const fc_case *input, const void *result) {
     const void *row = NULL;
     for (size_t i = 0; (row = fc_study_row(tried->study, result, i)) != NULL; i++) {
@@ -112,6 +123,9 @@ static void check_answer(const trial *tried, const fc_case *input, const void *r
     fc_buffer text = {0};
     tried->study->describe(input, result, &document);
     tried->study->explain(input, result, &document);
+    for (size_t i = 0; i < document.block_count; i++) {
+        check_cells(tried, &document.blocks[i]);
+    }
     fc_write_document(&document, &text);
     assert_true(text.length > 0 && !document.arena.exhausted);
     check_words(tried, text.bytes);
@@ -228,8 +242,8 @@ TEST(several_parameters_at_once) {
     const char *asked = getenv("FC_ROUNDS");
     const size_t rounds = asked != NULL ? strtoul(asked, NULL, 10) : ROUNDS;
     test_random random = {8};
-    for (size_t round = 0; round < rounds; round++) {
-        fc_setting changes[MOST_CHANGES];
+    for (size_t round = 0; round < rounds && key_count > 0; round++) {
+        fc_setting changes[MOST_CHANGES] = {0};
         const size_t count = (size_t)random_count(&random, 2, MOST_CHANGES);
         int64_t at = random_count(&random, 0, key_count - 1);
         for (size_t i = 0; i < count; i++) {
