@@ -29,9 +29,10 @@ typedef struct {
     int64_t scale_up_domain; /* GPUs in use in each: 64 where a rack of 72 idles 8 */
     fc_train_result train;   /* as `train` gives it for the saved plan */
     fc_costs costs;
-    double cost_usd;   /* as goal.cost counts it; FC_ABSENT without prices */
-    double rental_usd; /* of the same GPUs for the job's days */
-    double chance;     /* of meeting the deadline; FC_ABSENT without one, or without ranges */
+    int64_t switches, cables, transceivers; /* of the network */
+    double cost_usd;                        /* as goal.cost counts it; FC_ABSENT without prices */
+    double rental_usd;                      /* of the same GPUs for the job's days */
+    double chance; /* of meeting the deadline; FC_ABSENT without one, or without ranges */
     double confident_gpus, confident_cost_usd; /* of the result's confident plan, or FC_ABSENT */
     const char *verdict;
 } fc_plan;

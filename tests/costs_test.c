@@ -52,8 +52,8 @@ TEST(only_a_scale_up_fabric_of_its_own_costs_extra) {
     const fc_costs pod = costs_of(
         "cluster.gpu=gb200 cluster.gpus=1152 scale_up.link=ualink-200g scale_up.domain=64", 0);
     assert_int_equal(pod.paid_gpus, 1152);
-    assert_true(pod.scale_up.cost_usd > 0);
-    assert_near(pod.fabric_usd, pod.network.cost_usd + pod.scale_up.cost_usd, 1e-12);
+    assert_true(pod.has_own_scale_up);
+    assert_true(pod.fabric_usd > costs_of("cluster.gpu=gb200 cluster.gpus=1152", 0).fabric_usd);
 }
 
 TEST(a_missing_price_leaves_the_sums_empty) {

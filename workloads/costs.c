@@ -34,19 +34,19 @@ static double extra_nics_usd(const fc_cost_spec *spec, const fc_system *system,
 /* purchase = (servers + extra NICs + fabric) x (1 + spares)
  * ownership = purchase + energy + hosting + support, undiscounted, over the service life */
 static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
+    const double network_usd = system->network_parts.cost_usd;
+    const double scale_up_usd = costs->has_own_scale_up ? system->scale_up_parts.cost_usd : 0;
     const double life_s = spec->service_life_s;
     costs->energy_usd = costs->facility_watts / watts_per_kw * spec->power_draw *
                         spec->usd_per_kwh * life_s / FC_SECONDS_PER_HOUR;
     costs->hosting_usd =
         costs->it_watts / watts_per_kw * spec->usd_per_kw_month * life_s / seconds_per_month;
 
-    const bool fabric_is_priced =
-        !fc_is_absent(costs->network.cost_usd) && !fc_is_absent(costs->scale_up.cost_usd);
-    costs->nics_usd = extra_nics_usd(spec, system, &costs->network);
+    const bool fabric_is_priced = !fc_is_absent(network_usd) && !fc_is_absent(scale_up_usd);
+    costs->nics_usd = extra_nics_usd(spec, system, &system->network_parts);
     costs->servers_usd =
         spec->server_usd > 0 ? (double)costs->servers * spec->server_usd : FC_ABSENT;
-    costs->fabric_usd =
-        fabric_is_priced ? costs->network.cost_usd + costs->scale_up.cost_usd : FC_ABSENT;
+    costs->fabric_usd = fabric_is_priced ? network_usd + scale_up_usd : FC_ABSENT;
     if (spec->server_usd == 0 || !fabric_is_priced) {
         costs->spares_usd = costs->purchase_usd = costs->support_usd = FC_ABSENT;
         costs->ownership_usd = costs->ownership_usd_per_day = FC_ABSENT;
@@ -65,15 +65,12 @@ void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_
                        fc_costs *costs) {
     costs->servers = count_servers(spec, system, idle_gpus);
     costs->paid_gpus = costs->servers * spec->server_gpus;
-    fc_network_parts(system, &costs->network);
-    if (server_holds_scale_up(spec, system)) {
-        costs->scale_up = (fc_parts){0};
-    } else {
-        fc_scale_up_parts(system, &costs->scale_up);
-    }
+    costs->has_own_scale_up = !server_holds_scale_up(spec, system);
+    costs->fabric_watts = system->network_parts.power_watts +
+                          (costs->has_own_scale_up ? system->scale_up_parts.power_watts : 0);
     const double paid_gpus = (double)costs->paid_gpus;
-    costs->it_watts = paid_gpus * (system->spec.gpu.power_watts + spec->host_watts) +
-                      costs->network.power_watts + costs->scale_up.power_watts;
+    costs->it_watts =
+        paid_gpus * (system->spec.gpu.power_watts + spec->host_watts) + costs->fabric_watts;
     costs->facility_watts = costs->it_watts * spec->pue;
     costs->rental_usd_per_day =
         spec->usd_per_gpu_hour > 0

@@ -23,11 +23,11 @@ typedef struct {
 
 /* Every sum that needs a missing price is FC_ABSENT. */
 typedef struct {
-    int64_t servers;   /* or racks */
-    int64_t paid_gpus; /* in those servers, used or not */
-    fc_parts network;
-    fc_parts scale_up; /* zero where it is part of the servers */
-    double it_watts;   /* rated */
+    int64_t servers;       /* or racks */
+    int64_t paid_gpus;     /* in those servers, used or not */
+    bool has_own_scale_up; /* which the servers do not include, so its parts count */
+    double fabric_watts;
+    double it_watts; /* rated */
     double facility_watts;
     double servers_usd;
     double nics_usd; /* beyond those in the servers' price; negative for cheaper ones */

@@ -22,15 +22,17 @@ const char *fc_failure_cause_label(fc_failure_cause cause) {
 /* The copper of a scale-up fabric is left to the GPUs' rate, which was measured with NVLink's. */
 static double add_failure_rates(const fc_reliability_spec *spec, const fc_system *system,
                                 const fc_costs *costs, double *failures_per_s) {
+    static const fc_parts no_parts;
+    const fc_parts *network = &system->network_parts;
+    const fc_parts *scale_up = costs->has_own_scale_up ? &system->scale_up_parts : &no_parts;
     const double gpus = (double)system->gpus;
     const double components[FC_FAILURE_CAUSES] = {
         [FC_FAILURE_GPU] = gpus,
         [FC_FAILURE_HOST] = fc_max(gpus / (double)system->gpus_per_node, 1),
         [FC_FAILURE_SOFTWARE] = gpus,
-        [FC_FAILURE_NIC] = (double)costs->network.nics,
-        [FC_FAILURE_CABLE] =
-            (double)(costs->network.cables + costs->scale_up.part[FC_PART_FIBRE].count),
-        [FC_FAILURE_SWITCH] = (double)(costs->network.switches + costs->scale_up.switches),
+        [FC_FAILURE_NIC] = (double)network->nics,
+        [FC_FAILURE_CABLE] = (double)(network->cables + scale_up->part[FC_PART_FIBRE].count),
+        [FC_FAILURE_SWITCH] = (double)(network->switches + scale_up->switches),
     };
     double total_per_s = 0;
     for (size_t cause = 0; cause < FC_FAILURE_CAUSES; cause++) {

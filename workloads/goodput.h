@@ -36,7 +36,7 @@ typedef struct {
     double useful, checkpointing, redoing, restarting;
 } fc_job_goodput;
 
-/* `costs` supplies the fabric's parts, and `parameters` the size of a checkpoint. */
+/* `costs` says which fabrics have parts of their own; `parameters` sizes a checkpoint. */
 void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
                              const fc_costs *costs, double parameters, fc_job_goodput *goodput);
 

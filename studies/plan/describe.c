@@ -165,11 +165,9 @@ void fc_plan_describe(const fc_case *input, const void *answer, fc_document *doc
 static void explain_costs(const fc_cost_spec *spec, const fc_plan *plan, fc_document *document) {
     const fc_costs *costs = &plan->costs;
     const fc_shown life = fc_show(spec->service_life_s, FC_UNIT_SECONDS);
-    fc_doc_term(
-        document, "rated power", fc_number(costs->it_watts, FC_UNIT_WATTS),
-        "%lld GPUs x (cluster.gpu_power + costs.host_power) + fabric %s",
-        (long long)costs->paid_gpus,
-        fc_show(costs->network.power_watts + costs->scale_up.power_watts, FC_UNIT_WATTS).text);
+    fc_doc_term(document, "rated power", fc_number(costs->it_watts, FC_UNIT_WATTS),
+                "%lld GPUs x (cluster.gpu_power + costs.host_power) + fabric %s",
+                (long long)costs->paid_gpus, fc_show(costs->fabric_watts, FC_UNIT_WATTS).text);
     fc_doc_term(document, "facility power", fc_number(costs->facility_watts, FC_UNIT_WATTS),
                 "rated power x PUE %g", spec->pue);
     fc_doc_term(document, "purchase", fc_number(costs->purchase_usd, FC_UNIT_USD),

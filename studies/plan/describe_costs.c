@@ -21,7 +21,9 @@ static void add_fabric_rows(const char *fabric, const fc_parts *parts, fc_docume
     }
 }
 
-static void describe_parts(const fc_cost_spec *spec, const fc_costs *costs, fc_document *document) {
+static void describe_parts(const fc_case *chosen, const fc_costs *costs, fc_document *document) {
+    const fc_cost_spec *spec = &chosen->scenario.costs;
+    const fc_parts *network = &chosen->system.network_parts;
     FC_DOC_HEADING(document, "Parts list");
     FC_DOC_TABLE(document, "Part", "Count", "Each", "Total");
     FC_DOC_ROW(document,
@@ -30,21 +32,23 @@ static void describe_parts(const fc_cost_spec *spec, const fc_costs *costs, fc_d
                              (long long)spec->server_gpus),
                fc_count(costs->servers), usd(spec->server_usd > 0 ? spec->server_usd : FC_ABSENT),
                usd(costs->servers_usd));
-    if (costs->network.nics > 0) {
+    if (network->nics > 0) {
         FC_DOC_ROW(document,
                    fc_text(costs->nics_usd == 0 ? "NICs, in the servers' price"
                                                 : "NICs, less any in the servers' price"),
-                   fc_count(costs->network.nics), fc_text(NULL), usd(costs->nics_usd));
+                   fc_count(network->nics), fc_text(NULL), usd(costs->nics_usd));
     }
-    add_fabric_rows("network", &costs->network, document);
-    add_fabric_rows("scale-up", &costs->scale_up, document);
+    add_fabric_rows("network", network, document);
+    if (costs->has_own_scale_up) {
+        add_fabric_rows("scale-up", &chosen->system.scale_up_parts, document);
+    }
     FC_DOC_ROW(document, fc_text("Spares"), fc_text(NULL), fc_text(NULL), usd(costs->spares_usd));
 }
 
 void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_document *document) {
     const fc_cost_spec *spec = &chosen->scenario.costs;
     const fc_costs *costs = &plan->costs;
-    describe_parts(spec, costs, document);
+    describe_parts(chosen, costs, document);
     FC_DOC_HEADING(document, "Cost");
     fc_doc_fact(document, "Purchase price", usd(costs->purchase_usd));
     fc_doc_fact(document, "Energy", usd(costs->energy_usd));
@@ -70,7 +74,7 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
         FC_DOC_NOTE(document, "Hardware without a price is ranked by size, not by cost. Give the "
                               "prices missing from the parts list with --prices.");
     }
-    if (costs->scale_up.cables > 0) {
+    if (costs->has_own_scale_up) {
         FC_DOC_NOTE(document, "The scale-up fabric is priced on top of the servers, with no credit "
                               "for the one that they usually come with.");
     }
@@ -123,16 +127,18 @@ static void list_fabric(price_table *self, const fc_parts *parts, size_t kinds, 
     }
 }
 
-static void list_plan(price_table *self, const fc_plan *plan) {
+static void list_plan(price_table *self, const fc_system *system, const fc_plan *plan) {
     const fc_cost_spec *spec = &self->scenario->costs;
     const fc_costs *costs = &plan->costs;
     list_if_default(self, &spec->server_usd, plan->design.gpu);
     if (costs->nics_usd != 0) {
         list_if_default(self, &spec->included_nic_usd, plan->design.gpu);
     }
-    list_fabric(self, &costs->network, costs->nics_usd != 0 ? FC_PART_KINDS : FC_PART_NIC,
+    list_fabric(self, &system->network_parts, costs->nics_usd != 0 ? FC_PART_KINDS : FC_PART_NIC,
                 plan->design.link);
-    list_fabric(self, &costs->scale_up, FC_PART_NIC, plan->design.scale_up_link);
+    if (costs->has_own_scale_up) {
+        list_fabric(self, &system->scale_up_parts, FC_PART_NIC, plan->design.scale_up_link);
+    }
     if (plan->role == FC_ROLE_RECOMMENDED) {
         list_if_default(self, &spec->usd_per_gpu_hour, plan->design.gpu);
         list_if_default(self, &spec->usd_per_kwh, 0);
@@ -147,7 +153,7 @@ void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result 
     for (size_t i = 0; i < result->ranked_count; i++) {
         if (fc_plan_case(input, &result->ranked[i], &chosen, NULL) == FC_OK) {
             fc_origins_of(input->inputs, &chosen.scenario, &table.origins);
-            list_plan(&table, &result->ranked[i]);
+            list_plan(&table, &chosen.system, &result->ranked[i]);
         }
     }
     if (table.count > 0) {

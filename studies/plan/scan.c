@@ -48,7 +48,7 @@ static int64_t packing_idle_gpus(const fc_scenario *scenario) {
     fixed.ep = fc_max_count(given->ep, 1);
     const int64_t forced =
         fc_idle_gpus(&(fc_system){.gpus = FC_MAX_GPUS, .scale_up_domain = domain}, &fixed);
-    return forced > 0 ? forced : domain - (INT64_C(1) << (fc_ceil_log2(domain + 1) - 1));
+    return forced > 0 ? forced : domain - (INT64_C(1) << fc_ceil_log2(domain + 1)) / 2;
 }
 
 /* No layout does the model's arithmetic faster than the fastest of its kernels. 0 if the job cannot
