@@ -149,6 +149,7 @@ static fc_status find_confident(const fc_planner *self, fc_spread *spread, fc_pl
     fc_limits limits = fc_limits_relaxed(&self->limits);
     for (int round = 0; round < CONFIDENCE_ROUNDS && confident->chance < confidence; round++) {
         limits.days = self->limits.days / fc_spread_quantile(spread, confidence);
+        limits.least_gpus = confident->train.gpus;
         fc_scan scan;
         FC_TRY(fc_planner_scan(self, best->design_index, &limits, FC_CHEAPEST, &scan, error));
         if (!fc_proposal_runs(&scan.best)) {

@@ -9,6 +9,7 @@ typedef struct {
     double days;
     double cost_usd;
     double facility_watts;
+    int64_t least_gpus; /* smaller sizes are known to be too slow */
     int64_t most_gpus;
     int64_t fixed_gpus; /* FC_AUTO if the size is free */
 } fc_limits;

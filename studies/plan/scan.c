@@ -99,7 +99,7 @@ static attempt try_size(const scanner *self, int64_t gpus) {
         tried.breach == FC_WITHIN_LIMITS && fc_proposal_beats(&ideal, best, self->objective);
     const bool races = self->objective == FC_FASTEST && fc_proposal_runs(best);
     const double most_days = races ? best->days : self->limits->days;
-    if (tried.could_win && ideal.days <= most_days) {
+    if (tried.could_win && ideal.days <= most_days && gpus >= self->limits->least_gpus) {
         fc_proposal_lay_out(&sized, &costs, most_days, &tried.proposal, NULL);
         tried.breach = fc_proposal_breach(&tried.proposal, self->limits);
     }
