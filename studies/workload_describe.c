@@ -76,6 +76,26 @@ static void note_caveats(const fc_phase_list *list, const fc_phase_detail *detai
     }
 }
 
+/* A phase's own size or tokens win over the scenario's, which may then have no effect at all. */
+static void note_unused_settings(const fc_scenario *scenario, fc_document *document) {
+    bool takes_size = false;
+    bool takes_tokens = false;
+    for (size_t i = 1; i < scenario->phases->count; i++) {
+        const fc_phase *phase = &scenario->phases->phases[i];
+        takes_size |= fc_phase_has_size(phase->op) && phase->size_bytes == FC_AUTO;
+        takes_tokens |= fc_phase_is_moe(phase->op) && phase->tokens == FC_AUTO;
+    }
+    const void *const unused[] = {takes_size ? NULL : &scenario->collective.size_bytes,
+                                  takes_tokens ? NULL : &scenario->collective.tokens,
+                                  &scenario->collective.op, &scenario->training.precision};
+    for (size_t i = 0; i < FC_COUNT_OF(unused); i++) {
+        if (unused[i] != NULL && fc_scenario_member_is_set(scenario, unused[i])) {
+            FC_DOC_NOTE(document, "%s is set, but no phase takes it from the scenario.",
+                        fc_key_full_name(fc_scenario_key_of(scenario, unused[i])).text);
+        }
+    }
+}
+
 void fc_workload_describe(const fc_case *input, const void *out, fc_document *document) {
     const fc_workload_result *result = out;
     const fc_phase_time *total = &result->total;
@@ -104,6 +124,7 @@ void fc_workload_describe(const fc_case *input, const void *out, fc_document *do
         describe_phases(input->scenario.phases, details, document);
         note_caveats(input->scenario.phases, details, document);
     }
+    note_unused_settings(&input->scenario, document);
 }
 
 static void explain_compute(const fc_case *input, const fc_phase *phase, const char *name,

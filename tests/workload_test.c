@@ -98,9 +98,10 @@ TEST(repeats_multiply_and_phases_add) {
 }
 
 TEST(compute_follows_the_roofline) {
-    const char *settings = CLUSTER "training.memory_exposure=0 training.kernel_time=10us "
-                                   "training.matmul_efficiency=0.5 cluster.matmul_ceiling=0.8 "
-                                   "cluster.bf16_flops=1000TFLOP/s cluster.memory_bandwidth=2TB/s";
+    const char *settings =
+        CLUSTER "training.memory_exposure=0 training.memory_efficiency=1 training.kernel_time=10us "
+                "training.matmul_efficiency=0.5 cluster.matmul_ceiling=0.8 "
+                "cluster.bf16_flops=1000TFLOP/s cluster.memory_bandwidth=2TB/s";
     assert_near(job_s(settings, "{'op':'compute','flops':'4T','memory':'1 GB'}"), 10.01e-3, 1e-9);
     assert_near(job_s(settings, "{'op':'compute','flops':1,'memory':'4 GB','kernels':3}"), 2.03e-3,
                 1e-9);
@@ -180,6 +181,16 @@ TEST(an_optical_switching_stops_the_fabrics_but_not_the_compute) {
     assert_near(job_s(CLUSTER, BESIDE(SWITCHING "," COMPUTE("1 s"))), 1, 1e-12);
     assert_near(job_s(CLUSTER, BESIDE(SWITCHING "," ON_RAIL)),
                 job_s(CLUSTER, SWITCHING) + job_s(CLUSTER, ON_RAIL), 1e-9);
+}
+
+TEST(an_alternating_network_is_one_fabric_at_a_time) {
+    const char *optical = CLUSTER "network.topology=optical-alternating";
+    assert_near(job_s(optical, IN_NODE "," SWITCHING "," ON_RAIL),
+                job_s(optical, IN_NODE) + job_s(optical, SWITCHING) + job_s(optical, ON_RAIL),
+                1e-12);
+    assert_refused(optical, IN_NODE "," ON_RAIL, "need an optical-switch phase");
+    assert_refused(optical, BESIDE(IN_NODE "," ON_RAIL), "at once");
+    assert_refused(optical, ALLREDUCE, "optical-alternating");
 }
 
 /* Writes the same random tree twice: with its overlaps, and with every block in turn. */
@@ -291,6 +302,8 @@ TEST(the_examples_answer_their_questions) {
     assert_contains(shell_ok("fabricast workload examples/kv-transfer.json --explain"), "KV cache");
     assert_contains(shell_ok("fabricast workload examples/embedding-lookups.json"),
                     "specifications");
+    assert_contains(shell_ok("fabricast workload examples/hpc-loop.json --set collective.size=1"),
+                    "collective.size is set, but no phase");
     assert_contains(shell_ok("fabricast schema"), "#/properties/phases");
 }
 
@@ -304,6 +317,7 @@ int main(void) {
         cmocka_unit_test(named_groups_are_ranks_and_strides),
         cmocka_unit_test(remote_accesses_obey_latency_and_the_wire),
         cmocka_unit_test(an_optical_switching_stops_the_fabrics_but_not_the_compute),
+        cmocka_unit_test(an_alternating_network_is_one_fabric_at_a_time),
         cmocka_unit_test(overlap_never_slows_a_job_or_beats_its_resources),
         cmocka_unit_test(bad_phases_are_refused_with_their_place),
         cmocka_unit_test(the_limits_are_as_stated),

@@ -119,6 +119,7 @@ static fc_status price_collective(const fc_phase *phase, const fc_phase_context 
     detail->algorithm = time.algorithm;
     detail->once = (fc_phase_time){
         .transfer_s = time.time_s,
+        .latency_s = time.latency_s,
         .scale_up_busy_s = time.scale_up_busy_s,
         .network_busy_s = time.network_busy_s,
         .scale_up_bytes = time.scale_up_bytes,
@@ -172,6 +173,7 @@ static fc_status price_accesses(const fc_phase *phase, const fc_phase_context *c
     time->scale_up_bytes = phase->accesses * near_share * detail->size_bytes;
     time->network_bytes = phase->accesses * (1 - near_share) * detail->size_bytes;
     time->transfer_s = phase->outstanding == FC_AUTO ? fc_max(near_s, far_s) : near_s + far_s;
+    time->latency_s = time->transfer_s - fc_max(time->scale_up_busy_s, time->network_busy_s);
     return FC_OK;
 }
 
@@ -191,7 +193,7 @@ static fc_status price_transfer(const fc_phase *phase, const fc_phase_context *c
     FC_TRY(group_of(phase, context, &detail->group, error));
     fc_system_place(context->system, detail->group, &path);
     if (phase->op == FC_PHASE_FENCE) {
-        detail->once.transfer_s = fence_s(phase, context->system, &path);
+        detail->once.transfer_s = detail->once.latency_s = fence_s(phase, context->system, &path);
         return FC_OK;
     }
     return fc_phase_is_access(phase->op) ? price_accesses(phase, context, &path, detail, error)

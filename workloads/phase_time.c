@@ -16,6 +16,7 @@ static void add_runs(fc_phase_time *sum, const fc_phase_time *once, double runs)
     sum->time_s += runs * once->time_s;
     sum->compute_s += runs * once->compute_s;
     sum->transfer_s += runs * once->transfer_s;
+    sum->latency_s += runs * once->latency_s;
     sum->scale_up_busy_s += runs * once->scale_up_busy_s;
     sum->network_busy_s += runs * once->network_busy_s;
     sum->scale_up_bytes += runs * once->scale_up_bytes;
@@ -30,8 +31,9 @@ static void add_runs(fc_phase_time *sum, const fc_phase_time *once, double runs)
  *   time = max(the longest phase's, compute + exposed transfer) */
 static void overlap(fc_phase_time *sum, double longest_s, double longest_transfer_s,
                     double hideable) {
-    sum->transfer_s = sum->switching_s +
-                      fc_max(longest_transfer_s, fc_max(sum->scale_up_busy_s, sum->network_busy_s));
+    const double busiest_s = fc_max(sum->scale_up_busy_s, sum->network_busy_s);
+    sum->transfer_s = sum->switching_s + fc_max(longest_transfer_s, busiest_s);
+    sum->latency_s = fc_clamp(longest_transfer_s - busiest_s, 0, sum->latency_s);
     const double sm_share = sum->transfer_s > 0 ? sum->sm_s / sum->transfer_s : 0;
     const fc_overlap hidden = fc_overlap_of(sum->transfer_s, sum->compute_s, hideable, sm_share);
     sum->time_s = fc_max(longest_s, sum->compute_s + hidden.exposed_s);
@@ -61,10 +63,34 @@ static fc_status time_block(const walk *job, size_t index, fc_phase_detail *deta
     return FC_OK;
 }
 
+/* An optical-alternating network is a mesh or rails, never both at once. */
+static fc_status check_alternation(const fc_phase *phase, const fc_phase_detail *detail,
+                                   fc_error *error) {
+    if (detail->once.scale_up_bytes == 0 || detail->once.network_bytes == 0) {
+        return FC_OK;
+    }
+    if (phase->op != FC_PHASE_BLOCK || phase->overlap) {
+        return FC_REFUSE(error,
+                         "it uses the mesh and the rails at once, which network.topology = "
+                         "optical-alternating cannot; use the groups domain and rail in turn");
+    }
+    bool switches = false;
+    for (size_t i = 1; i <= phase->descendants; i++) {
+        switches |= phase[i].op == FC_PHASE_OPTICAL_SWITCH;
+    }
+    return switches
+               ? (fc_status)FC_OK
+               : FC_REFUSE(error, "with network.topology = optical-alternating, phases on the mesh "
+                                  "and on the rails need an optical-switch phase between them");
+}
+
 static fc_status time_phase(const walk *job, size_t index, fc_phase_detail *detail) {
     const fc_phase *phase = &job->phases[index];
     FC_TRY(phase->op == FC_PHASE_BLOCK ? time_block(job, index, detail)
                                        : fc_phase_price(phase, job->context, detail, job->error));
+    if (job->context->system->alternates) {
+        FC_TRY(check_alternation(phase, detail, job->error));
+    }
     if (job->details != NULL) {
         job->details[index] = *detail;
     }
@@ -84,12 +110,11 @@ fc_phase_limit fc_phase_limit_of(const fc_phase_time *time) {
     if (time->compute_s >= time->transfer_s) {
         return FC_PHASE_LIMIT_COMPUTE;
     }
-    const double busiest_s = fc_max(time->scale_up_busy_s, time->network_busy_s);
-    const double latency_s = time->transfer_s - time->switching_s - busiest_s;
-    if (time->switching_s > fc_max(busiest_s, latency_s)) {
+    const double moving_s = time->transfer_s - time->switching_s - time->latency_s;
+    if (time->switching_s > fc_max(moving_s, time->latency_s)) {
         return FC_PHASE_LIMIT_SWITCHING;
     }
-    if (latency_s >= busiest_s) {
+    if (time->latency_s >= moving_s) {
         return FC_PHASE_LIMIT_LATENCY;
     }
     return time->network_busy_s >= time->scale_up_busy_s ? FC_PHASE_LIMIT_NETWORK

@@ -18,6 +18,7 @@ typedef struct {
     double time_s;
     double compute_s;
     double transfer_s; /* while anything but compute is under way */
+    double latency_s;  /* the part of it that does not grow with the bytes */
     double scale_up_busy_s;
     double network_busy_s;
     double scale_up_bytes, network_bytes; /* payload that each GPU moves */
@@ -54,7 +55,7 @@ typedef enum {
 
 extern const char *const fc_phase_limit_names[];
 
-/* What takes the most time. Latency is the transfer time in which no fabric is busy. */
+/* What takes the most time.  */
 fc_phase_limit fc_phase_limit_of(const fc_phase_time *time);
 
 #endif

@@ -84,6 +84,11 @@ static inline bool fc_phase_is_access(fc_phase_op op) {
     return op >= FC_PHASE_LOAD && op <= FC_PHASE_ATOMIC;
 }
 
+static inline bool fc_phase_has_size(fc_phase_op op) {
+    return fc_phase_is_access(op) ||
+           (fc_phase_is_collective(op) && !fc_phase_is_moe(op) && (fc_op)op != FC_OP_BARRIER);
+}
+
 /* The phase's name, or else its operation's. */
 const char *fc_phase_label(const fc_phase *phase);
 
