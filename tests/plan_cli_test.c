@@ -72,6 +72,7 @@ TEST(faulty_goals_are_refused) {
         {"--set goal.deadline=10d --set training.global_batch=64 --set goal.max_batch=8",
          "training.global_batch is 64"},
         {"--set goal.deadline=10d --set training.tp=7", "heads"},
+        {"--set goal.deadline=10d --set training.tp=65536 --set training.cp=65536", "at most"},
         {"--set goal.deadline=10d --set network.link=roce-400g --set network.sharp=on",
          "cannot reduce"},
         {"--set goal.budget=10M --set cluster.gpu=h800", "costs.server_price"},

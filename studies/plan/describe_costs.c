@@ -75,8 +75,11 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
                               "prices missing from the parts list with --prices.");
     }
     if (costs->has_own_scale_up) {
-        FC_DOC_NOTE(document, "The scale-up fabric is priced on top of the servers, with no credit "
-                              "for the one that they usually come with.");
+        FC_DOC_NOTE(
+            document,
+            "The scale-up fabric is bought in whole domains of %lld GPUs (scale_up.domain), on top "
+            "of the servers and with no credit for the one that they usually come with.",
+            (long long)chosen->system.scale_up_domain);
     }
 }
 

@@ -36,6 +36,12 @@ static fc_status check_goal(const fc_scenario *scenario, fc_error *error) {
                                 "cluster, or goal.budget ($200M), goal.power (10 MW) or "
                                 "goal.max_gpus for the fastest");
     }
+    const fc_layout *layout = &scenario->training.layout;
+    const int64_t width = fc_max_count(layout->tp, 1) * layout->cp * fc_max_count(layout->pp, 1);
+    if (width > FC_MAX_GPUS) {
+        return FC_REFUSE(error, "training.tp x cp x pp is %lld; a cluster has at most %d GPUs",
+                         (long long)width, FC_MAX_GPUS);
+    }
     const fc_batch_range range = fc_batch_range_of(scenario);
     if (range.least > range.most) {
         return FC_REFUSE(error, "goal.min_batch is %lld; it may be at most goal.max_batch, %lld",
