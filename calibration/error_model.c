@@ -104,9 +104,11 @@ static fc_preset_id family_of(fc_preset_id preset) {
     return family;
 }
 
-/* Raises the constant with this key and scope to `reach.value`, adding it if it is new. */
-static fc_status extend_reach(fc_inputs *constants, fc_constant reach, fc_error *error) {
-    for (size_t i = 0; i < constants->constant_count; i++) {
+/* Raises the constant with this key and scope to `reach.value`, adding it if there is none
+ * from `first` on. */
+static fc_status extend_reach(fc_inputs *constants, size_t first, fc_constant reach,
+                              fc_error *error) {
+    for (size_t i = first; i < constants->constant_count; i++) {
         fc_constant *known = &constants->constants[i];
         if (fc_key_equal(known->key, reach.key) && known->scope == reach.scope) {
             known->value = fc_max(known->value, reach.value);
@@ -116,29 +118,44 @@ static fc_status extend_reach(fc_inputs *constants, fc_constant reach, fc_error 
     return fc_inputs_add_constant(constants, reach, error);
 }
 
-static fc_constant reach_of(const fc_trial *setup, const fc_scenario *layout) {
-    const fc_uncertainty_spec *spec = &layout->uncertainty;
-    const fc_hardware_spec *hardware = &layout->hardware;
-    const int64_t *member = &spec->domain_gpus;
-    const fc_preset_id *selector = &hardware->scale_up.link.preset;
-    fc_preset_id preset = setup->scale_up_link;
-    if (setup->kind == FC_FORECAST_TRAINING) {
-        member = &spec->training_gpus;
-        selector = &hardware->gpu.preset;
-        preset = setup->gpu;
-    } else if (setup->network_link != 0) {
-        member = &spec->collective_gpus;
-        selector = &hardware->network.link.preset;
-        preset = setup->network_link;
+fc_status fc_error_model_reach(const fc_prediction *predictions, size_t count, const char *left_out,
+                               fc_inputs *constants, fc_error *error) {
+    const size_t first = constants->constant_count;
+    const fc_scenario layout = {0};
+    const fc_uncertainty_spec *spec = &layout.uncertainty;
+    const fc_hardware_spec *hardware = &layout.hardware;
+    for (size_t i = 0; i < count; i++) {
+        const fc_trial *setup = &predictions[i].setup;
+        const bool is_collective = setup->kind == FC_FORECAST_COLLECTIVE;
+        const bool crosses = setup->network_link != 0;
+        const bool counts = left_out == NULL || strcmp(predictions[i].row->group, left_out) != 0;
+        const struct {
+            bool applies;
+            const int64_t *member;
+            const fc_preset_id *selector;
+            fc_preset_id preset;
+        } reaches[] = {{!is_collective, &spec->training_gpus, &hardware->gpu.preset, setup->gpu},
+                       {is_collective, &spec->collective_gpus, &hardware->gpu.preset, setup->gpu},
+                       {is_collective && crosses, &spec->network_gpus,
+                        &hardware->network.link.preset, setup->network_link},
+                       {is_collective && !crosses, &spec->domain_gpus,
+                        &hardware->scale_up.link.preset, setup->scale_up_link}};
+        for (size_t r = 0; predictions[i].width > 0 && r < FC_COUNT_OF(reaches); r++) {
+            if (reaches[r].applies) {
+                const fc_constant reach = {.key = fc_scenario_key_of(&layout, reaches[r].member),
+                                           .selector =
+                                               fc_scenario_key_of(&layout, reaches[r].selector),
+                                           .scope = family_of(reaches[r].preset),
+                                           .value = counts ? setup->gpus : 0};
+                FC_TRY(extend_reach(constants, first, reach, error));
+            }
+        }
     }
-    return (fc_constant){.key = fc_scenario_key_of(layout, member),
-                         .selector = fc_scenario_key_of(layout, selector),
-                         .scope = family_of(preset),
-                         .value = setup->gpus};
+    return FC_OK;
 }
 
-fc_status fc_error_model_constants(const fc_prediction *predictions, size_t count,
-                                   const fc_groups *groups, fc_inputs *constants, fc_error *error) {
+fc_status fc_error_model_widths(const fc_prediction *predictions, size_t count,
+                                const fc_groups *groups, fc_inputs *constants, fc_error *error) {
     fc_scenario scenario = {0};
     take_unfitted_widths(&scenario);
     double *band_width = scenario.uncertainty.band_width;
@@ -147,11 +164,6 @@ fc_status fc_error_model_constants(const fc_prediction *predictions, size_t coun
         const fc_constant width = {.key = fc_scenario_key_of(&scenario, &band_width[band]),
                                    .value = band_width[band]};
         FC_TRY(fc_inputs_add_constant(constants, width, error));
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (predictions[i].width > 0) {
-            FC_TRY(extend_reach(constants, reach_of(&predictions[i].setup, &scenario), error));
-        }
     }
     return FC_OK;
 }

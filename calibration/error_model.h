@@ -14,9 +14,13 @@ bool fc_prediction_is_within(const fc_prediction *prediction, double width);
 /* Gives each prediction the range that the other groups' errors would have set. */
 void fc_error_model_cross_check(fc_prediction *predictions, size_t count, const fc_groups *groups);
 
-/* Appends the constants of the `uncertainty` section: the widths, and the largest measurement on
- * each family of hardware. */
-fc_status fc_error_model_constants(const fc_prediction *predictions, size_t count,
-                                   const fc_groups *groups, fc_inputs *constants, fc_error *error);
+/* Appends, as constants, the largest measurement on each family of hardware. If that is only in the
+ * group `left_out`, which may be NULL, the constant is 0. */
+fc_status fc_error_model_reach(const fc_prediction *predictions, size_t count, const char *left_out,
+                               fc_inputs *constants, fc_error *error);
+
+/* Appends, as constants, the width of each band. */
+fc_status fc_error_model_widths(const fc_prediction *predictions, size_t count,
+                                const fc_groups *groups, fc_inputs *constants, fc_error *error);
 
 #endif

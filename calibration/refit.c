@@ -85,20 +85,23 @@ fc_status fc_refit_without(const fc_measurements *set, const char *group, const 
     return FC_OK;
 }
 
-/* Replaces only the readings, so that the errors are judged against the ranges that users get. */
-static fc_status predict_group(const fc_measurements *set, const char *group,
-                               const fc_inputs *inputs, fc_prediction *predictions,
-                               fc_error *error) {
-    fc_inputs without;
-    fc_status status = fc_refit_without(set, group, inputs, &without, error);
-    fc_case input = {.inputs = &without};
-    for (size_t i = 0; status == FC_OK && i < set->count; i++) {
-        if (predictions[i].failure == NULL && strcmp(set->rows[i].group, group) == 0) {
-            status = fc_measurement_predict(&set->rows[i], &input, &predictions[i].reading, error);
+/* Hardware that only this group measured counts as unmeasured. The constants' share of the range
+ * stays that of the shipped fit, since that is what users get. */
+static fc_status predict_without(const fc_measurements *set, const char *group,
+                                 const fc_inputs *inputs, fc_inputs *without,
+                                 fc_prediction *predictions, fc_error *error) {
+    FC_TRY(fc_refit_without(set, group, inputs, without, error));
+    FC_TRY(fc_error_model_reach(predictions, set->count, group, without, error));
+    fc_case input = {.inputs = without};
+    for (size_t i = 0; i < set->count; i++) {
+        fc_prediction *prediction = &predictions[i];
+        if (prediction->width > 0 && strcmp(set->rows[i].group, group) == 0) {
+            FC_TRY(fc_measurement_predict(&set->rows[i], &input, &prediction->reading, error));
+            prediction->basis = fc_forecast_basis(&input, prediction->setup.kind);
+            prediction->exposure = fc_forecast_exposure(&input, prediction->setup.kind);
         }
     }
-    fc_arena_free(&without.arena);
-    return status;
+    return FC_OK;
 }
 
 fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
@@ -116,8 +119,10 @@ fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *input
 #pragma omp parallel for schedule(dynamic)
     for (size_t g = 0; g < groups.count; g++) {
         fc_error own_error;
+        fc_inputs without;
         const fc_status own_status =
-            predict_group(set, groups.names[g], inputs, *predictions, &own_error);
+            predict_without(set, groups.names[g], inputs, &without, *predictions, &own_error);
+        fc_arena_free(&without.arena);
 #pragma omp critical(left_out_status)
         if (own_status != FC_OK) {
             fc_error_set(error, "%s", own_error.message);

@@ -21,11 +21,9 @@ void fc_class_figures_describe(const fc_class_figures *figures, unsigned kinds,
         const fc_accuracy *fitted = &figures[c].fitted;
         if (fitted->rows > 0 && (kinds >> fc_row_classes[c].kind & 1) != 0) {
             FC_DOC_ROW(document, fc_text(fc_row_classes[c].label), fc_count((int64_t)fitted->rows),
-                       fc_percent_cell(document, left_out->median),
-                       fc_percent_cell(document, left_out->p90),
-                       fc_percent_cell(document, left_out->coverage),
-                       fc_percent_cell(document, fitted->median),
-                       fc_percent_cell(document, fitted->p90));
+                       fc_percent_cell(left_out->median), fc_percent_cell(left_out->p90),
+                       fc_percent_cell(left_out->coverage), fc_percent_cell(fitted->median),
+                       fc_percent_cell(fitted->p90));
         }
     }
 }

@@ -1,9 +1,15 @@
 #include "calibration/validation.h"
 
+#include <math.h>
+
 enum { MOST_FAILURES_SHOWN = 5 };
 
-fc_cell fc_percent_cell(fc_document *document, double share) {
-    return fc_is_absent(share) ? fc_text(NULL) : fc_doc_format(document, "%.1f%%", 100 * share);
+fc_cell fc_percent_cell(double share) {
+    const double tenths = round(1000 * share);
+    return fc_number(fc_is_absent(share) ? FC_ABSENT
+                     : tenths != 0       ? tenths / 10
+                                         : 0,
+                     FC_UNIT_PERCENT);
 }
 
 static void start_table(fc_document *document, const char *first_header) {
@@ -13,12 +19,12 @@ static void start_table(fc_document *document, const char *first_header) {
 
 static void add_figures(fc_document *document, const char *label, const fc_accuracy *accuracy) {
     const size_t predicted = accuracy->rows - accuracy->failed;
-    FC_DOC_ROW(
-        document, fc_text(label),
-        accuracy->failed == 0 ? fc_count((int64_t)predicted)
-                              : fc_doc_format(document, "%zu of %zu", predicted, accuracy->rows),
-        fc_percent_cell(document, accuracy->median), fc_percent_cell(document, accuracy->p90),
-        fc_percent_cell(document, accuracy->bias), fc_percent_cell(document, accuracy->coverage));
+    FC_DOC_ROW(document, fc_text(label),
+               accuracy->failed == 0
+                   ? fc_count((int64_t)predicted)
+                   : fc_doc_format(document, "%zu of %zu", predicted, accuracy->rows),
+               fc_percent_cell(accuracy->median), fc_percent_cell(accuracy->p90),
+               fc_percent_cell(accuracy->bias), fc_percent_cell(accuracy->coverage));
 }
 
 fc_status fc_validation_classes(const fc_prediction *predictions, size_t count,

@@ -8,7 +8,7 @@
 #include "reports/document.h"
 
 /* A share as a percentage with one decimal, which is all that an error figure can claim. */
-fc_cell fc_percent_cell(fc_document *document, double share);
+fc_cell fc_percent_cell(double share);
 
 /* Each adds one table for the set's predictions; one that would be empty is left out. */
 fc_status fc_validation_classes(const fc_prediction *predictions, size_t count,

@@ -58,10 +58,9 @@ const cli_command cli_calibrate_command = {
     .name = "calibrate",
     .operands = "[FILE.json...] TABLE.csv|LOG... -o FIT.json",
     .summary = "Fit the models to your own benchmark logs or measurement tables",
-    .examples =
-        "fabricast calibrate examples/trial/cluster.json examples/trial/synthetic-sweeps.csv\n"
-        "fabricast calibrate examples/trial/cluster.json examples/trial/synthetic-sweeps.csv "
-        "--fit network.transport_efficiency",
+    .examples = "fabricast calibrate examples/trial.json examples/trial-synthetic.txt\n"
+                "fabricast calibrate examples/trial.json examples/trial-synthetic.txt "
+                "--fit network.transport_efficiency",
     .options = CLI_INPUT_OPTIONS | CLI_PLOT_OPTIONS | CLI_BIT(CLI_OUTPUT) | CLI_BIT(CLI_FIT),
     .takes_data = true,
     .run = run};

@@ -26,6 +26,7 @@ typedef struct {
     int64_t seed;
     double band_width[FC_ERROR_BANDS];
     int64_t collective_gpus; /* the largest measurements behind the shipped fit; 0 if none */
+    int64_t network_gpus;
     int64_t domain_gpus;
     int64_t training_gpus;
     double unmeasured_widening;

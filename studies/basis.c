@@ -19,6 +19,8 @@
 #define LEAST_ERROR_SHARE 0.5
 #define TRIAL_HALF_LIFE_DOUBLINGS 4.0
 
+enum { LARGEST_MEASURED_MESH = 8 };
+
 static bool crosses_network(const fc_case *input) {
     return input->system.gpus > input->system.scale_up_domain;
 }
@@ -76,14 +78,26 @@ static int64_t measured_gpus(const fc_case *input, fc_forecast_kind kind) {
     if (kind == FC_FORECAST_TRAINING) {
         return spec->training_gpus;
     }
-    return crosses_network(input) ? spec->collective_gpus : spec->domain_gpus;
+    return fc_min_count(spec->collective_gpus,
+                        crosses_network(input) ? spec->network_gpus : spec->domain_gpus);
 }
 
-static bool is_measured_topology(fc_topology_kind kind) {
-    static const unsigned measured = 1U << FC_TOPOLOGY_AUTO | 1U << FC_TOPOLOGY_FAT_TREE |
-                                     1U << FC_TOPOLOGY_RAIL_OPTIMIZED | 1U << FC_TOPOLOGY_SWITCH |
-                                     1U << FC_TOPOLOGY_FULL_MESH | 1U << FC_TOPOLOGY_DRAGONFLY;
-    return (measured >> kind & 1) != 0;
+static bool has_measured_topologies(const fc_case *input) {
+    static const unsigned networks = 1U << FC_TOPOLOGY_FAT_TREE | 1U << FC_TOPOLOGY_RAIL_OPTIMIZED |
+                                     1U << FC_TOPOLOGY_SWITCH | 1U << FC_TOPOLOGY_DRAGONFLY;
+    const fc_system *system = &input->system;
+    const bool measured_domain = system->scale_up.kind == FC_TOPOLOGY_SWITCH ||
+                                 (system->scale_up.kind == FC_TOPOLOGY_FULL_MESH &&
+                                  system->scale_up_domain <= LARGEST_MEASURED_MESH);
+    return measured_domain &&
+           (!crosses_network(input) || (networks >> system->network.kind & 1) != 0);
+}
+
+/* The published runs state no taper, failed link, other traffic or credit window. */
+static bool is_constrained(const fc_fabric_spec *fabric) {
+    return fabric->topology.oversubscription > 1 || fabric->topology.spine_oversubscription > 1 ||
+           fabric->topology.failed_links > 0 || fabric->link.load > 0 ||
+           fabric->link.credits.window_bytes != FC_AUTO;
 }
 
 static bool is_small_sharp(const fc_scenario *scenario) {
@@ -100,9 +114,11 @@ static const char *unmeasured_part(const fc_case *input, fc_forecast_kind kind) 
     if (!hardware->scale_up.link.measured || (crosses && !hardware->network.link.measured)) {
         return "unmeasured link";
     }
-    if (!is_measured_topology(hardware->scale_up.topology.kind) ||
-        (crosses && !is_measured_topology(hardware->network.topology.kind))) {
+    if (!has_measured_topologies(input)) {
         return "unmeasured topology";
+    }
+    if (is_constrained(&hardware->scale_up) || (crosses && is_constrained(&hardware->network))) {
+        return "unmeasured fabric setting";
     }
     if (kind == FC_FORECAST_TRAINING) {
         return measured_gpus(input, kind) == 0 ? "unmeasured GPU" : NULL;
@@ -112,6 +128,9 @@ static const char *unmeasured_part(const fc_case *input, fc_forecast_kind kind) 
     }
     if (crosses && is_small_sharp(scenario)) {
         return "unmeasured SHARP size";
+    }
+    if (scenario->uncertainty.collective_gpus == 0) {
+        return "unmeasured GPU";
     }
     return measured_gpus(input, kind) == 0 ? "unmeasured link" : NULL;
 }

@@ -12,6 +12,13 @@ enum { SAMPLE_ROWS = 250 };
 
 /* The data identify a constant if they cut its uncertainty to this share of the prior's. */
 #define IDENTIFIED_SHARE 0.85
+/* A constant of the software's design is fitted only if the data move it this many times its
+ * prior's uncertainty. Otherwise dozens would each take a little of a change that has one cause. */
+#define DESIGN_SHIFT 1.5
+/* It is entangled if it keeps this share of the prior's uncertainty, and would be this many times
+ * surer if the others were known. */
+#define ENTANGLED_SHARE 0.5
+#define ENTANGLED_RATIO 1.5
 #define NORMAL_P975 1.96
 
 /* Fills `after` under these constants. */
@@ -49,6 +56,14 @@ static fc_status fit_sample(fc_calibration *self, bool starts_close, fc_unknowns
                              : fc_fit(&data, unknowns->items, unknowns->count, NULL, error);
 }
 
+static bool is_identified(const fc_calibration *self, const fc_constant *constant) {
+    const double shift = fabs(log(constant->value / constant->prior)) / constant->prior_log_sd;
+    if (!self->keys_are_named && fc_key_describes_design(constant->key)) {
+        return shift > DESIGN_SHIFT;
+    }
+    return constant->log_sd <= IDENTIFIED_SHARE * constant->prior_log_sd || shift > DESIGN_SHIFT;
+}
+
 /* Leaves only the identified constants in `unknowns`; the others go to the end of `estimates`. */
 static fc_status keep_identified(fc_calibration *self, fc_unknowns *unknowns, fc_error *error) {
     self->estimate_count = unknowns->count;
@@ -60,7 +75,7 @@ static fc_status keep_identified(fc_calibration *self, fc_unknowns *unknowns, fc
     unknowns->count = 0;
     for (size_t j = 0; j < self->estimate_count; j++) {
         fc_constant constant = unknowns->items[j];
-        if (constant.log_sd <= IDENTIFIED_SHARE * constant.prior_log_sd) {
+        if (is_identified(self, &constant)) {
             unknowns->items[unknowns->count++] = constant;
         } else {
             constant.value = constant.prior;
@@ -85,10 +100,10 @@ static fc_status keep_identified(fc_calibration *self, fc_unknowns *unknowns, fc
 static fc_estimate estimate_of(fc_constant constant, double log_sd) {
     const fc_parameter *parameter = fc_key_parameter(constant.key);
     const double factor = exp(NORMAL_P975 * log_sd);
+    const bool is_entangled = log_sd > ENTANGLED_SHARE * constant.prior_log_sd &&
+                              log_sd > ENTANGLED_RATIO * constant.log_sd;
     return (fc_estimate){.constant = constant,
-                         .identification = log_sd <= IDENTIFIED_SHARE * constant.prior_log_sd
-                                               ? FC_IDENTIFIED
-                                               : FC_ENTANGLED,
+                         .identification = is_entangled ? FC_ENTANGLED : FC_IDENTIFIED,
                          .low = fc_max(constant.value / factor, parameter->min),
                          .high = fc_min(constant.value * factor, parameter->max)};
 }

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "calibration/calibrate.h"
+#include "calibration/calibrate/steps.h"
 #include "calibration/validation.h"
 #include "core/text.h"
 #include "studies/carry_over.h"
@@ -48,9 +48,8 @@ static fc_status describe_errors(const fc_calibration *self, fc_document *docume
         FC_TRY(fc_accuracy_of(self->after, self->row_count, filter, &after, error));
         if (before.rows > 0) {
             FC_DOC_ROW(document, fc_text(fc_row_classes[c].label), fc_count((int64_t)before.rows),
-                       fc_percent_cell(document, before.median),
-                       fc_percent_cell(document, after.median),
-                       fc_percent_cell(document, before.p90), fc_percent_cell(document, after.p90));
+                       fc_percent_cell(before.median), fc_percent_cell(after.median),
+                       fc_percent_cell(before.p90), fc_percent_cell(after.p90));
         }
         if (c == FC_CLASS_LARGE && 1 / (1 + before.bias) > SUSPECT_SLOWDOWN) {
             FC_DOC_NOTE(document,
@@ -113,14 +112,37 @@ static void describe_outliers(const fc_calibration *self, fc_document *document)
     }
 }
 
+static bool is_listed_earlier(const fc_calibration *self, size_t index) {
+    const fc_estimate *estimate = &self->estimates[index];
+    for (size_t j = 0; j < index; j++) {
+        if (self->estimates[j].identification == estimate->identification &&
+            fc_key_equal(self->estimates[j].constant.key, estimate->constant.key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Constants of the software's design, which few data could move, are only counted. */
 static bool list_keys(const fc_calibration *self, fc_identification wanted, const char *lead,
                       fc_document *document) {
     char list[LIST_BYTES] = "";
+    size_t counted = 0;
     for (size_t j = 0; j < self->estimate_count; j++) {
-        const fc_key_name name = fc_key_full_name(self->estimates[j].constant.key);
-        if (self->estimates[j].identification == wanted) {
-            fc_text_append(list, sizeof list, "%s%s", list[0] != '\0' ? ", " : "", name.text);
+        const fc_key key = self->estimates[j].constant.key;
+        if (self->estimates[j].identification != wanted || is_listed_earlier(self, j)) {
+            continue;
         }
+        if (wanted == FC_UNIDENTIFIED && !self->keys_are_named && fc_key_describes_design(key)) {
+            counted++;
+        } else {
+            fc_text_append(list, sizeof list, "%s%s", list[0] != '\0' ? ", " : "",
+                           fc_key_full_name(key).text);
+        }
+    }
+    if (counted > 0) {
+        fc_text_append(list, sizeof list, "%s%zu constants of the software's design",
+                       list[0] != '\0' ? ", and " : "", counted);
     }
     if (list[0] != '\0') {
         FC_DOC_SAY(document, "%s: %s.", lead, list);
@@ -133,7 +155,7 @@ static void describe_limits(const fc_calibration *self, fc_document *document) {
     const bool entangled = list_keys(
         self, FC_ENTANGLED,
         "Fixed only in combination with others, so the priors share out the change", document);
-    if (!list_keys(self, FC_UNIDENTIFIED, "Left as they were", document) && !entangled) {
+    if (!list_keys(self, FC_UNIDENTIFIED, "Left unchanged", document) && !entangled) {
         FC_DOC_SAY(document, "Nothing: every parameter is identified.");
     }
     const fc_next_run *next = &self->next;

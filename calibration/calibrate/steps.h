@@ -19,6 +19,9 @@ fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error);
 /* Refuses a fit that leaves the measurements unexplained. */
 fc_status fc_calibration_check_fit(const fc_calibration *self, fc_error *error);
 
+/* Whether a usual constant belongs to the software's design rather than to a cluster. */
+bool fc_key_describes_design(fc_key key);
+
 /* Adds the constants that measurements of this kind are meant to fix, scoped to the hardware of
  * `scenario`. Those that the user has set are passed over. */
 fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenario,

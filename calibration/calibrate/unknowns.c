@@ -9,8 +9,11 @@
  * hardware, and the pipelining of middle sizes. There a library's erratic choice of protocol looks
  * like a slower pipeline, which the forecast would multiply by the number of hops. */
 #define DESIGN_PRIOR_SHARE 0.25
-static const char *const pipelining_names[] = {"slice_time", "fill_time"};
+static const char *const pipelining_names[] = {"slice_time", "slice_size", "fill_time"};
 
+/* Published runs are mostly well tuned, and a trial may not be: no efficiency is surer than this.
+ */
+#define LEAST_CLUSTER_LOG_SD 0.12
 /* The prior of a parameter that the user names: within a factor of e, two times in three. */
 #define NAMED_LOG_SD 1.0
 
@@ -89,10 +92,15 @@ static fc_status add_if_free(fc_unknowns *unknowns, const fc_scenario *scenario,
     return add_unknown(unknowns, scenario, asked, error);
 }
 
-static bool describes_design(fc_key key) {
+bool fc_key_describes_design(fc_key key) {
     for (size_t i = 0; i < FC_COUNT_OF(pipelining_names); i++) {
         if (strcmp(fc_key_parameter(key)->name, pipelining_names[i]) == 0) {
             return true;
+        }
+    }
+    for (size_t i = 0; i < FC_COUNT_OF(link_constants); i++) {
+        if (strcmp(fc_key_full_name(key).text, link_constants[i].name) == 0) {
+            return false;
         }
     }
     return scoped_shipped(key) == NULL;
@@ -118,9 +126,10 @@ fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenar
     for (size_t i = 0; i < catalog->constant_count; i++) {
         const fc_constant *shipped = &catalog->constants[i];
         if (is_fitted_to(shipped, kind)) {
-            const double share = describes_design(shipped->key) ? DESIGN_PRIOR_SHARE : 1;
-            FC_TRY(add_if_free(unknowns, scenario,
-                               (request){shipped->key, share * shipped->prior_log_sd, 0}, error));
+            const double log_sd = fc_key_describes_design(shipped->key)
+                                      ? DESIGN_PRIOR_SHARE * shipped->prior_log_sd
+                                      : fc_max(shipped->prior_log_sd, LEAST_CLUSTER_LOG_SD);
+            FC_TRY(add_if_free(unknowns, scenario, (request){shipped->key, log_sd, 0}, error));
         }
     }
     return FC_OK;

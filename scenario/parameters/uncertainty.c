@@ -20,6 +20,8 @@ static const fc_parameter rows[] = {
     BAND("dense_step_error", FC_BAND_DENSE_STEP, "training steps of dense models"),
     BAND("moe_step_error", FC_BAND_MOE_STEP, "training steps of MoE models"),
     {"collective_gpus", SPEC(collective_gpus), FC_UNIT_COUNT, 1, 1 << 24, "none", "none",
+     .help = "GPUs in the largest collective measured on this generation of GPU."},
+    {"network_gpus", SPEC(network_gpus), FC_UNIT_COUNT, 1, 1 << 24, "none", "none",
      .help = "GPUs in the largest collective measured on this family of network."},
     {"domain_gpus", SPEC(domain_gpus), FC_UNIT_COUNT, 1, 1 << 24, "none", "none",
      .help = "GPUs in the largest collective measured inside this family of scale-up fabric."},

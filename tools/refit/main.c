@@ -5,6 +5,7 @@
 #include <gsl/gsl_errno.h>
 #include <stdio.h>
 
+#include "calibration/error_model.h"
 #include "calibration/measurement_file.h"
 #include "tools/refit/refit.h"
 
@@ -20,11 +21,14 @@ fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *er
     return FC_OK;
 }
 
-static fc_status predict_both(fc_measurements *set, refit_results *results, fc_error *error) {
-    const fc_inputs shipped = {0};
-    *results = (refit_results){.set = set};
-    FC_TRY(fc_predict_all(set, &shipped, FC_WITH_RANGES, &set->arena, &results->fitted, error));
-    FC_TRY(fc_predict_left_out(set, &shipped, &set->arena, &results->left_out, error));
+static fc_status measure_accuracy(fc_measurements *set, fc_inputs *learnt, refit_results *results,
+                                  fc_error *error) {
+    *results = (refit_results){.set = set, .ranges = learnt};
+    FC_TRY(fc_predict_all(set, learnt, FC_POINTS_ONLY, &set->arena, &results->fitted, error));
+    FC_TRY(fc_error_model_reach(results->fitted, set->count, NULL, learnt, error));
+    FC_TRY(fc_predict_left_out(set, learnt, &set->arena, &results->left_out, error));
+    FC_TRY(refit_ranges(results, learnt, error));
+    FC_TRY(fc_predict_all(set, learnt, FC_WITH_RANGES, &set->arena, &results->fitted, error));
     for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
         const fc_row_filter filter = {&fc_row_classes[c], NULL};
         fc_class_figures *figures = &results->figures[c];
@@ -46,9 +50,7 @@ static fc_status run_step(const char *step, fc_measurements *set, fc_inputs *lea
                          step);
     }
     refit_results results;
-    FC_TRY(predict_both(set, &results, error));
-    FC_TRY(refit_ranges(&results, learnt, error));
-    results.ranges = learnt;
+    FC_TRY(measure_accuracy(set, learnt, &results, error));
     FC_TRY(refit_shipped_figures(&results, error));
     return refit_accuracy_page(&results, error);
 }

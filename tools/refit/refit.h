@@ -20,7 +20,7 @@ fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *er
 /* Fits one stage's constants, rewrites their file and prints the errors. */
 fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_error *error);
 
-/* Rewrites the ranges' constants, and adds them to `learnt`. */
+/* Adds the ranges' widths to `learnt`, and writes all its constants to their file. */
 fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error);
 
 /* Rewrites calibration/shipped_figures.c. */

@@ -52,12 +52,12 @@ fc_status refit_describe_targets(const refit_results *results, fc_document *docu
         fc_accuracy left_out;
         FC_TRY(fc_accuracy_of(results->fitted, results->set->count, filter, &fitted, error));
         FC_TRY(fc_accuracy_of(results->left_out, results->set->count, filter, &left_out, error));
-        FC_DOC_ROW(document, kind, group, fc_text("median"), fc_percent_cell(document, aim->median),
+        FC_DOC_ROW(document, kind, group, fc_text("median"), fc_percent_cell(aim->median),
                    judged(document, fitted.median, aim->median),
                    judged(document, left_out.median, aim->median));
         if (aim->p90 > 0) {
-            FC_DOC_ROW(document, kind, group, fc_text("90th percentile"),
-                       fc_percent_cell(document, aim->p90), judged(document, fitted.p90, aim->p90),
+            FC_DOC_ROW(document, kind, group, fc_text("90th percentile"), fc_percent_cell(aim->p90),
+                       judged(document, fitted.p90, aim->p90),
                        judged(document, left_out.p90, aim->p90));
         }
     }
@@ -116,10 +116,9 @@ static fc_status describe_trial(const refit_results *results, const trial_target
     FC_TRY(accuracy_after(&data->without, aim, data, &calibrated, error));
     FC_TRY(accuracy_after(shipped, aim, data, &from_shipped, error));
     FC_DOC_ROW(document, fc_text(aim->group), fc_number(aim->gpus, FC_UNIT_COUNT),
-               fc_text(fc_row_classes[aim->row_class].label),
-               fc_percent_cell(document, aim->median), fc_percent_cell(document, unseen.median),
-               judged(document, calibrated.median, aim->median),
-               fc_percent_cell(document, calibrated.coverage),
+               fc_text(fc_row_classes[aim->row_class].label), fc_percent_cell(aim->median),
+               fc_percent_cell(unseen.median), judged(document, calibrated.median, aim->median),
+               fc_percent_cell(calibrated.coverage),
                judged(document, from_shipped.median, aim->median));
     return FC_OK;
 }
