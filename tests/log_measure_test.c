@@ -44,6 +44,15 @@ TEST(the_log_overrides_the_scenario_and_says_so) {
     assert_contains(run.err, "read 5 rows in 1 run, skipped 0");
 }
 
+TEST(a_job_on_part_of_each_node_gets_that_part_of_its_fabrics) {
+    const char *csv = shell_ok(
+        VALIDATE LOGS "nccl_torn_rows.txt --set scale_up.domain=8 --set network.nics_per_node=32");
+    assert_near(csv_number(csv, 0, "scale_up.domain"), 2, 0);
+    assert_near(csv_number(csv, 0, "network.nics_per_node"), 8, 0);
+    csv = shell_ok(VALIDATE LOGS "nccl_torn_rows.txt --set network.nics_per_node=2");
+    assert_near(csv_number(csv, 0, "network.nics_per_node"), 2, 0);
+}
+
 TEST(what_neither_gives_is_asked_for_by_name) {
     const char *path = scratch_file("bare.log", BARE_TABLE);
     assert_contains(shell_refused(VALIDATE "%s", path), "--set cluster.gpus=");
@@ -134,6 +143,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(device_names_find_their_presets),
         cmocka_unit_test(the_log_overrides_the_scenario_and_says_so),
+        cmocka_unit_test(a_job_on_part_of_each_node_gets_that_part_of_its_fabrics),
         cmocka_unit_test(what_neither_gives_is_asked_for_by_name),
         cmocka_unit_test(skipped_rows_are_counted),
         cmocka_unit_test(osu_sizes_become_those_of_nccl_tests),

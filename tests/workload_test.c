@@ -290,6 +290,11 @@ TEST(the_limits_are_as_stated) {
     assert_limit("{'op':'barrier'},", "", FC_MAX_PHASES - 1, "at most 1000 phases");
 }
 
+TEST(a_version_1_file_still_opens) {
+    const char *csv = shell_ok("fabricast workload tests/fixtures/phases-v1.json --format csv");
+    assert_between(csv_number(csv, 0, "time_s"), 100.002, 100.02);
+}
+
 TEST(the_examples_answer_their_questions) {
     const char *csv = shell_ok("fabricast workload examples/moe-decode.json --format csv "
                                "--sweep collective.tokens=32,128");
@@ -321,6 +326,7 @@ int main(void) {
         cmocka_unit_test(overlap_never_slows_a_job_or_beats_its_resources),
         cmocka_unit_test(bad_phases_are_refused_with_their_place),
         cmocka_unit_test(the_limits_are_as_stated),
+        cmocka_unit_test(a_version_1_file_still_opens),
         cmocka_unit_test(the_examples_answer_their_questions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

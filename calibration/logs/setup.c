@@ -160,7 +160,27 @@ static fc_status set_gpu(const fc_log_run *run, fc_run_setup *setup, fc_error *e
     return FC_OK;
 }
 
-/* A job that takes some of each node's GPUs gets their share of the node's NICs. */
+/* A job that takes some of each node's GPUs gets their share of the node's NICs, and a scale-up
+ * domain of as many nodes as before. A user's count of fewer NICs than GPUs may already be the
+ * job's, so it is only held to one for each rank. */
+static void take_part_of_each_node(int64_t per_node, fc_run_setup *setup) {
+    const fc_hardware_spec *hardware = &setup->scenario.hardware;
+    const int64_t usual = hardware->gpus_per_node;
+    const int64_t domain = hardware->scale_up_domain;
+    const int64_t nics = hardware->nics_per_node;
+    if (domain != FC_AUTO) {
+        put(setup, &hardware->scale_up_domain,
+            (double)(domain >= usual ? domain / usual * per_node : fc_min_count(domain, per_node)));
+    }
+    if (nics != FC_AUTO) {
+        const int64_t used = is_given(setup, &hardware->nics_per_node) && nics < usual
+                                 ? fc_min_count(nics, per_node)
+                                 : fc_ceil_div(nics * per_node, usual);
+        put(setup, &hardware->nics_per_node, (double)used);
+        TELL(setup, ", on %lld of each node's %lld NICs", (long long)used, (long long)nics);
+    }
+}
+
 static void set_nodes(const fc_log_run *run, int64_t ranks, fc_run_setup *setup) {
     const fc_hardware_spec *hardware = &setup->scenario.hardware;
     const int64_t usual = hardware->gpus_per_node;
@@ -176,16 +196,17 @@ static void set_nodes(const fc_log_run *run, int64_t ranks, fc_run_setup *setup)
         TELL(setup, ", in one node%s", origin);
         return;
     }
-    TELL(setup, ", %lld in each of %lld nodes%s", (long long)per_node,
-         (long long)fc_ceil_div(ranks, per_node), origin);
-    if (ranks > hardware->scale_up_domain) {
+    const int64_t nodes = fc_ceil_div(ranks, per_node);
+    const int64_t domain_nodes = hardware->scale_up_domain / usual;
+    TELL(setup, ", %lld in each of %lld nodes%s", (long long)per_node, (long long)nodes, origin);
+    if (domain_nodes > 1) {
+        TELL(setup, ", with up to %lld nodes in a scale_up.domain", (long long)domain_nodes);
+    }
+    if (nodes > domain_nodes) {
         tell_network(setup);
     }
-    if (per_node < usual && hardware->nics_per_node != FC_AUTO &&
-        !is_given(setup, &hardware->nics_per_node)) {
-        const int64_t nics = fc_ceil_div(hardware->nics_per_node * per_node, usual);
-        put(setup, &hardware->nics_per_node, (double)nics);
-        TELL(setup, " with %lld of each node's NICs", (long long)nics);
+    if (per_node < usual) {
+        take_part_of_each_node(per_node, setup);
     }
 }
 
