@@ -164,14 +164,14 @@ static fc_status price_accesses(const fc_phase *phase, const fc_phase_context *c
     const fc_system *system = context->system;
     fc_phase_time *time = &detail->once;
     const double near_share = (double)(path->scale_up.members - 1) / (double)(path->ranks - 1);
-    const double near_s =
-        accesses_s(phase, access_path(&system->scale_up, &path->scale_up, false),
-                   detail->size_bytes, phase->accesses * near_share, &time->scale_up_busy_s);
-    const double far_s =
-        accesses_s(phase, access_path(&system->network, &path->network, path->scale_up.members > 1),
-                   detail->size_bytes, phase->accesses * (1 - near_share), &time->network_busy_s);
-    time->scale_up_bytes = phase->accesses * near_share * detail->size_bytes;
-    time->network_bytes = phase->accesses * (1 - near_share) * detail->size_bytes;
+    const double near_s = accesses_s(phase, access_path(&system->scale_up, &path->scale_up, false),
+                                     detail->size_bytes, (double)phase->accesses * near_share,
+                                     &time->scale_up_busy_s);
+    const double far_s = accesses_s(
+        phase, access_path(&system->network, &path->network, path->scale_up.members > 1),
+        detail->size_bytes, (double)phase->accesses * (1 - near_share), &time->network_busy_s);
+    time->scale_up_bytes = (double)phase->accesses * near_share * detail->size_bytes;
+    time->network_bytes = (double)phase->accesses * (1 - near_share) * detail->size_bytes;
     time->transfer_s = phase->outstanding == FC_AUTO ? fc_max(near_s, far_s) : near_s + far_s;
     time->latency_s = time->transfer_s - fc_max(time->scale_up_busy_s, time->network_busy_s);
     return FC_OK;

@@ -61,7 +61,7 @@ typedef struct {
     int64_t tokens;
     fc_dtype dtype;
     double imbalance;
-    double accesses;
+    int64_t accesses;
     int64_t outstanding;
     fc_fence_scope scope;
 } fc_phase;
