@@ -103,17 +103,21 @@ static inline unsigned features_of(const fc_group_path *path, fc_op op) {
            switch_features(path, op);
 }
 
+static bool answers_to(const fc_algorithm_descriptor *descriptor, fc_op op, fc_algorithm name) {
+    return (descriptor->ops >> op & 1) &&
+           (name == descriptor->algorithm || (also_meant[name] >> descriptor->algorithm & 1));
+}
+
 /* Whether the name `asked` covers this descriptor for the operation. */
 static inline bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_group_path *path,
                             fc_op op, fc_algorithm asked, unsigned features) {
-    if ((descriptor->ops >> op & 1) == 0) {
-        return false;
-    }
     if (asked != FC_ALGORITHM_AUTO) {
-        return asked == descriptor->algorithm || (also_meant[asked] >> descriptor->algorithm & 1);
+        return answers_to(descriptor, op, asked);
     }
-    return path->library->offer == FC_OFFER_ALL ||
-           ((descriptor->offered_ops >> op & 1) && (descriptor->offered_if & ~features) == 0);
+    if (path->library->offer == FC_OFFER_ALL) {
+        return descriptor->ops >> op & 1;
+    }
+    return (descriptor->offered_ops >> op & 1) && (descriptor->offered_if & ~features) == 0;
 }
 
 /* Returns whether one of the algorithms lacked nothing but a free tree. */
@@ -209,7 +213,7 @@ bool fc_algorithm_is_offered(const fc_group_path *path, fc_op op, fc_algorithm a
 
 const char *fc_algorithm_formula(fc_op op, fc_algorithm algorithm) {
     for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
-        if (descriptors[i]->algorithm == algorithm && (descriptors[i]->ops >> op & 1)) {
+        if (answers_to(descriptors[i], op, algorithm)) {
             return descriptors[i]->formula;
         }
     }

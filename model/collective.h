@@ -106,7 +106,7 @@ fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorit
 /* Whether `auto` may choose this algorithm, provided that it can run. */
 bool fc_algorithm_is_offered(const fc_group_path *path, fc_op op, fc_algorithm algorithm);
 
-/* How one algorithm moves the data, in words; NULL if it is not one that runs this operation. */
+/* How one algorithm moves the data, in words; NULL if it does not do this operation. */
 const char *fc_algorithm_formula(fc_op op, fc_algorithm algorithm);
 
 #endif

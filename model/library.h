@@ -46,7 +46,7 @@ typedef struct {
     double sms, offload_sms;
     double host_bytes_per_s, host_copy_s;
 
-    double ring_overlap, ring_pace;
+    double ring_overlap, ring_pace, ring_pace_bytes;
     double ring_bytes_per_s;
     double max_rails;
     double gather_copy, reduce_copy;

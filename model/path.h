@@ -28,6 +28,8 @@ typedef struct {
     int64_t ranks_per_node; /* of this group, in its fullest node */
     int64_t gpus_per_node;  /* of the job, whose groups share the node's NICs */
     double nics_per_gpu;
+    bool alternates;         /* optical switches give the GPU one fabric at a time */
+    double outage_s;         /* of one such switching */
     fc_fabric_path scale_up; /* members: the group's ranks in its fullest scale-up domain */
     fc_fabric_path network;  /* members: the scale-up domains that the group spans */
     const fc_gpu_spec *gpu;

@@ -97,7 +97,8 @@ static const fc_column columns[] = {
      .help = "The algorithm that runs: the one asked for, auto's choice, or the fall-back when "
              "switches have no tree left."},
     {"protocol", FIELD(time.protocol), .flags = FC_COLUMN_DEFAULT, .choices = fc_protocol_names,
-     .label = "Protocol", .help = "The library's wire format."},
+     .label = "Protocol",
+     .help = "The library's wire format; auto where the kernel chooses one for each peer."},
     {"time_s", FIELD(time.time_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT | FC_COLUMN_HEADLINE,
      .label = "Time", .help = "One operation, as nccl-tests times it."},
     {"algbw_bytes_per_s", FIELD(algbw_bytes_per_s), FC_UNIT_BYTES_PER_S, FC_COLUMN_DEFAULT,

@@ -35,7 +35,7 @@ static fc_cell name_of(fc_op op, fc_algorithm algorithm, fc_protocol protocol,
     if (op == FC_OP_ALLTOALL && algorithm == FC_ALGORITHM_HIERARCHICAL) {
         return fc_doc_format(document, "%s (PXN)", name);
     }
-    return protocol == FC_PROTOCOL_SIMPLE
+    return protocol == FC_PROTOCOL_SIMPLE || protocol == FC_PROTOCOL_AUTO
                ? fc_text(name)
                : fc_doc_format(document, "%s (%s)", name, fc_protocol_names[protocol]);
 }

@@ -18,7 +18,7 @@ static void plan_chain(const fc_call *call, fc_schedule *chain) {
 
 /* Each pass has n - 1 steps of S / n, of which N - 1 cross the network. Across domains, one hop in
  * m leaves by a NIC and spares the scale-up ports; but every step passes through those hops, whose
- * proxy threads handle one step at a time. */
+ * proxy threads serve in turn the channels that its size brings into use. */
 static void plan_loop(const fc_call *call, fc_schedule *ring) {
     const double ranks = (double)call->path->ranks;
     const double domains = call->network.members;
@@ -34,7 +34,9 @@ static void plan_loop(const fc_call *call, fc_schedule *ring) {
     if (domains == 1) {
         return;
     }
-    ring->paced_hops = call->passes * (ranks - 1) * call->library->ring_pace;
+    const double channels_in_use =
+        call->part_bytes / (call->part_bytes + call->library->ring_pace_bytes);
+    ring->paced_hops = call->passes * (ranks - 1) * call->library->ring_pace * channels_in_use;
     if (call->library->ring_bytes_per_s > 0) {
         fc_load_hold(&ring->scale_up, sent_bytes / call->library->ring_bytes_per_s,
                      FC_LIMIT_CHANNELS);

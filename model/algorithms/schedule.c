@@ -15,16 +15,13 @@ typedef struct {
 /* The hops' time under LL, and the handling of slices and peers, which no protocol changes. */
 typedef struct {
     double hops_s, handling_s;
-    double network_slice_s; /* of one hop */
-} delay;
 
-static inline double slice_s(const fc_transport_spec *transport, double step_bytes) {
-    return transport->slice_s * fc_min(step_bytes / transport->slice_bytes, 1);
-}
+} delay;
 
 static inline double handling_s(const fc_transport_spec *transport, const fc_load *load,
                                 double step_bytes) {
-    return load->hops * slice_s(transport, step_bytes) + load->peers * transport->peer_overhead_s;
+    return load->hops * transport->slice_s * fc_min(step_bytes / transport->slice_bytes, 1) +
+           load->peers * transport->peer_overhead_s;
 }
 
 /* The shares are the protocol's rate on each fabric over Simple's. */
@@ -37,8 +34,7 @@ static inline attempt attempt_of(const fc_schedule *schedule, delay waits, fc_pr
         schedule->style & FC_STYLE_IN_TURN ? scale_up_s + network_s : fc_max(scale_up_s, network_s);
     const double hops_s = waits.hops_s * cost.hop_factor + waits.handling_s;
     const double hidden_s = schedule->overlap * fc_min(hops_s, transfer_s);
-    const double paced_s =
-        schedule->paced_hops * (schedule->network.hop_s * cost.hop_factor + waits.network_slice_s);
+    const double paced_s = schedule->paced_hops * schedule->network.hop_s * cost.hop_factor;
     return (attempt){protocol, cost.start_s + fc_max(hops_s + transfer_s - hidden_s, paced_s),
                      transfer_s};
 }
@@ -49,12 +45,10 @@ static inline attempt best_attempt(const fc_call *call, const fc_schedule *sched
     const fc_transport_spec *near = call->path->scale_up.transport;
     const fc_transport_spec *far = call->path->network.transport;
     const fc_protocol_cost flat = {.hop_factor = 1};
-    const delay waits = {hops_s,
-                         handling_s(near, &schedule->scale_up, schedule->step_bytes) +
-                             handling_s(far, &schedule->network, schedule->step_bytes),
-                         slice_s(far, schedule->step_bytes)};
+    const delay waits = {hops_s, handling_s(near, &schedule->scale_up, schedule->step_bytes) +
+                                     handling_s(far, &schedule->network, schedule->step_bytes)};
     if (schedule->style & FC_STYLE_FLAT) {
-        return attempt_of(schedule, waits, FC_PROTOCOL_SIMPLE, flat, 1, 1);
+        return attempt_of(schedule, waits, FC_PROTOCOL_AUTO, flat, 1, 1);
     }
     const attempt simple = attempt_of(schedule, waits, FC_PROTOCOL_SIMPLE, library->simple, 1, 1);
     if (!(schedule->style & FC_STYLE_PROTOCOLS) || library->protocol == FC_PROTOCOL_SIMPLE) {

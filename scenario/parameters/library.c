@@ -44,6 +44,9 @@ static const fc_parameter rows[] = {
     {"ring_pace", FIELD(ring_pace), FC_UNIT_FRACTION, 0, 1, "0.7", .standing = FC_ASSUMED,
      .help = "The least time for each step of a ring that crosses the network, as a share of a "
              "network hop."},
+    {"ring_pace_size", FIELD(ring_pace_bytes), FC_UNIT_BYTES, 1, 1e12, "2 KiB",
+     .standing = FC_ASSUMED,
+     .help = "The size of a step that uses half the ring's channels, and so pays half that pace."},
     {"ring_rate", FIELD(ring_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "unlimited", "unlimited",
      .help = "Top bus bandwidth of the channels of a ring that crosses the network."},
     {"max_rails", FIELD(max_rails), FC_UNIT_NONE, 8, 65536, "16", .standing = FC_ASSUMED,

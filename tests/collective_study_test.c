@@ -1,0 +1,109 @@
+/* `fabricast collective` as a user runs it, and its accuracy on the published measurements. */
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+
+#include "tests/support/shell.h"
+
+#define COLLECTIVE "fabricast collective --set cluster.gpu=h100 --set cluster.gpus=1024 "
+
+TEST(a_sweep_gives_one_row_for_each_case) {
+    const char *csv =
+        shell_ok(COLLECTIVE "--set collective.op=allreduce --sweep collective.size=1KiB..8GiB:x2 "
+                            "--sweep network.sharp=off,on --format csv");
+    assert_int_equal(csv_row_count(csv), 48);
+    assert_string_equal(csv_text(csv, 0, "algorithm"), "tree");
+    assert_string_equal(csv_text(csv, 1, "algorithm"), "sharp-llt");
+    assert_contains(csv_text(csv, 1, "basis"), "unmeasured");
+    assert_near(csv_number(csv, 47, "busbw_bytes_per_s") * csv_number(csv, 47, "time_s"),
+                8589934592.0 * 2 * 1023 / 1024, 1e-4);
+}
+
+TEST(the_default_output_compares_algorithms_and_gives_crossovers) {
+    const char *text = shell_ok(COLLECTIVE "--set network.sharp=on --explain");
+    static const char *const parts[] = {
+        "80% range",         "halving-doubling",     "nvls-sharp",
+        "What auto chooses", "Streaming takes over", "specifications",
+        "Pipeline fill"};
+    for (size_t i = 0; i < FC_COUNT_OF(parts); i++) {
+        assert_contains(text, parts[i]);
+    }
+}
+
+TEST(every_operation_is_described_and_explained) {
+    static const char *const ops[] = {"allgather", "reducescatter", "alltoall",
+                                      "broadcast", "reduce",        "barrier",
+                                      "sendrecv",  "dispatch",      "combine"};
+    for (size_t i = 0; i < FC_COUNT_OF(ops); i++) {
+        assert_contains(shell_ok(COLLECTIVE
+                                 "--set model.preset=deepseek-v3 --set collective.op=%s --explain",
+                                 ops[i]),
+                        ops[i]);
+    }
+}
+
+TEST(a_link_without_measurements_says_so) {
+    assert_contains(shell_ok("fabricast collective --set scale_up.link=ualink-200g"),
+                    "No public sweep");
+    assert_contains(shell_ok("fabricast collective --set scale_up.link=oisa-1.0 --format csv"),
+                    "unmeasured");
+}
+
+TEST(the_range_holds_the_forecast) {
+    const char *csv = shell_ok(COLLECTIVE "--format csv --columns time_p10_s,time_s,time_p90_s");
+    assert_true(csv_number(csv, 0, "time_p10_s") < csv_number(csv, 0, "time_s"));
+    assert_true(csv_number(csv, 0, "time_p90_s") > csv_number(csv, 0, "time_s"));
+}
+
+TEST(a_setting_that_cannot_apply_is_refused_or_noted) {
+    assert_contains(shell_refused(COLLECTIVE "--set collective.op=dispatch"), "model.preset");
+    assert_contains(shell_refused(COLLECTIVE "--set collective.tokens=128"), "collective.size");
+    assert_contains(shell_refused(COLLECTIVE "--set model.preset=deepseek-v3 --set "
+                                             "collective.op=combine --set collective.size=1MiB"),
+                    "collective.tokens");
+    assert_contains(shell_refused(COLLECTIVE "--set collective.algorithm=per-rank"),
+                    "allowed: auto, ring");
+    assert_contains(
+        shell_refused(COLLECTIVE "--set scale_up.link=pcie5 --set collective.protocol=ll128"),
+        "scale_up.ll128");
+    assert_contains(shell_ok(COLLECTIVE "--set collective.op=barrier --set collective.size=1MiB"),
+                    "collective.size has no effect");
+}
+
+/* A quantile of the absolute errors, in percent, over the rows of a table that pass an awk test. */
+static double error_quantile(const char *table, const char *condition, double probability) {
+    enum { MOST_ROWS = 4096 };
+    static double errors[MOST_ROWS];
+    const char *csv =
+        shell_ok("awk -F, 'NR == 1 || %s' '%s' > $SCRATCH/rows.csv && "
+                 "fabricast validate $SCRATCH/rows.csv --format csv --columns error_pct",
+                 condition, shared_path(table));
+    const size_t count = csv_row_count(csv);
+    assert_in_range(count, 1, MOST_ROWS);
+    for (size_t i = 0; i < count; i++) {
+        errors[i] = fabs(csv_number(csv, i, "error_pct"));
+    }
+    gsl_sort(errors, 1, count);
+    return gsl_stats_quantile_from_sorted_data(errors, 1, count, probability);
+}
+
+TEST(the_shipped_constants_meet_their_accuracy_targets) {
+    static const char table[] = "measured/collectives.csv";
+    assert_between(error_quantile(table, "1", 0.5), 0.1, 10);
+    assert_between(error_quantile(table, "$14 >= 2^27", 0.5), 0.1, 4.5);
+    assert_between(error_quantile(table, "$14 >= 2^27", 0.9), 0.1, 20);
+    assert_between(error_quantile(table, "$11 == \"on\"", 0.5), 0.1, 8);
+    assert_between(error_quantile("measured/moe.csv", "1", 0.5), 0.1, 12);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sweep_gives_one_row_for_each_case),
+        cmocka_unit_test(the_default_output_compares_algorithms_and_gives_crossovers),
+        cmocka_unit_test(every_operation_is_described_and_explained),
+        cmocka_unit_test(a_link_without_measurements_says_so),
+        cmocka_unit_test(the_range_holds_the_forecast),
+        cmocka_unit_test(a_setting_that_cannot_apply_is_refused_or_noted),
+        cmocka_unit_test(the_shipped_constants_meet_their_accuracy_targets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
