@@ -148,7 +148,15 @@ TEST(what_the_user_fixed_stays_fixed) {
     assert_between((double)plan_for(JOB, "goal.deadline=10d training.seq_len=4096 "
                                          "training.batch_tokens=4096000")
                        ->train.global_batch,
-                   500, 1000);
+                   707, 1414);
+}
+
+TEST(train_on_auto_finds_no_smaller_cluster) {
+    const int64_t planned = plan_for(JOB, "goal.deadline=2d")->train.gpus;
+    for (int64_t gpus = planned - 8; gpus >= planned - 80; gpus -= 8) {
+        assert_true(
+            study_number(&fc_train_study, "days", JOB " cluster.gpus=%lld", (long long)gpus) > 2);
+    }
 }
 
 TEST(long_sequences_are_split) {
@@ -229,6 +237,7 @@ int main(void) {
         cmocka_unit_test(an_expert_search_matches_brute_force),
         cmocka_unit_test(a_search_over_many_blocks_matches_brute_force),
         cmocka_unit_test(what_the_user_fixed_stays_fixed),
+        cmocka_unit_test(train_on_auto_finds_no_smaller_cluster),
         cmocka_unit_test(long_sequences_are_split),
         cmocka_unit_test(a_packed_rack_pays_for_its_idle_gpus),
         cmocka_unit_test(hardware_without_a_price_is_not_ranked_by_cost),

@@ -27,7 +27,7 @@ static const fc_parameter rows[] = {
      .help = "Fewest sequences in a step; auto is half of max_batch. Setting "
              "training.global_batch fixes the batch instead."},
     {"max_batch", GOAL(max_batch), FC_UNIT_COUNT, 1, MAX_BATCH, "auto", "auto",
-     .help = "Most sequences in a step; auto holds training.batch_tokens."},
+     .help = "Most sequences in a step; auto holds 1.41 times training.batch_tokens."},
     {"candidate_gpus", CANDIDATES(FC_CHOICE_GPU),
      .help = "Values of cluster.gpu to choose from, as in h100,b200,gb200."},
     {"candidate_scale_up_links", CANDIDATES(FC_CHOICE_SCALE_UP),

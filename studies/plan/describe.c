@@ -23,12 +23,13 @@ static void say_recommendation(const fc_case *input, const fc_plan *plan, fc_doc
                        fc_show(plan->cost_usd, FC_UNIT_USD).text,
                        goal->cost_basis == FC_COST_PURCHASE ? "buy" : "own");
     }
-    FC_DOC_SAY(document, "%s is %s x %s. It trains on %s tokens in %s, %s and draws %s.", lead,
-               fc_show((double)plan->costs.paid_gpus, FC_UNIT_COUNT).text,
-               fc_preset_of(plan->design.gpu)->title,
+    FC_DOC_SAY(document, "%s is %s x %s, which %s and draws %s. %s trains on %s tokens in %s.",
+               lead, fc_show((double)plan->costs.paid_gpus, FC_UNIT_COUNT).text,
+               fc_preset_of(plan->design.gpu)->title, is_priced ? price : "has no price",
+               fc_show(plan->costs.facility_watts, FC_UNIT_WATTS).text,
+               fc_model_title(&input->scenario.model),
                fc_show(input->scenario.training.tokens, FC_UNIT_LARGE_COUNT).text,
-               fc_show(plan->train.days, FC_UNIT_DAYS).text, is_priced ? price : "has no price",
-               fc_show(plan->costs.facility_watts, FC_UNIT_WATTS).text);
+               fc_show(plan->train.days, FC_UNIT_DAYS).text);
 }
 
 static void say_confidence(const fc_case *input, const fc_plan_result *result,
@@ -41,12 +42,12 @@ static void say_confidence(const fc_case *input, const fc_plan_result *result,
     const fc_shown chance = fc_show(plan->chance, FC_UNIT_FRACTION);
     const fc_shown wanted = fc_show(input->scenario.goal.confidence, FC_UNIT_FRACTION);
     if (!result->has_confident) {
-        FC_DOC_SAY(document, "Its chance of meeting the deadline is %s, and no size reaches %s.",
+        FC_DOC_SAY(document, "The chance of meeting the deadline is %s, and no size reaches %s.",
                    chance.text, wanted.text);
         return;
     }
     if (confident->role == FC_ROLE_RECOMMENDED) {
-        FC_DOC_SAY(document, "Its chance of meeting the deadline is %s.", chance.text);
+        FC_DOC_SAY(document, "The chance of meeting the deadline is %s.", chance.text);
         return;
     }
     const fc_limits limits = fc_limits_of(&input->scenario);
@@ -55,7 +56,7 @@ static void say_confidence(const fc_case *input, const fc_plan_result *result,
     const bool is_priced = !fc_is_absent(confident->cost_usd);
     FC_DOC_SAY(
         document,
-        "Its chance of meeting the deadline is %s. For %s, buy %s GPUs%s%s, which should "
+        "The chance of meeting the deadline is %s. For %s, buy %s GPUs%s%s, which should "
         "take %s%s%s.",
         chance.text, wanted.text, fc_show((double)confident->costs.paid_gpus, FC_UNIT_COUNT).text,
         is_priced ? " at " : "", is_priced ? fc_show(confident->cost_usd, FC_UNIT_USD).text : "",

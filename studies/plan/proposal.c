@@ -78,8 +78,9 @@ fc_batch_range fc_batch_range_of(const fc_scenario *scenario) {
     if (training->global_batch != FC_AUTO) {
         return (fc_batch_range){training->global_batch, training->global_batch};
     }
+    /* By default the same band as the automatic batch of `train`. */
     const double usual =
-        fc_clamp(training->batch_tokens / (double)training->seq_len, 1, FC_MOST_BATCH);
+        fc_clamp(M_SQRT2 * training->batch_tokens / (double)training->seq_len, 1, FC_MOST_BATCH);
     const int64_t most = goal->max_batch != FC_AUTO ? goal->max_batch
                                                     : fc_max_count((int64_t)usual, goal->min_batch);
     return (fc_batch_range){goal->min_batch != FC_AUTO ? goal->min_batch : (most + 1) / 2, most};
