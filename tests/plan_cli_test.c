@@ -100,11 +100,17 @@ TEST(the_answer_names_each_default_price_still_in_use) {
 TEST(the_answer_has_every_section) {
     const char *text =
         shell_ok(PLAN CHOICES "--set goal.deadline=10d --set cluster.gpu=h100 --explain");
-    static const char *const parts[] = {"cheapest cluster",  "chance of meeting",
-                                        "Parts list",        "Purchase price",
-                                        "Cost of ownership", "job's share",
-                                        "Renting",           "Why it lost",
-                                        "Cost against time", "goal.candidate_gpus was not searched",
+    static const char *const parts[] = {"cheapest cluster",
+                                        "chance of meeting",
+                                        "Parts list",
+                                        "expected: GPUs",
+                                        "Purchase price",
+                                        "Cost of ownership",
+                                        "job's share",
+                                        "Renting",
+                                        "Why it lost",
+                                        "Cost against time",
+                                        "goal.candidate_gpus was not searched",
                                         "facility power"};
     for (size_t i = 0; i < FC_COUNT_OF(parts); i++) {
         assert_contains(text, parts[i]);

@@ -7,18 +7,6 @@
 /* Past this many failures for each checkpoint the job never ends; the cap keeps results finite. */
 static const double hopeless_failures = 50;
 
-const char *fc_failure_cause_label(fc_failure_cause cause) {
-    static const char *const labels[FC_FAILURE_CAUSES] = {
-        [FC_FAILURE_GPU] = "GPUs",
-        [FC_FAILURE_HOST] = "Hosts",
-        [FC_FAILURE_SOFTWARE] = "Software",
-        [FC_FAILURE_NIC] = "NICs",
-        [FC_FAILURE_CABLE] = "Cables and optics",
-        [FC_FAILURE_SWITCH] = "Switches",
-    };
-    return labels[cause];
-}
-
 /* The copper of a scale-up fabric is left to the GPUs' rate, which was measured with NVLink's. */
 static double add_failure_rates(const fc_reliability_spec *spec, const fc_system *system,
                                 const fc_costs *costs, double *failures_per_s) {

@@ -40,7 +40,4 @@ typedef struct {
 void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
                              const fc_costs *costs, double parameters, fc_job_goodput *goodput);
 
-/* For people: "GPUs", "Cables and optics", ... */
-const char *fc_failure_cause_label(fc_failure_cause cause);
-
 #endif

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "workloads/step/counts.h"
+
 /* A multiply-add is two operations, and the backward pass takes twice the forward one. */
 static const double flops_per_weight = 2;
 static const double passes = 3;
@@ -11,11 +13,6 @@ enum { PLAIN_MLP_WIDTH = 4 };
 
 static int64_t or_else(int64_t value, int64_t automatic) {
     return value != FC_AUTO ? value : automatic;
-}
-
-/* Shapes fit in 32 bits, where division is several times as fast. */
-static bool divides(int64_t divisor, int64_t dividend) {
-    return (uint32_t)dividend % (uint32_t)divisor == 0;
 }
 
 static fc_status check_given(const fc_model_spec *shape, fc_error *error) {
@@ -52,7 +49,7 @@ static fc_status check_at_most(int64_t value, const char *name, int64_t limit,
 }
 
 static fc_status check_groups(int64_t kv_heads, const char *name, int64_t heads, fc_error *error) {
-    if (kv_heads != FC_AUTO && !divides(kv_heads, heads)) {
+    if (kv_heads != FC_AUTO && !fc_divides(kv_heads, heads)) {
         return FC_REFUSE(error, "model.%s is %" PRId64 "; it must divide model.heads, %" PRId64,
                          name, kv_heads, heads);
     }
@@ -63,7 +60,7 @@ static fc_status resolve_attention(fc_model_spec *shape, fc_error *error) {
     FC_TRY(check_groups(shape->kv_heads, "kv_heads", shape->heads, error));
     FC_TRY(check_groups(shape->global_kv_heads, "global_kv_heads", shape->heads, error));
     if (shape->head_dim == FC_AUTO) {
-        if (!divides(shape->heads, shape->hidden)) {
+        if (!fc_divides(shape->heads, shape->hidden)) {
             return FC_REFUSE(error,
                              "model.heads is %" PRId64 "; it must divide model.hidden, %" PRId64
                              ", unless model.head_dim is set",

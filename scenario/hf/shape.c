@@ -258,7 +258,7 @@ fc_model_spec fc_hf_shape(fc_hf_keys *keys, const fc_hf_architecture *architectu
                   EXPERT_KEYS);
     refuse_unread(&self, has(&self, FC_HF_LATENT), "kv_lora_rank");
     const cJSON *overrides = fc_hf_find(keys, "per_layer_config");
-    if (cJSON_GetArraySize(overrides) > 0) {
+    if (overrides != NULL && overrides->child != NULL) {
         read_layer_overrides(&self, overrides);
     }
     return self.shape;

@@ -1,6 +1,7 @@
 #include "studies/plan/describe.h"
 
 #include "core/text.h"
+#include "studies/failures.h"
 #include "studies/plan/planner.h"
 
 /* A plan this close to the largest size allowed was probably held back by it. */
@@ -120,6 +121,7 @@ static void describe_cluster(const fc_case *input, const fc_plan *plan, fc_docum
                     fc_doc_format(document, "%s to %s", fc_show(train->days_p10, FC_UNIT_DAYS).text,
                                   fc_show(train->days_p90, FC_UNIT_DAYS).text));
     }
+    fc_failures_describe(&train->failures, train->days, document);
     fc_doc_fact(document, "Basis", fc_text(train->basis));
 }
 
