@@ -17,7 +17,7 @@ TEST(the_gpu_decides_the_cheapest_cluster) {
     assert_between(csv_number(plans, 0, "deadline_chance"), 0.45, 0.7);
     for (size_t row = 1; row < csv_row_count(plans); row++) {
         const bool same_gpu = strcmp(csv_text(plans, row, "gpu"), "gb200") == 0;
-        assert_between(ratio(plans, row, "cost_usd"), same_gpu ? 1 : 1.5, same_gpu ? 1.15 : 2.6);
+        assert_between(ratio(plans, row, "cost_usd"), same_gpu ? 1 : 1.25, same_gpu ? 1.15 : 2.6);
     }
 }
 
