@@ -53,6 +53,7 @@ static const struct {
     {FC_HAS_STREAMING,
      "this network.switch_reduction has no streaming trees, which came with sharp-v2"},
     {FC_HAS_SIMPLE, "it needs collective.protocol=simple or auto"},
+    {FC_HAS_PIPELINE, "it needs both fabrics at once and optical-alternating gives one at a time"},
 };
 
 double fc_busbw_factor(fc_op op, int64_t ranks) {
@@ -96,6 +97,7 @@ static inline unsigned features_of(const fc_group_path *path, fc_op op) {
     return (one_domain ? FC_HAS_ONE_DOMAIN : FC_HAS_DOMAINS) |
            (path->scale_up.members > 1 ? FC_HAS_NEIGHBOURS : FC_HAS_LONE_RANKS) |
            feature_if(op == FC_OP_SENDRECV || fc_path_joins_all(path), FC_HAS_ROUTES) |
+           (fc_path_takes_turns(path) ? FC_HAS_TURNS : FC_HAS_PIPELINE) |
            feature_if(path->library->pxn, FC_HAS_PXN) |
            feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
                       FC_HAS_SIMPLE) |
@@ -108,13 +110,14 @@ static bool answers_to(const fc_algorithm_descriptor *descriptor, fc_op op, fc_a
            (name == descriptor->algorithm || (also_meant[name] >> descriptor->algorithm & 1));
 }
 
-/* Whether the name `asked` covers this descriptor for the operation. */
+/* Whether the name `asked` covers this descriptor for the operation. No stock library drives
+ * alternating fabrics, so there `auto` may take anything. */
 static inline bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_group_path *path,
                             fc_op op, fc_algorithm asked, unsigned features) {
     if (asked != FC_ALGORITHM_AUTO) {
         return answers_to(descriptor, op, asked);
     }
-    if (path->library->offer == FC_OFFER_ALL) {
+    if (path->library->offer == FC_OFFER_ALL || (features & FC_HAS_TURNS)) {
         return descriptor->ops >> op & 1;
     }
     return (descriptor->offered_ops >> op & 1) && (descriptor->offered_if & ~features) == 0;
@@ -136,7 +139,7 @@ static bool compete(const fc_call *call, fc_algorithm asked, unsigned features,
             continue;
         }
         fc_schedule schedule;
-        fc_schedule_begin(&schedule, descriptor->style);
+        fc_schedule_begin(call, &schedule, descriptor->style);
         descriptor->plan(call, &schedule);
         fc_schedule_compete(call, &schedule, descriptor->algorithm, best);
     }

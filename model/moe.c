@@ -115,10 +115,10 @@ static void plan(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copi
     inner->transfer_s = kernel_bytes *
                         fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s) /
                         kernel_efficiency(call, algorithm);
-    exchange->start_s = kernels->start_s + (fans_out ? kernels->layout_s : 0);
+    exchange->start_s += kernels->start_s + (fans_out ? kernels->layout_s : 0);
     if (call->network.members > 1) {
         outer->transfer_s = outer->bytes * network_s_per_byte(call, fans_out);
-        if (fans_out) {
+        if (fans_out && !call->takes_turns) {
             couple_stages(inner, outer);
         }
     }
@@ -142,7 +142,7 @@ fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exch
         if ((asked == FC_ALGORITHM_AUTO || asked == algorithm) &&
             (algorithm == FC_ALGORITHM_HIERARCHICAL || fc_path_joins_all(path))) {
             fc_schedule schedule;
-            fc_schedule_begin(&schedule, FC_STYLE_FLAT);
+            fc_schedule_begin(&call, &schedule, FC_STYLE_FLAT);
             plan(&call, algorithm, copies_of(path, exchange->op, algorithm, &places), &schedule);
             fc_schedule_compete(&call, &schedule, algorithm, time);
         }

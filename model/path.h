@@ -46,6 +46,11 @@ static inline bool fc_path_joins_all(const fc_group_path *path) {
            path->network.cross_rail_bytes_per_s > 0;
 }
 
+/* Whether the group needs both fabrics and can have only one at a time. */
+static inline bool fc_path_takes_turns(const fc_group_path *path) {
+    return path->alternates && path->scale_up.members > 1 && path->network.members > 1;
+}
+
 static inline bool fc_path_has_ll128(const fc_group_path *path) {
     return path->scale_up.transport->has_ll128 &&
            (path->network.members == 1 || path->network.transport->has_ll128);

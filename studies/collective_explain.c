@@ -46,9 +46,9 @@ static void explain_amount(const fc_collective_job *job, fc_algorithm algorithm,
                 copies.scale_up, copies.network, exchange->imbalance);
 }
 
-void fc_collective_explain(const fc_case *input, const void *memory, fc_document *document) {
-    const fc_collective_result *result = memory;
-    const fc_collective_time *time = &result->time;
+void fc_collective_explain(const fc_case *input, const void *result, fc_document *document) {
+    const fc_collective_result *answer = result;
+    const fc_collective_time *time = &answer->time;
     fc_collective_job job;
     if (fc_collective_job_of(input, &job, NULL) != FC_OK || job.path.ranks == 1) {
         return;
@@ -75,7 +75,7 @@ void fc_collective_explain(const fc_case *input, const void *memory, fc_document
                 "latency + transfer + pipeline fill");
     if (job.size_bytes > 0) {
         fc_doc_term(document, "Bus bandwidth",
-                    fc_number(result->busbw_bytes_per_s, FC_UNIT_BYTES_PER_S), "S / time x %.4g",
+                    fc_number(answer->busbw_bytes_per_s, FC_UNIT_BYTES_PER_S), "S / time x %.4g",
                     fc_busbw_factor(job.op, path->ranks));
     }
 }

@@ -20,7 +20,8 @@ static const char *const hardware[] = {
     "cluster.gpu=h100 scale_up.link=pcie5",
     "cluster.gpu=h100 network.topology=fat-tree network.oversubscription=4",
     "cluster.gpu=h100 cluster.gpus_per_node=1",
-    "cluster.gpu=h100 network.topology=torus"};
+    "cluster.gpu=h100 network.topology=torus",
+    "cluster.gpu=h100 network.topology=optical-alternating"};
 static const char *const libraries[] = {"",
                                         "",
                                         "collective.offer=all",

@@ -77,6 +77,19 @@ TEST(hierarchical_stages_add_up) {
                 14e-6 + 30e-6 + 1.75 / 400 + 0.1875 / 50, exact);
 }
 
+TEST(alternating_fabrics_work_in_turn_and_pay_two_switchings) {
+    ideal_path ideal;
+    ideal_path_open(&ideal, 8, 4);
+    ideal.path.alternates = true;
+    ideal.path.outage_s = 1e-3;
+    assert_near(run(&ideal, FC_OP_ALLTOALL, FC_ALGORITHM_AUTO, 32 * gigabyte).time_s,
+                2e-3 + 6e-6 + 7.0 / 400 + 24.0 / 50, exact);
+    fc_collective_time time;
+    assert_int_equal(
+        fc_collective_evaluate(&ideal.path, FC_OP_ALLREDUCE, FC_ALGORITHM_RING, 1, &time, NULL),
+        FC_BAD_INPUT);
+}
+
 TEST(a_full_mesh_is_used_at_once_by_direct_and_one_link_at_a_time_by_a_send) {
     ideal_path ideal;
     ideal_path_open(&ideal, 8, 1);
@@ -216,6 +229,7 @@ int main(void) {
         cmocka_unit_test(nvls_gains_at_most_1_56_on_eight_ranks),
         cmocka_unit_test(logarithmic_algorithms_take_logarithmic_hops),
         cmocka_unit_test(hierarchical_stages_add_up),
+        cmocka_unit_test(alternating_fabrics_work_in_turn_and_pay_two_switchings),
         cmocka_unit_test(a_full_mesh_is_used_at_once_by_direct_and_one_link_at_a_time_by_a_send),
         cmocka_unit_test(pxn_keeps_an_all_to_all_on_its_rails),
         cmocka_unit_test(protocols_pay_for_their_flags),

@@ -42,6 +42,8 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->part_bytes = bytes / (double)path->ranks;
     call->rail_bytes = bytes;
     call->passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1;
+    call->takes_turns = fc_path_takes_turns(path);
+    call->switching_s = call->takes_turns ? 2 * path->outage_s : 0;
     prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, &call->scale_up);
     prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
     if (path->network.members > 1) {

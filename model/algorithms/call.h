@@ -24,6 +24,8 @@ typedef struct {
     double part_bytes; /* S / n */
     double rail_bytes; /* S shared over the NICs that the library drives in one domain */
     double passes;     /* 2 if the result also returns to every rank, as in AllReduce; else 1 */
+    bool takes_turns;
+    double switching_s; /* to the other fabric and back, if it takes turns */
     fc_leg scale_up, network;
 } fc_call;
 

@@ -10,7 +10,7 @@ static void plan(const fc_call *call, fc_schedule *stages) {
     load_ring(call, &call->scale_up, call->size_bytes, &stages->scale_up);
     load_ring(call, &call->network, call->part_bytes * call->network.members, &stages->network);
     stages->scale_up.transfer_s += fc_local_copy_s(call) * call->network.members;
-    stages->start_s = call->passes * call->library->launch_s; /* of the later stages */
+    stages->start_s += call->passes * call->library->launch_s; /* of the later stages */
     stages->step_bytes = call->part_bytes;
     stages->overlap = call->library->ring_overlap;
 }
@@ -19,6 +19,7 @@ const fc_algorithm_descriptor fc_hierarchical_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS,
+
     .style = FC_STYLE_PROTOCOLS | FC_STYLE_IN_TURN,
     .formula = "a ring of m on S, then a ring of N on S / m, in each pass",
     .plan = plan};

@@ -28,7 +28,7 @@ void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
     fc_load_far(outer, &call->network, 1, fc_far_peers(call) * call->part_bytes);
     outer->peers = messages;
     outer->transfer_s = outer->bytes * network_s_per_byte;
-    exchange->start_s = rendezvous_s(call, call->part_bytes);
+    exchange->start_s += rendezvous_s(call, call->part_bytes);
 }
 
 /* Across the network one peer's channels have a top rate, which the library lifts when there is
@@ -38,7 +38,7 @@ static void plan_send(const fc_call *call, fc_schedule *shift) {
     const double bytes = call->size_bytes;
     fc_load_near(&shift->scale_up, &call->scale_up, 1, bytes);
     fc_load_near(&shift->network, &call->network, 1, bytes);
-    shift->start_s = rendezvous_s(call, bytes);
+    shift->start_s += rendezvous_s(call, bytes);
     if (call->scale_up.path->is_full_mesh) {
         shift->scale_up.transfer_s *= call->scale_up.members - 1; /* one link of them all */
     }

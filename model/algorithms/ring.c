@@ -54,6 +54,7 @@ static void plan(const fc_call *call, fc_schedule *schedule) {
 const fc_algorithm_descriptor fc_ring_algorithm = {
     .algorithm = FC_ALGORITHM_RING,
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
+    .needs = FC_HAS_PIPELINE,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .style = FC_STYLE_PROTOCOLS,
     .formula = "n - 1 hops and (n - 1) / n x S in each pass, the bytes shared over the rails",

@@ -27,10 +27,11 @@ typedef struct {
     unsigned style;
 } fc_schedule;
 
-/* An algorithm then fills in both loads, and whatever else it needs. */
-static inline void fc_schedule_begin(fc_schedule *schedule, unsigned style) {
-    schedule->start_s = schedule->step_bytes = schedule->overlap = schedule->paced_hops = 0;
-    schedule->style = style;
+/* An algorithm then fills in both loads, and whatever else it needs; it adds to the start. */
+static inline void fc_schedule_begin(const fc_call *call, fc_schedule *schedule, unsigned style) {
+    schedule->start_s = call->switching_s;
+    schedule->step_bytes = schedule->overlap = schedule->paced_hops = 0;
+    schedule->style = call->takes_turns ? style | FC_STYLE_IN_TURN : style;
 }
 
 /* Prices the schedule under its best protocol, and replaces `best` if that is faster. */

@@ -20,7 +20,7 @@ static void plan(const fc_call *call, fc_schedule *tree) {
     fc_load_hold(&tree->network,
                  call->rail_bytes * round_trip_s / (engine->llt_outstanding * payload_bytes),
                  FC_LIMIT_SWITCH);
-    tree->start_s = round_trip_s - call->network.path->latency_s;
+    tree->start_s += round_trip_s - call->network.path->latency_s;
     if (call->op == FC_OP_BARRIER) {
         tree->style |= FC_STYLE_FLAT;
     }

@@ -23,7 +23,7 @@ static void plan(const fc_call *call, fc_schedule *tree) {
     fc_tree_network_load(call, library->tree_network_efficiency, &tree->network);
     tree->step_bytes = call->size_bytes;
     if (call->network.members > 1) {
-        tree->start_s = tree->scale_up.hops * library->tree_relay_s;
+        tree->start_s += tree->scale_up.hops * library->tree_relay_s;
     }
 }
 
