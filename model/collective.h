@@ -54,7 +54,7 @@ typedef enum {
     FC_LIMIT_SCALE_UP,
     FC_LIMIT_NETWORK,
     FC_LIMIT_CHANNELS, /* the library's copy kernels */
-    FC_LIMIT_SWITCH,   /* the reduction engine */
+    FC_LIMIT_SWITCH,   /* the reduction engine's payloads or credits */
     FC_LIMIT_HOST      /* copies through host memory */
 } fc_limit;
 

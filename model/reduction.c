@@ -70,13 +70,3 @@ bool fc_reduction_has_free_tree(const fc_reduction_spec *spec) {
 bool fc_reduction_gathers(const fc_reduction_spec *spec) {
     return engines[spec->engine].gathers;
 }
-
-/* time = bytes x max(pace x (1 + header / chunk) x (1 + loss x log2 members), round trip / window)
- * A chunk leaves a switch only when the slowest child's copy is in, hence the loss with fan-in. */
-double fc_reduction_stream_s(const fc_reduction_spec *spec, double bytes, double s_per_byte,
-                             int64_t members, double round_trip_s) {
-    const double framing = 1 + spec->header_bytes / spec->chunk_bytes;
-    const double waiting = 1 + spec->fan_in_loss * (double)fc_ceil_log2(members);
-    const double credit_s_per_byte = spec->window_bytes > 0 ? round_trip_s / spec->window_bytes : 0;
-    return bytes * fc_max(s_per_byte * framing * waiting, credit_s_per_byte);
-}

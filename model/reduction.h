@@ -59,9 +59,17 @@ bool fc_reduction_has_free_tree(const fc_reduction_spec *spec);
 /* Whether the engine also does AllGather and ReduceScatter. */
 bool fc_reduction_gathers(const fc_reduction_spec *spec);
 
-/* How long one GPU takes to stream `bytes` through a tree of `members`, given the pace of its link
- * and the time from a chunk's departure to its result's return. */
-double fc_reduction_stream_s(const fc_reduction_spec *spec, double bytes, double s_per_byte,
-                             int64_t members, double round_trip_s);
+/* How much longer a stream takes than its bare bytes: each chunk has a header, and leaves a switch
+ * only when the slowest child's copy is in. */
+static inline double fc_reduction_stretch(const fc_reduction_spec *spec, int64_t members) {
+    return (1 + spec->header_bytes / spec->chunk_bytes) *
+           (1 + spec->fan_in_loss * (double)fc_ceil_log2(members));
+}
+
+/* The least time that credits allow for `bytes`: one window in each round trip. */
+static inline double fc_reduction_credit_s(const fc_reduction_spec *spec, double bytes,
+                                           double round_trip_s) {
+    return spec->window_bytes > 0 ? bytes * round_trip_s / spec->window_bytes : 0;
+}
 
 #endif

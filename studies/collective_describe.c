@@ -8,7 +8,7 @@ static const char *const limit_phrases[] = {
     [FC_LIMIT_SCALE_UP] = "the scale-up links",
     [FC_LIMIT_NETWORK] = "the network",
     [FC_LIMIT_CHANNELS] = "the library's copy channels, not by a link",
-    [FC_LIMIT_SWITCH] = "the rate of reduction in the switches",
+    [FC_LIMIT_SWITCH] = "the bytes that the switches' reduction lets be in flight",
     [FC_LIMIT_HOST] = "copies through host memory"};
 
 static fc_cell seconds(double value) {
@@ -65,12 +65,12 @@ static void say_answer(const fc_case *input, const fc_collective_job *job,
     if (job->size_bytes > 0) {
         fc_doc_fact(document, "Bus bandwidth",
                     fc_number(result->busbw_bytes_per_s, FC_UNIT_BYTES_PER_S));
+        fc_doc_fact(document, "Launch and hops", seconds(time->latency_s));
+        fc_doc_fact(document, "Transfer", seconds(time->time_s - time->latency_s - time->fill_s));
+        if (time->fill_s > 0) {
+            fc_doc_fact(document, "Pipeline fill", seconds(time->fill_s));
+        }
     }
-    fc_doc_fact(document, "Launch and hops", seconds(time->latency_s));
-    if (time->fill_s > 0) {
-        fc_doc_fact(document, "Pipeline fill", seconds(time->fill_s));
-    }
-    fc_doc_fact(document, "Transfer", seconds(time->time_s - time->latency_s - time->fill_s));
     fc_doc_fact(document, "SMs held", fc_number(time->sms, FC_UNIT_COUNT));
     fc_doc_fact(document, "Basis", fc_text(result->basis));
 }
@@ -131,8 +131,10 @@ static void compare_algorithms(const fc_collective_job *job, fc_document *docume
         all_offered &= is_offered;
         FC_DOC_ROW(document, fc_doc_format(document, "%s%s", name.text, is_offered ? "" : " *"),
                    seconds(time->time_s), rate(job->size_bytes, time->time_s),
-                   rate(bus_bytes, time->time_s), bytes(time->scale_up_bytes),
-                   bytes(time->network_bytes), fc_text(fc_limit_names[time->limit]));
+                   rate(bus_bytes, time->time_s),
+                   bytes(job->size_bytes > 0 ? time->scale_up_bytes : 0),
+                   bytes(job->size_bytes > 0 ? time->network_bytes : 0),
+                   fc_text(fc_limit_names[time->limit]));
     }
     if (!all_offered) {
         FC_DOC_SAY(document, "* Not offered by NCCL or RCCL here, and unmeasured: auto takes it "
@@ -204,10 +206,10 @@ static void note_trees(const fc_fabric_path *fabric, const char *section, fc_doc
     const fc_reduction_limits limits = fc_reduction_limits_of(engine);
     FC_DOC_NOTE(document,
                 "No streaming tree is left in the %s switches, so large messages fall back to a "
-                "host algorithm. Trees in a switch: %lld, for at most %lld job(s). Wanted: %lld "
-                "each by %lld job(s).",
+                "host algorithm. Each has streaming_trees = %lld and max_tenants = %lld, against "
+                "tenants = %lld with trees_per_tenant = %lld.",
                 section, (long long)limits.streaming_trees, (long long)limits.max_tenants,
-                (long long)engine->trees_per_tenant, (long long)engine->tenants);
+                (long long)engine->tenants, (long long)engine->trees_per_tenant);
 }
 
 static void note_unread(const fc_scenario *scenario, const void *member, fc_document *document) {

@@ -72,9 +72,6 @@ void fc_nvls_domain_plan(const fc_call *call, fc_schedule *schedule);
 /* The stage between domains through a streaming tree. */
 void fc_sharp_stream_plan(const fc_call *call, fc_schedule *schedule);
 
-/* Up the network's reduction tree and down again. */
-double fc_sharp_round_trip_s(const fc_call *call);
-
 /* An all-to-all in which each rank sends `near_parts` parts inside its domain, and the parts for
  * other domains in `messages` messages. */
 void fc_exchange_plan(const fc_call *call, double near_parts, double messages,

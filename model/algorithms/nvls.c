@@ -6,13 +6,13 @@
 void fc_nvls_domain_plan(const fc_call *call, fc_schedule *schedule) {
     const fc_leg *domain = &call->scale_up;
     const fc_library_spec *library = call->library;
+    const fc_reduction_spec *engine = domain->path->reduction;
     const double bytes = call->size_bytes * (call->passes > 1 ? 2 - domain->others : 1);
     fc_load *load = &schedule->scale_up;
     fc_load_far(load, domain, call->passes, bytes);
-    fc_load_hold(load,
-                 fc_reduction_stream_s(domain->path->reduction, bytes,
-                                       domain->s_per_byte / library->nvls_efficiency,
-                                       domain->path->members, 2 * domain->path->latency_s),
+    load->transfer_s *=
+        fc_reduction_stretch(engine, domain->path->members) / library->nvls_efficiency;
+    fc_load_hold(load, fc_reduction_credit_s(engine, bytes, 2 * domain->path->latency_s),
                  FC_LIMIT_SWITCH);
     load->fill_s *= library->nvls_fill_share * domain->members;
     schedule->start_s += library->nvls_start_s;

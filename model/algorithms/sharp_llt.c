@@ -2,17 +2,13 @@
  * the sum up; the root sends the result down. With no payload it is the hardware barrier. */
 #include "model/algorithms/algorithm.h"
 
-/* The way up to the group's root switch and back is the way between its farthest members. */
-double fc_sharp_round_trip_s(const fc_call *call) {
-    const fc_fabric_path *network = call->network.path;
-    return network->latency_s + (double)network->switch_levels * network->reduction->level_s;
-}
-
-/* A request larger than the payload is cut up, and a few pieces are in flight at once. The library
- * drives the tree with its Simple protocol, except for a barrier, which has no data to fence. */
+/* A request larger than the payload is cut up, and a few pieces are in flight at once. Software
+ * posts each piece. The library drives the tree with its Simple protocol, except for a barrier,
+ * which has no data to fence. */
 static void plan(const fc_call *call, fc_schedule *tree) {
     const fc_reduction_spec *engine = call->network.path->reduction;
-    const double round_trip_s = fc_sharp_round_trip_s(call);
+    const double levels_s = (double)call->network.path->switch_levels * engine->level_s;
+    const double round_trip_s = call->network.far_hop_s + levels_s;
     const double payload_bytes = fc_reduction_limits_of(engine).llt_payload_bytes;
     fc_direct_domain_load(call, &tree->scale_up);
     fc_load_far(&tree->network, &call->network, 1, call->rail_bytes);
@@ -20,7 +16,7 @@ static void plan(const fc_call *call, fc_schedule *tree) {
     fc_load_hold(&tree->network,
                  call->rail_bytes * round_trip_s / (engine->llt_outstanding * payload_bytes),
                  FC_LIMIT_SWITCH);
-    tree->start_s += round_trip_s - call->network.path->latency_s;
+    tree->start_s += levels_s;
     if (call->op == FC_OP_BARRIER) {
         tree->style |= FC_STYLE_FLAT;
     }

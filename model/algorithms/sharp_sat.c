@@ -17,16 +17,18 @@ void fc_sharp_stream_plan(const fc_call *call, fc_schedule *schedule) {
     const double efficiency =
         gathers ? call->library->sharp_gather_efficiency : call->library->sharp_efficiency;
     const double bytes = call->rail_bytes;
-    const double round_trip_s = fc_sharp_round_trip_s(call);
+
+    /* The way up to the group's root switch and back is the way between its farthest members. */
+    const double round_trip_s = fabric->latency_s + (double)fabric->switch_levels * engine->level_s;
     const double messages = 1 + floor(bytes / message_bytes);
     const double chunk_s = fc_min(engine->chunk_bytes, bytes) * network->s_per_byte;
     schedule->start_s += messages * engine->stream_start_s +
                          (double)fabric->switch_levels * (engine->level_s + chunk_s);
     fc_load_far(&schedule->network, network, 1, bytes);
-    fc_load_hold(&schedule->network,
-                 fc_reduction_stream_s(engine, bytes, network->s_per_byte / efficiency,
-                                       gathers ? 1 : fabric->members, round_trip_s),
-                 network->limit == FC_LIMIT_HOST ? FC_LIMIT_HOST : FC_LIMIT_SWITCH);
+    schedule->network.transfer_s *=
+        fc_reduction_stretch(engine, gathers ? 1 : fabric->members) / efficiency;
+    fc_load_hold(&schedule->network, fc_reduction_credit_s(engine, bytes, round_trip_s),
+                 FC_LIMIT_SWITCH);
 }
 
 static void plan(const fc_call *call, fc_schedule *stream) {
