@@ -223,6 +223,12 @@ static void note_unread(const fc_scenario *scenario, const void *member, fc_docu
 static void note_limits(const fc_case *input, const fc_collective_job *job, fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
     const fc_hardware_spec *hardware = &scenario->hardware;
+    if (fc_path_takes_turns(&job->path)) {
+        FC_DOC_NOTE(document,
+                    "The optical switches give one fabric at a time, so the stages run in turn, "
+                    "and the latency includes two outages of %s.",
+                    fc_show(job->path.outage_s, FC_UNIT_SECONDS).text);
+    }
     note_trees(&job->path.scale_up, "scale-up", document);
     note_trees(&job->path.network, "network's", document);
     if ((job->path.scale_up.members > 1 && !hardware->scale_up.link.measured) ||

@@ -61,6 +61,10 @@ void fc_collective_explain(const fc_case *input, const void *result, fc_document
     explain_fabric("Scale-up", &path->scale_up, time->scale_up_bytes, time->scale_up_busy_s,
                    document);
     explain_fabric("Network", &path->network, time->network_bytes, time->network_busy_s, document);
+    if (fc_path_takes_turns(path)) {
+        fc_doc_term(document, "Switching", fc_number(2 * path->outage_s, FC_UNIT_SECONDS),
+                    "2 optical outages, in the start; the fabrics' transfers add up");
+    }
     fc_doc_term(document, "Latency", fc_number(time->latency_s, FC_UNIT_SECONDS),
                 "launch_time %s + start + hops x (hop x the factor of protocol %s + slice), less "
                 "what a ring hides",

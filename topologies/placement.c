@@ -47,6 +47,8 @@ void fc_system_place(const fc_system *system, fc_group group, fc_group_path *pat
         domain == system->gpus_per_node ? in_domain : ranks_within(system->gpus_per_node, group);
     path->gpus_per_node = fc_min_count(system->gpus_per_node, system->gpus);
     path->nics_per_gpu = system->nics_per_gpu;
+    path->alternates = system->alternates;
+    path->outage_s = system->alternates ? fc_optical_outage_s(&spec->optical) : 0;
     path->gpu = &spec->gpu;
     path->library = &spec->library;
     place_on(fc_system_scale_up_spec(system), &system->scale_up, in_domain, group.stride, 1,
