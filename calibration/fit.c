@@ -16,11 +16,15 @@
 /* A faint pull on x towards its start, so that it cannot run off where the logistic is flat. */
 #define TETHER 0.1
 
-enum { ROUNDS = 3, MOST_ITERATIONS = 40 };
+/* A jump must gain this share of the cost. */
+#define LEAST_JUMP_GAIN 0.1
+
+enum { ROUNDS = 3, MOST_ITERATIONS = 40, MOST_JUMPS = 4 };
 
 typedef struct {
     fc_fit_problem problem;
     fc_loss loss;
+    bool yields[FC_MAX_UNKNOWNS];
     double least_noise;
     double values[FC_MAX_UNKNOWNS];
     double anchors[FC_MAX_UNKNOWNS]; /* x at the priors */
@@ -76,6 +80,13 @@ static loss_root residual_of(const fit_state *state, size_t observation) {
     return (loss_root){sqrt(row->weight) * root.value, sqrt(row->weight) * root.slope / noise};
 }
 
+static loss_root prior_residual(const fit_state *state, size_t j) {
+    const fc_constant *unknown = &state->problem.unknowns[j];
+    const double z = log(state->values[j] / unknown->prior) / unknown->prior_log_sd;
+    const loss_root root = state->yields[j] ? soft_l1_root(z) : (loss_root){z, 1};
+    return (loss_root){root.value, root.slope / unknown->prior_log_sd};
+}
+
 /* The residuals are the observations, then the priors, then the tethers. */
 static int residuals(const gsl_vector *x, void *context, gsl_vector *out) {
     fit_state *state = context;
@@ -85,9 +96,7 @@ static int residuals(const gsl_vector *x, void *context, gsl_vector *out) {
         gsl_vector_set(out, i, residual_of(state, i).value);
     }
     for (size_t j = 0; j < x->size; j++) {
-        const fc_constant *unknown = &state->problem.unknowns[j];
-        gsl_vector_set(out, observations + j,
-                       log(state->values[j] / unknown->prior) / unknown->prior_log_sd);
+        gsl_vector_set(out, observations + j, prior_residual(state, j).value);
         gsl_vector_set(out, observations + x->size + j,
                        TETHER * (gsl_vector_get(x, j) - state->anchors[j]));
     }
@@ -103,7 +112,7 @@ static void slopes_by_log_value(fit_state *state, gsl_matrix *out) {
         gsl_vector_scale(&row.vector, residual_of(state, i).slope);
     }
     for (size_t j = 0; j < out->size2; j++) {
-        gsl_matrix_set(out, observations + j, j, 1 / state->problem.unknowns[j].prior_log_sd);
+        gsl_matrix_set(out, observations + j, j, prior_residual(state, j).slope);
     }
 }
 
@@ -136,6 +145,46 @@ static void descend(gsl_multifit_nlinear_workspace *solver) {
     }
 }
 
+static double cost_of_values(fit_state *state) {
+    fc_fit_problem_errors(&state->problem, state->values, state->errors);
+    double cost = 0;
+    for (size_t i = 0; i < state->problem.observation_count; i++) {
+        cost += pow(residual_of(state, i).value, 2);
+    }
+    for (size_t j = 0; j < state->problem.unknown_count; j++) {
+        cost += pow(prior_residual(state, j).value, 2);
+    }
+    return cost;
+}
+
+/* A time is the largest of several limits, so a constant has no slope until it becomes the limit: a
+ * link at half its rate hides behind the copy channels. This makes the one long move of a yielding
+ * constant that lowers the cost most, and tells whether there was one. */
+static bool jump(fit_state *state) {
+    static const double factors[] = {0.125, 0.25, 0.35, 0.5, 0.6, 0.7, 0.8, 1.4, 2, 4, 8};
+    double best_cost = (1 - LEAST_JUMP_GAIN) * cost_of_values(state);
+    double *best = NULL;
+    double best_value = 0;
+    for (size_t j = 0; j < state->problem.unknown_count; j++) {
+        const double held = state->values[j];
+        const bounds range = bounds_of(&state->problem.unknowns[j]);
+        for (size_t f = 0; state->yields[j] && f < FC_COUNT_OF(factors); f++) {
+            state->values[j] = fc_clamp(held * factors[f], range.low, range.high);
+            const double cost = cost_of_values(state);
+            if (cost < best_cost) {
+                best_cost = cost;
+                best = &state->values[j];
+                best_value = *best;
+            }
+        }
+        state->values[j] = held;
+    }
+    if (best != NULL) {
+        *best = best_value;
+    }
+    return best != NULL;
+}
+
 static void run_rounds(fit_state *state, const fc_fit_data *data,
                        gsl_multifit_nlinear_workspace *solver) {
     const size_t count = state->problem.unknown_count;
@@ -145,7 +194,6 @@ static void run_rounds(fit_state *state, const fc_fit_data *data,
         const fc_constant *unknown = &state->problem.unknowns[j];
         state->values[j] = unknown->value;
         state->anchors[j] = free_variable(unknown->prior, bounds_of(unknown));
-        start[j] = free_variable(unknown->value, bounds_of(unknown));
     }
     gsl_multifit_nlinear_fdf functions = {.f = residuals,
                                           .df = jacobian,
@@ -155,6 +203,11 @@ static void run_rounds(fit_state *state, const fc_fit_data *data,
     for (int round = data->starts_close ? 1 : 0; round < ROUNDS; round++) {
         state->least_noise = round == 0 ? SMOOTH_NOISE : 0;
         fc_fit_problem_choose_layouts(&state->problem, state->values);
+        for (int jumps = 0; round == 0 && jumps < MOST_JUMPS && jump(state); jumps++) {
+        }
+        for (size_t j = 0; j < count; j++) {
+            start[j] = free_variable(state->values[j], bounds_of(&state->problem.unknowns[j]));
+        }
         if (gsl_multifit_nlinear_init(&x.vector, &functions, solver) == GSL_SUCCESS) {
             descend(solver);
             gsl_vector_memcpy(&x.vector, gsl_multifit_nlinear_position(solver));
@@ -215,6 +268,9 @@ fc_status fc_fit(const fc_fit_data *data, fc_constant *constants, size_t count,
         return FC_OK;
     }
     fit_state state = {.loss = data->loss};
+    for (size_t j = 0; data->prior_yields != NULL && j < count; j++) {
+        state.yields[j] = data->prior_yields(constants[j].key);
+    }
     fc_status status = fc_fit_problem_open(data->inputs, data->rows, data->row_count, constants,
                                            count, &state.problem, error);
     if (status == FC_OK) {

@@ -18,6 +18,9 @@ typedef struct {
     const fc_weighted_row *rows;
     size_t row_count;
     fc_loss loss;
+    /* Whether this constant may be far from its prior, which then takes the soft-L1 loss; NULL for
+     * none. */
+    bool (*prior_yields)(fc_key key);
     bool
         starts_close; /* the values come from a like fit, so the first, smoother round is skipped */
 } fc_fit_data;

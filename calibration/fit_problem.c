@@ -4,7 +4,8 @@
 
 /* The error charged where trial values leave a row without a prediction: e^5 times too slow. */
 #define FAILED_ERROR 5.0
-#define SLOPE_STEP 1e-3 /* in ln(value) */
+/* In ln(value); wide enough to span the steps of a quantity held in whole credits or packets. */
+#define SLOPE_STEP 0.01
 
 /* What one unknown does to one row. */
 typedef enum {

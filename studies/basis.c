@@ -100,10 +100,36 @@ static bool is_constrained(const fc_fabric_spec *fabric) {
            fabric->link.credits.window_bytes != FC_AUTO;
 }
 
-static bool is_small_sharp(const fc_scenario *scenario) {
-    return fc_reduction_is_enabled(&scenario->hardware.network.reduction) &&
-           scenario->collective.op == FC_OP_ALLREDUCE &&
-           scenario->collective.size_bytes < SMALLEST_MEASURED_SHARP_BYTES;
+/* Switches take no part in an all-to-all or a send, and only MoE dispatch and broadcast multicast.
+ */
+static const char *unmeasured_switching(const fc_fabric_spec *fabric, bool is_network,
+                                        const fc_collective_spec *collective) {
+    const fc_reduction_spec *reduction = &fabric->reduction;
+    const fc_op op = collective->op;
+    if (reduction->multicast && (op == FC_OP_BROADCAST || op == FC_OP_DISPATCH)) {
+        return "unmeasured multicast";
+    }
+    if (!fc_reduction_is_enabled(reduction) || op == FC_OP_ALLTOALL || op == FC_OP_SENDRECV ||
+        fc_op_is_moe(op)) {
+        return NULL;
+    }
+    if (reduction->engine == FC_ENGINE_GENERIC) {
+        return "unmeasured switch reduction";
+    }
+    return is_network && collective->size_bytes < SMALLEST_MEASURED_SHARP_BYTES
+               ? "unmeasured SHARP size"
+               : NULL;
+}
+
+static bool has_measured_library(const fc_scenario *scenario) {
+    const fc_library_spec *library = &scenario->hardware.library;
+    const fc_algorithm algorithm = scenario->collective.algorithm;
+    const bool exchanges =
+        scenario->collective.op == FC_OP_ALLTOALL || fc_op_is_moe(scenario->collective.op);
+    return library->buffers == FC_BUFFERS_GPU && library->protocol == FC_PROTOCOL_AUTO &&
+           library->offer == FC_OFFER_NCCL && algorithm != FC_ALGORITHM_HALVING_DOUBLING &&
+           algorithm != FC_ALGORITHM_MULTICAST &&
+           (algorithm != FC_ALGORITHM_HIERARCHICAL || exchanges);
 }
 
 /* What no published measurement covers, or NULL. */
@@ -120,14 +146,21 @@ static const char *unmeasured_part(const fc_case *input, fc_forecast_kind kind) 
     if (is_constrained(&hardware->scale_up) || (crosses && is_constrained(&hardware->network))) {
         return "unmeasured fabric setting";
     }
+    if (!has_measured_library(scenario)) {
+        return "unmeasured library setting";
+    }
     if (kind == FC_FORECAST_TRAINING) {
         return measured_gpus(input, kind) == 0 ? "unmeasured GPU" : NULL;
     }
     if (scenario->collective.op == FC_OP_BARRIER) {
         return "unmeasured operation";
     }
-    if (crosses && is_small_sharp(scenario)) {
-        return "unmeasured SHARP size";
+    const char *switching = unmeasured_switching(&hardware->scale_up, false, &scenario->collective);
+    if (switching == NULL && crosses) {
+        switching = unmeasured_switching(&hardware->network, true, &scenario->collective);
+    }
+    if (switching != NULL) {
+        return switching;
     }
     if (scenario->uncertainty.collective_gpus == 0) {
         return "unmeasured GPU";
@@ -193,5 +226,5 @@ fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
 double fc_range_width(fc_exposure exposure, const double *band_width, double constants_width) {
     const double own = band_width[exposure.band];
     const double next = exposure.next_share > 0 ? band_width[exposure.band + 1] : own;
-    return hypot(exposure.widening * (own + exposure.next_share * (next - own)), constants_width);
+    return exposure.widening * hypot(own + exposure.next_share * (next - own), constants_width);
 }

@@ -48,9 +48,25 @@ static fc_status learn_noise(fc_calibration *self, const fc_unknowns *unknowns, 
     return fc_calibration_weigh_rows(self, error);
 }
 
+static bool any_key(fc_key key) {
+    (void)key;
+    return true;
+}
+
+static bool belongs_to_cluster(fc_key key) {
+    return !fc_key_describes_design(key);
+}
+
+typedef bool (*key_rule)(fc_key key);
+
+static key_rule yielding_rule(const fc_calibration *self) {
+    return self->keys_are_named ? any_key : belongs_to_cluster;
+}
+
 static fc_status fit_sample(fc_calibration *self, bool starts_close, fc_unknowns *unknowns,
                             fc_error *error) {
-    fc_fit_data data = {.inputs = &self->inputs, .starts_close = starts_close};
+    fc_fit_data data = {
+        .inputs = &self->inputs, .prior_yields = yielding_rule(self), .starts_close = starts_close};
     data.rows = fc_calibration_thin(self, SAMPLE_ROWS, &data.row_count);
     return data.rows == NULL ? FC_OUT_OF_MEMORY(error)
                              : fc_fit(&data, unknowns->items, unknowns->count, NULL, error);
@@ -115,7 +131,11 @@ static fc_status fit_all_rows(fc_calibration *self, fc_unknowns *unknowns, fc_er
         return FC_OUT_OF_MEMORY(error);
     }
     gsl_matrix_view covariance = gsl_matrix_view_array(cells, count, count);
-    const fc_fit_data data = {&self->inputs, self->rows, self->row_count, FC_LOSS_SOFT_L1, true};
+    const fc_fit_data data = {.inputs = &self->inputs,
+                              .rows = self->rows,
+                              .row_count = self->row_count,
+                              .prior_yields = yielding_rule(self),
+                              .starts_close = true};
     FC_TRY(fc_fit(&data, unknowns->items, count, &covariance.matrix, error));
     if (gsl_linalg_cholesky_decomp1(&covariance.matrix) != GSL_SUCCESS ||
         gsl_linalg_cholesky_invert(&covariance.matrix) != GSL_SUCCESS) {
@@ -183,6 +203,7 @@ fc_status fc_calibrate(const fc_measurements *set, const fc_inputs *inputs,
     FC_TRY(fc_unknowns_choose(self, wanted, wanted_count, &unknowns, error));
     FC_TRY(fit_sample(self, false, &unknowns, error));
     FC_TRY(learn_noise(self, &unknowns, error));
+    FC_TRY(fc_calibration_check_fit(self, error));
     FC_TRY(fit_sample(self, true, &unknowns, error));
     FC_TRY(keep_identified(self, &unknowns, error));
     FC_TRY(fit_all_rows(self, &unknowns, error));

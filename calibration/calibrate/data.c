@@ -156,7 +156,7 @@ fc_status fc_calibration_check_fit(const fc_calibration *self, fc_error *error) 
     if (all.median > WORST_MEDIAN_ERROR || wild_share(self) > MOST_WILD_SHARE) {
         return FC_REFUSE(
             error,
-            "the measurements are contradictory, or not from the scenario's hardware: "
+            "the measurements contradict each other, the scenario's hardware or the model: "
             "the best fit still misses by %.0f%% at the median, and %.0f%% of the rows "
             "by more than twofold; `fabricast validate --format csv` shows each row",
             100 * all.median, 100 * wild_share(self));

@@ -51,10 +51,12 @@ static fc_status describe_errors(const fc_calibration *self, fc_document *docume
                        fc_percent_cell(before.median), fc_percent_cell(after.median),
                        fc_percent_cell(before.p90), fc_percent_cell(after.p90));
         }
-        if (c == FC_CLASS_LARGE && 1 / (1 + before.bias) > SUSPECT_SLOWDOWN) {
+        if ((c == FC_CLASS_LARGE || c == FC_CLASS_LINK) &&
+            1 / (1 + before.bias) > SUSPECT_SLOWDOWN) {
             FC_DOC_NOTE(document,
-                        "Large messages took %.2g times as long as this hardware should. The fit "
+                        "%s took %.2g times as long as this hardware should. The fit "
                         "now expects that of every forecast; `fabricast check` looks for a fault.",
+                        c == FC_CLASS_LINK ? "The link tests" : "Large messages",
                         1 / (1 + before.bias));
         }
     }

@@ -11,7 +11,8 @@
 #define SD_PER_MEDIAN_ERROR 1.4826 /* of a normal distribution */
 /* A class's noise is averaged with that of all rows, which counts as this many of its own. */
 #define POOLED_ROWS 3.0
-#define MOST_AUTOCORRELATION 0.8
+#define USUAL_SCORE_VARIANCE 0.39 /* of tanh of a standard normal variable */
+#define LEAST_OBSERVATIONS 3.0    /* that all the rows together are worth */
 
 /* Every row is in exactly one of these. */
 static const fc_class_id classes[] = {FC_CLASS_SMALL,    FC_CLASS_MEDIUM, FC_CLASS_LARGE,
@@ -31,9 +32,13 @@ static double worth_of_a_row(const fc_calibration *self, double *scores) {
         const double miss = after->failure == NULL ? fc_prediction_log_error(after) : 0;
         scores[i] = tanh(miss / self->rows[i].noise); /* so that outliers do not decide it */
     }
-    const double likeness = gsl_stats_lag1_autocorrelation(scores, 1, self->row_count);
-    const double r = isfinite(likeness) ? fc_clamp(likeness, 0, MOST_AUTOCORRELATION) : 0;
-    return pow((1 - r) / (1 + r), 2);
+    /* Errors far under the least noise are a fit that is exact, however smooth they are. */
+    const double strength = gsl_stats_variance(scores, 1, self->row_count) / USUAL_SCORE_VARIANCE;
+    const double likeness =
+        gsl_stats_lag1_autocorrelation(scores, 1, self->row_count) * fc_min(strength, 1);
+    const double r = likeness > 0 ? likeness : 0;
+    return fc_max(pow((1 - r) / (1 + r), 2),
+                  fc_min(1, LEAST_OBSERVATIONS / (double)self->row_count));
 }
 
 fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
