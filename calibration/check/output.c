@@ -1,10 +1,13 @@
 /* A check's verdicts, for people and as rows. */
 #include "calibration/check/check.h"
 
+#include <math.h>
+
 #include "core/text.h"
 
 enum { MOST_DESCRIBED_PASSES = 20 };
 static const double PERCENT = 100;
+static const double TENTHS_OF_PERCENT = 1000;
 
 static const char *const column_names[] = {"id",
                                            "op",
@@ -114,14 +117,16 @@ static void describe_band(const fc_sweep_verdict *sweep, size_t index, fc_docume
             ? fc_doc_format(document, "%s", fc_show(band->to_bytes, FC_UNIT_BYTES).text)
             : fc_doc_format(document, "%s to %s", fc_show(band->from_bytes, FC_UNIT_BYTES).text,
                             fc_show(band->to_bytes, FC_UNIT_BYTES).text);
-    FC_DOC_ROW(document, sizes, fc_text(band->fails ? "FAIL" : "pass"),
-               fc_number(median->size_bytes, FC_UNIT_BYTES),
-               shows_time ? fc_number(measured_s, FC_UNIT_SECONDS) : busbw(sweep, band, measured_s),
-               shows_time ? fc_number(median->predicted_s, FC_UNIT_SECONDS)
-                          : busbw(sweep, band, median->predicted_s),
-               fc_doc_format(document, "%.1f%%", PERCENT * fc_max(0, fc_shortfall(median))),
-               fc_number(band->tolerance, FC_UNIT_FRACTION),
-               causes_of(&band->diagnosis, &document->arena));
+    FC_DOC_ROW(
+        document, sizes, fc_text(band->fails ? "FAIL" : "pass"),
+        fc_number(median->size_bytes, FC_UNIT_BYTES),
+        shows_time ? fc_number(measured_s, FC_UNIT_SECONDS) : busbw(sweep, band, measured_s),
+        shows_time ? fc_number(median->predicted_s, FC_UNIT_SECONDS)
+                   : busbw(sweep, band, median->predicted_s),
+        fc_number(round(TENTHS_OF_PERCENT * fc_max(0, fc_shortfall(median))) / TENTHS_OF_PERCENT,
+                  FC_UNIT_FRACTION),
+        fc_number(band->tolerance, FC_UNIT_FRACTION),
+        causes_of(&band->diagnosis, &document->arena));
 }
 
 static void note_limits(const fc_sweep_verdict *sweep, fc_document *document) {
