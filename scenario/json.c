@@ -164,6 +164,17 @@ fc_status fc_json_read_file(const char *path, const char *encoding, cJSON **root
     return status;
 }
 
+fc_status fc_json_write_and_delete(cJSON *root, fc_buffer *out, fc_error *error) {
+    char *text = cJSON_Print(root);
+    cJSON_Delete(root);
+    if (text == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    fc_buffer_format(out, "%s\n", text);
+    cJSON_free(text);
+    return FC_OK;
+}
+
 /* Appends a string, number or boolean as a user would type it after --set. */
 static bool add_scalar(const cJSON *item, fc_buffer *text) {
     if (cJSON_IsString(item)) {

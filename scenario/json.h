@@ -5,6 +5,7 @@
 #include <cjson/cJSON.h>
 
 #include "core/arena.h"
+#include "core/buffer.h"
 #include "scenario/parameter.h"
 
 enum { FC_MAX_JSON_BYTES = 4 << 20, FC_MAX_JSON_DEPTH = 32 };
@@ -12,6 +13,9 @@ enum { FC_MAX_JSON_BYTES = 4 << 20, FC_MAX_JSON_DEPTH = 32 };
 /* Free `*root` with cJSON_Delete. Messages give `name`, the line and the column. */
 fc_status fc_json_parse(const char *text, const char *name, cJSON **root, fc_error *error);
 fc_status fc_json_read_file(const char *path, const char *encoding, cJSON **root, fc_error *error);
+
+/* Appends the tree as text, and deletes it. */
+fc_status fc_json_write_and_delete(cJSON *root, fc_buffer *out, fc_error *error);
 
 /* The line on which an object's member has its key. It is kept in cJSON's `valueint`. */
 int fc_json_line(const cJSON *member);

@@ -1,9 +1,9 @@
 #include "scenario/scenario_writer.h"
 
-#include <cjson/cJSON.h>
 #include <stdlib.h>
 
 #include "core/decimal.h"
+#include "scenario/json.h"
 #include "scenario/resolve.h"
 #include "scenario/value.h"
 
@@ -66,12 +66,9 @@ fc_status fc_scenario_write(const fc_inputs *inputs, fc_buffer *out, fc_error *e
     for (size_t i = 0; i < inputs->range_count; i++) {
         whole &= add_range(root, &inputs->ranges[i]);
     }
-    char *text = whole ? cJSON_Print(root) : NULL;
-    cJSON_Delete(root);
-    if (text == NULL) {
+    if (!whole) {
+        cJSON_Delete(root);
         return FC_OUT_OF_MEMORY(error);
     }
-    fc_buffer_format(out, "%s\n", text);
-    cJSON_free(text);
-    return FC_OK;
+    return fc_json_write_and_delete(root, out, error);
 }

@@ -78,12 +78,5 @@ fc_status fc_schema_write(fc_buffer *out, fc_error *error) {
     cJSON_AddStringToObject(ranges, "type", "object");
     cJSON_AddStringToObject(cJSON_AddObjectToObject(ranges, "additionalProperties"), "type",
                             "string");
-    char *text = cJSON_Print(root);
-    cJSON_Delete(root);
-    if (text == NULL) {
-        return FC_OUT_OF_MEMORY(error);
-    }
-    fc_buffer_format(out, "%s\n", text);
-    cJSON_free(text);
-    return FC_OK;
+    return fc_json_write_and_delete(root, out, error);
 }
