@@ -7,6 +7,19 @@
 
 enum { NEAR_MISS_EDITS = 2 };
 
+static bool is_one_of(const char *name, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fc_text_same_name(name, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Names of minor parameters that a buyer's sheet is far likelier to use in their everyday sense. */
+static const char *const everyday_words[] = {"name",     "cost", "offer", "fabric",
+                                             "measured", "rows", "header"};
+
 /* A column that is not a parameter but was surely meant as one: it is in a known section, is a
  * parameter's name without its section, or is a few keystrokes from a full name. */
 static bool is_near_miss(const char *name, fc_key *nearest) {
@@ -16,7 +29,7 @@ static bool is_near_miss(const char *name, fc_key *nearest) {
     fc_key_name section;
     snprintf(section.text, sizeof section.text, "%.*s", (int)section_length, name);
     return (name[section_length] == '.' && fc_section_find(section.text) != NULL) ||
-           (distance == 0 && !fc_key_parameter(*nearest)->is_label) ||
+           (distance == 0 && !is_one_of(name, everyday_words, FC_COUNT_OF(everyday_words))) ||
            fc_text_distance(name, fc_key_full_name(*nearest).text) <= NEAR_MISS_EDITS;
 }
 
@@ -77,12 +90,7 @@ fc_status fc_case_table_open(const char *path, const char *encoding, fc_case_tab
 static bool is_total(const char *label) {
     static const char *const words[] = {"total",       "totals", "total:", "subtotal",
                                         "grand total", "sum",    "summe",  "average"};
-    for (size_t i = 0; i < FC_COUNT_OF(words); i++) {
-        if (fc_text_same_name(label, words[i])) {
-            return true;
-        }
-    }
-    return false;
+    return is_one_of(label, words, FC_COUNT_OF(words));
 }
 
 fc_status fc_case_table_settings(const fc_case_table *table, const fc_sheet_row *row,

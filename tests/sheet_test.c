@@ -69,8 +69,9 @@ TEST(a_near_miss_is_an_error_and_other_columns_pass) {
     assert_contains(refusal("cluster.gpus,network_sharp\n8,on\n"), "did you mean network.sharp");
     assert_contains(refusal("cluster.gpus,Oversubscription\n8,2\n"),
                     "did you mean network.oversubscription");
-    const char *csv = answers("name,cluster.gpus,status\n\"a, \"\"b\"\"\",8,draft\n");
+    const char *csv = answers("name,cluster.gpus,status,Cost\n\"a, \"\"b\"\"\",8,draft,12\n");
     assert_string_equal(csv_text(csv, 0, "name"), "a, \"b\"");
+    assert_string_equal(csv_text(csv, 0, "Cost"), "12");
     assert_string_equal(csv_text(csv, 0, "status_input"), "draft");
 }
 
