@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "calibration/shipped.h"
 #include "cli/output.h"
 #include "core/text.h"
 
@@ -31,6 +32,29 @@ static void describe_command(const cli_request *request, fc_document *document) 
     fc_doc_add(document, FC_BLOCK_COMMAND, "%s", line.exhausted ? "" : line.bytes);
     document->arena.exhausted |= line.exhausted;
     fc_buffer_free(&line);
+}
+
+static void describe_accuracy(fc_report *report) {
+    const fc_study *study = report->study;
+    const fc_forecast_kind kind = study == &fc_train_study || study == &fc_plan_study
+                                      ? FC_FORECAST_TRAINING
+                                      : FC_FORECAST_COLLECTIVE;
+    fc_document *document = &report->sections[FC_REPORT_ACCURACY].document;
+    if (kind == FC_FORECAST_COLLECTIVE && study != &fc_collective_study) {
+        FC_DOC_SAY(document,
+                   "No error has been measured for the %s study as a whole. The nearest "
+                   "evidence is that for collectives, which rest on the same links and fabrics.",
+                   study->name);
+    }
+    fc_shipped_accuracy_describe(kind, document);
+    fc_accuracy_point points[FC_MAX_PUBLISHED_POINTS];
+    fc_figure figure = fc_report_new_figure(report);
+    fc_accuracy_figure(points, fc_shipped_points(kind, points), FC_ACCURACY_PARITY, &figure);
+    figure.subtitle = fc_figure_text(
+        &figure,
+        "A selection of the published runs, each predicted by a fit without its group.\n%s",
+        figure.subtitle);
+    fc_report_add_figure(report, FC_REPORT_ACCURACY, &figure);
 }
 
 static fc_status choose_study(const cli_request *request, const fc_study **study, fc_error *error) {
@@ -72,6 +96,7 @@ static fc_status write_report(const cli_request *request, cli_alternatives *alte
     FC_TRY(choose_study(request, &study, error));
     FC_TRY(cli_alternatives_make(request, alternatives, error));
     FC_TRY(fc_report_build(study, alternatives->items, alternatives->count, report, error));
+    describe_accuracy(report);
     describe_command(request, &report->sections[FC_REPORT_COMMAND].document);
     return write_page(request, report, error);
 }

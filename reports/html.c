@@ -40,7 +40,7 @@ static const char style[] =
     "pre{background:#f4f4f4;padding:.7em 1em;font-size:.88em;white-space:pre-wrap;"
     "overflow-wrap:anywhere}\n"
     "@media print{body{font-size:9.5pt;max-width:none;margin:0;padding:0}nav{display:none}"
-    ".table{overflow:visible}img{width:92%}}\n";
+    ".table{overflow:visible}img{width:84%}.lead{font-size:1em}}\n";
 
 /* A table of up to this many rows is not split between printed pages. */
 enum { MOST_UNBROKEN_ROWS = 14, LONG_TEXT_BYTES = 40 };

@@ -125,7 +125,7 @@ TEST(labels_stay_text) {
         {"@title_font x_1 y^2 {z}", ">@title_font x_1 y^2 {z}<"},
         {"100% %s %n $1", ">100% %s %n $1<"},
         {"集群 甲", ">集群 甲<"},
-        {"a\nEND\tb\x01z", ">a END b z<"},
+        {"a\rEND\tb\x01z", ">a END b z<"},
         {"bad \xFF\xC3 bytes", ">bad ?? bytes<"},
         {"#; quit", ">#; quit<"},
     };
@@ -135,6 +135,12 @@ TEST(labels_stay_text) {
             fail_msg("%s appears %zu times, not 7", labels[i].in_svg, count);
         }
     }
+}
+
+TEST(a_newline_breaks_the_subtitle_and_is_a_space_elsewhere) {
+    const char *svg = picture_labelled("a\nEND");
+    assert_int_equal(occurrences(svg, ">END<"), 1);
+    assert_true(occurrences(svg, ">a END<") >= 6);
 }
 
 TEST(long_text_is_cut_between_characters) {
@@ -188,6 +194,7 @@ int main(void) {
         cmocka_unit_test(a_figure_without_values_is_not_drawn),
         cmocka_unit_test(any_numbers_give_a_picture_with_ticks),
         cmocka_unit_test(labels_stay_text),
+        cmocka_unit_test(a_newline_breaks_the_subtitle_and_is_a_space_elsewhere),
         cmocka_unit_test(long_text_is_cut_between_characters),
         cmocka_unit_test(crowded_labels_never_overlap),
         cmocka_unit_test(accuracy_shows_groups_and_ranges),

@@ -92,6 +92,7 @@ fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_f
     const fc_step *step = &((const fc_train_result *)train_result)->step;
     fc_link_sharing sharing;
     if (fc_train_sharing(input, &step->layout, &sharing, error) != FC_OK) {
+        fc_error_prefix(error, "this figure turns in-network reduction on");
         return FC_INFEASIBLE;
     }
     const bool on_network = input->system.domains > 1;
