@@ -203,7 +203,9 @@ static void run_rounds(fit_state *state, const fc_fit_data *data,
     for (int round = data->starts_close ? 1 : 0; round < ROUNDS; round++) {
         state->least_noise = round == 0 ? SMOOTH_NOISE : 0;
         fc_fit_problem_choose_layouts(&state->problem, state->values);
-        for (int jumps = 0; round == 0 && jumps < MOST_JUMPS && jump(state); jumps++) {
+        for (int jumps = 0;
+             !data->starts_close && round + 1 < ROUNDS && jumps < MOST_JUMPS && jump(state);
+             jumps++) {
         }
         for (size_t j = 0; j < count; j++) {
             start[j] = free_variable(state->values[j], bounds_of(&state->problem.unknowns[j]));

@@ -20,6 +20,8 @@ typedef struct fc_bound_row {
     fc_layout given_layout;
     size_t first_observation;
     uint8_t *influences; /* of each unknown */
+    bool is_current;     /* whether `errors` are those of `scenario` */
+    double errors[2];
 } bound_row;
 
 static size_t observations_of(const fc_measurement *row) {
@@ -99,19 +101,27 @@ fc_status fc_fit_problem_open(const fc_inputs *inputs, const fc_weighted_row *ro
     return bind_rows(inputs, rows, row_count, problem, error);
 }
 
-static void take_values(const fc_fit_problem *problem, const double *values, bound_row *bound) {
+/* Writes the values that differ from the last ones into the rows in their scope. */
+static void take_values(fc_fit_problem *problem, const double *values) {
     for (size_t j = 0; j < problem->unknown_count; j++) {
-        if (bound->influences[j] != OUT_OF_SCOPE) {
-            set_unknown(problem, j, values[j], &bound->scenario);
+        const fc_field field = fc_key_field(problem->unknowns[j].key);
+        for (size_t i = 0; values[j] != problem->values[j] && i < problem->row_count; i++) {
+            bound_row *bound = &problem->rows[i];
+            if (bound->influences[j] != OUT_OF_SCOPE) {
+                fc_field_store(field, &bound->scenario, (fc_value){.number = values[j]});
+                bound->is_current = false;
+            }
         }
+        problem->values[j] = values[j];
     }
 }
 
 void fc_fit_problem_choose_layouts(fc_fit_problem *problem, const double *values) {
+    take_values(problem, values);
     for (size_t i = 0; i < problem->row_count; i++) {
         bound_row *bound = &problem->rows[i];
         if (bound->row->kind == FC_MEASURED_TRAINING) {
-            take_values(problem, values, bound);
+            bound->is_current = false;
             problem->working->scenario = bound->scenario;
             problem->working->scenario.training.layout = bound->given_layout;
             fc_reading reading;
@@ -133,11 +143,16 @@ static void observe(const fc_fit_problem *problem, const fc_measurement *row, do
 }
 
 void fc_fit_problem_errors(fc_fit_problem *problem, const double *values, double *errors) {
+    take_values(problem, values);
     for (size_t i = 0; i < problem->row_count; i++) {
         bound_row *bound = &problem->rows[i];
-        take_values(problem, values, bound);
-        problem->working->scenario = bound->scenario;
-        observe(problem, bound->row, errors + bound->first_observation);
+        if (!bound->is_current) {
+            problem->working->scenario = bound->scenario;
+            observe(problem, bound->row, bound->errors);
+            bound->is_current = true;
+        }
+        memcpy(errors + bound->first_observation, bound->errors,
+               observations_of(bound->row) * sizeof *errors);
     }
 }
 
@@ -150,7 +165,7 @@ static void confirm_flat(fc_fit_problem *problem, bound_row *bound, const double
             set_unknown(problem, j, moved[j], &problem->working->scenario);
         }
     }
-    double after[2];
+    double after[2] = {0};
     observe(problem, bound->row, after);
     if (!fc_same_bytes(after, errors + bound->first_observation,
                        observations_of(bound->row) * sizeof *after)) {
@@ -164,7 +179,7 @@ static void take_slope(fc_fit_problem *problem, bound_row *bound, size_t unknown
                        double step, const double *errors, gsl_matrix *slopes) {
     problem->working->scenario = bound->scenario;
     set_unknown(problem, unknown, moved, &problem->working->scenario);
-    double after[2];
+    double after[2] = {0};
     observe(problem, bound->row, after);
     bound->influences[unknown] = FLAT;
     for (size_t k = 0; k < observations_of(bound->row); k++) {
@@ -185,8 +200,8 @@ void fc_fit_problem_slopes(fc_fit_problem *problem, const double *values, const 
         steps[j] = values[j] * exp(SLOPE_STEP) <= most ? SLOPE_STEP : -SLOPE_STEP;
         moved[j] = values[j] * exp(steps[j]);
     }
+    take_values(problem, values);
     for (size_t i = 0; i < problem->row_count; i++) {
-        take_values(problem, values, &problem->rows[i]);
         confirm_flat(problem, &problem->rows[i], moved, errors);
     }
     /* One unknown at a time, so that consecutive rows share a prepared fabric. */

@@ -21,6 +21,7 @@ typedef struct {
     fc_arena arena;
     const fc_constant *unknowns;
     size_t unknown_count;
+    double values[FC_MAX_UNKNOWNS]; /* those last tried */
     struct fc_bound_row *rows;
     size_t row_count;
     size_t observation_count;

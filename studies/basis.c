@@ -47,6 +47,12 @@ fc_trial fc_trial_of(const fc_case *input, fc_forecast_kind kind) {
     return trial;
 }
 
+bool fc_trial_same_hardware(const fc_trial *left, const fc_trial *right) {
+    return left->gpu == right->gpu && left->scale_up_link == right->scale_up_link &&
+           (left->network_link == right->network_link || left->network_link == 0 ||
+            right->network_link == 0);
+}
+
 bool fc_trial_same_setup(const fc_trial *left, const fc_trial *right) {
     return left->kind == right->kind && left->gpu == right->gpu &&
            left->scale_up_link == right->scale_up_link &&

@@ -24,6 +24,9 @@ double fc_range_width(fc_exposure exposure, const double *band_width, double con
 /* The record of a calibration that consists of this one case. */
 fc_trial fc_trial_of(const fc_case *input, fc_forecast_kind kind);
 
+/* A trial that stayed inside one scale-up domain goes with any network. */
+bool fc_trial_same_hardware(const fc_trial *left, const fc_trial *right);
+
 /* Whether two trials ran the same kind of work on the same hardware. */
 bool fc_trial_same_setup(const fc_trial *left, const fc_trial *right);
 

@@ -1,6 +1,7 @@
 #include "studies/carry_over.h"
 
 #include "core/text.h"
+#include "studies/basis.h"
 
 #define APPEND(words, ...) fc_text_append((words)->text, sizeof(words)->text, __VA_ARGS__)
 
@@ -8,12 +9,6 @@ enum { MOST_NAMED = 4 };
 
 static bool is_from(const fc_trial *trial, const char *file) {
     return file == NULL || trial->file == file;
-}
-
-static bool on_same_hardware(const fc_trial *left, const fc_trial *right) {
-    return left->gpu == right->gpu && left->scale_up_link == right->scale_up_link &&
-           (left->network_link == right->network_link || left->network_link == 0 ||
-            right->network_link == 0);
 }
 
 static const char *work_of(const fc_trial *trial) {
@@ -27,7 +22,7 @@ static const char *work_of(const fc_trial *trial) {
 static bool is_repeat(const fc_trial *trials, const char *file, const fc_trial *trial,
                       bool same_work) {
     for (; trials != trial; trials = trials->next) {
-        if (is_from(trials, file) && on_same_hardware(trials, trial) &&
+        if (is_from(trials, file) && fc_trial_same_hardware(trials, trial) &&
             (!same_work || work_of(trials) == work_of(trial))) {
             return true;
         }
@@ -39,7 +34,7 @@ static void word_hardware(const fc_trial *first, const char *file, fc_calibratio
     fc_trial widest = *first;
     fc_calibration_words work = {""};
     for (const fc_trial *trial = first; trial != NULL; trial = trial->next) {
-        if (is_from(trial, file) && on_same_hardware(first, trial)) {
+        if (is_from(trial, file) && fc_trial_same_hardware(first, trial)) {
             widest = trial->gpus > widest.gpus ? *trial : widest;
             if (!is_repeat(first, file, trial, true)) {
                 APPEND(&work, "%s%s", trial == first ? "" : ", ", work_of(trial));
@@ -87,7 +82,7 @@ static bool ran_on(const fc_trial *trials, const char *file, const fc_scenario *
     bool has_trials = false;
     for (; trials != NULL; trials = trials->next) {
         has_trials = has_trials || is_from(trials, file);
-        if (is_from(trials, file) && on_same_hardware(trials, &here)) {
+        if (is_from(trials, file) && fc_trial_same_hardware(trials, &here)) {
             return true;
         }
     }

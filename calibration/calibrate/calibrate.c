@@ -8,7 +8,7 @@
 #include "calibration/calibrate/steps.h"
 #include "calibration/error_model.h"
 
-enum { SAMPLE_ROWS = 250 };
+enum { SAMPLE_ROWS = 150, SAMPLE_ROWS_PER_UNKNOWN = 3 };
 
 /* The data identify a constant if they cut its uncertainty to this share of the prior's. */
 #define IDENTIFIED_SHARE 0.85
@@ -67,7 +67,8 @@ static fc_status fit_sample(fc_calibration *self, bool starts_close, fc_unknowns
                             fc_error *error) {
     fc_fit_data data = {
         .inputs = &self->inputs, .prior_yields = yielding_rule(self), .starts_close = starts_close};
-    data.rows = fc_calibration_thin(self, SAMPLE_ROWS, &data.row_count);
+    data.rows = fc_calibration_thin(self, SAMPLE_ROWS + SAMPLE_ROWS_PER_UNKNOWN * unknowns->count,
+                                    &data.row_count);
     return data.rows == NULL ? FC_OUT_OF_MEMORY(error)
                              : fc_fit(&data, unknowns->items, unknowns->count, NULL, error);
 }

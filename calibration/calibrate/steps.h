@@ -7,6 +7,7 @@
 typedef struct {
     fc_constant items[FC_MAX_UNKNOWNS];
     size_t count;
+    bool without_design; /* the usual constants leave out those of the software's design */
 } fc_unknowns;
 
 /* Fills `rows`, `before` and `omissions` with what can be fitted, and refuses too little. */

@@ -125,7 +125,8 @@ fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenar
     const fc_catalog *catalog = fc_builtin_catalog();
     for (size_t i = 0; i < catalog->constant_count; i++) {
         const fc_constant *shipped = &catalog->constants[i];
-        if (is_fitted_to(shipped, kind)) {
+        if (is_fitted_to(shipped, kind) &&
+            !(unknowns->without_design && fc_key_describes_design(shipped->key))) {
             const double log_sd = fc_key_describes_design(shipped->key)
                                       ? DESIGN_PRIOR_SHARE * shipped->prior_log_sd
                                       : fc_max(shipped->prior_log_sd, LEAST_CLUSTER_LOG_SD);
@@ -185,8 +186,26 @@ static bool starts_a_setup(const fc_calibration *self, size_t i) {
            !fc_trial_same_setup(&row[-1].setup, &row->setup);
 }
 
+/* More than two kinds of GPU or of network would each bring dozens of constants of design. */
+static bool spans_many_clusters(const fc_calibration *self) {
+    const fc_trial *kinds[2] = {&self->before[0].setup, NULL};
+    for (size_t i = 0; i < self->row_count; i++) {
+        const fc_trial *setup = &self->before[i].setup;
+        if (fc_trial_same_hardware(setup, kinds[0]) ||
+            (kinds[1] != NULL && fc_trial_same_hardware(setup, kinds[1]))) {
+            continue;
+        }
+        if (kinds[1] != NULL) {
+            return true;
+        }
+        kinds[1] = setup;
+    }
+    return false;
+}
+
 fc_status fc_unknowns_choose(fc_calibration *self, const char *const *wanted, size_t wanted_count,
                              fc_unknowns *unknowns, fc_error *error) {
+    unknowns->without_design = spans_many_clusters(self);
     for (size_t i = 0; i < self->row_count; i++) {
         if (!starts_a_setup(self, i)) {
             continue;
