@@ -49,7 +49,7 @@ static void describe_accuracy(fc_report *report) {
     fc_shipped_accuracy_describe(kind, document);
     fc_accuracy_point points[FC_MAX_PUBLISHED_POINTS];
     fc_figure figure = fc_report_new_figure(report);
-    fc_accuracy_figure(points, fc_shipped_points(kind, points), FC_ACCURACY_PARITY, &figure);
+    fc_accuracy_figure(points, fc_shipped_points(kind, points), FC_ACCURACY_ERROR, &figure);
     figure.subtitle = fc_figure_text(
         &figure,
         "A selection of the published runs, each predicted by a fit without its group.\n%s",

@@ -64,7 +64,9 @@ void fc_accuracy_figure(const fc_accuracy_point *points, size_t count, fc_accura
     }
     figure->title = "Measured against predicted";
     figure->subtitle = fc_figure_text(
-        figure, "%s of %s measurements.%s%s", fc_show((double)drawn, FC_UNIT_COUNT).text,
+        figure, "%s%s measurements.%s%s",
+        drawn < count ? fc_figure_text(figure, "%s of ", fc_show((double)drawn, FC_UNIT_COUNT).text)
+                      : "",
         fc_show((double)count, FC_UNIT_COUNT).text,
         any_range ? " Whiskers span the forecast's 10th to 90th percentile" : "",
         !any_range              ? ""

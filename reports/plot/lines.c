@@ -90,12 +90,13 @@ static void draw_ranges(fc_canvas *canvas, size_t number) {
     const bool any_range = write_points(canvas, series);
     fc_buffer_add_text(&canvas->data, "END\n");
     if (any_range) {
-        fc_buffer_format(fc_canvas_plot(canvas), "$series%zu using %s%s\" notitle", number,
-                         styles[series->style].has_line
-                             ? "1:3:4 with filledcurves fillstyle transparent solid 0.18 noborder "
-                               "linecolor rgb \"#"
-                             : "1:2:3:4 with yerrorbars pointsize 0 linecolor rgb \"#90",
-                         fc_colour_code(series->colour) + 1);
+        fc_buffer_format(
+            fc_canvas_plot(canvas), "$series%zu using %s%s\" notitle", number,
+            styles[series->style].has_line
+                ? "1:3:4 with filledcurves fillstyle transparent solid 0.18 noborder "
+                  "linecolor rgb \"#"
+                : "1:2:3:4 with yerrorbars pointsize 0 linewidth 1.4 linecolor rgb \"#60",
+            fc_colour_code(series->colour) + 1);
     }
 }
 
