@@ -101,6 +101,7 @@ static inline unsigned features_of(const fc_group_path *path, fc_op op) {
            feature_if(path->library->pxn, FC_HAS_PXN) |
            feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
                       FC_HAS_SIMPLE) |
+           feature_if(path->scale_up.members <= path->ranks_per_node, FC_HAS_NODE_DOMAINS) |
            feature_if(one_domain && path->scale_up.is_full_mesh, FC_HAS_MESH) |
            switch_features(path, op);
 }

@@ -2,7 +2,6 @@
 #ifndef FC_MODEL_PATH_H
 #define FC_MODEL_PATH_H
 
-#include "model/gpu.h"
 #include "model/library.h"
 #include "model/reduction.h"
 
@@ -17,7 +16,6 @@ typedef struct {
     double exchange_bytes_per_s;   /* all-to-all between members on the same rail */
     double cross_rail_bytes_per_s; /* all-to-all that changes rail; 0 where rails do not meet */
     int64_t switch_levels;         /* tiers up to the group's common root; 0 without switches */
-    int64_t switch_radix;
     bool is_full_mesh; /* one link for each pair: the bandwidths count the members - 1 links used */
     const fc_reduction_spec *reduction;
     const fc_transport_spec *transport;
@@ -32,7 +30,6 @@ typedef struct {
     double outage_s;         /* of one such switching */
     fc_fabric_path scale_up; /* members: the group's ranks in its fullest scale-up domain */
     fc_fabric_path network;  /* members: the scale-up domains that the group spans */
-    const fc_gpu_spec *gpu;
     const fc_library_spec *library;
 } fc_group_path;
 

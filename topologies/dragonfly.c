@@ -159,7 +159,6 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_memb
     const double ports = fabric->ports_per_gpu * fabric->working_ports;
     const double bytes_per_s = ports * route[level].bytes_per_s;
     path->switch_levels = level + 1;
-    path->switch_radix = spec->radix;
     path->latency_s = route[level].latency_s;
     path->neighbour_latency_s =
         (1 - ring.switch_share) * route[SAME_SWITCH].latency_s +

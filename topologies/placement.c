@@ -22,7 +22,6 @@ static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_
     path->exchange_bytes_per_s = bytes_per_s;
     path->cross_rail_bytes_per_s = bytes_per_s;
     path->switch_levels = 0;
-    path->switch_radix = 0;
     path->is_full_mesh = false;
     path->reduction = &spec->reduction;
     path->transport = &spec->transport;
@@ -49,7 +48,6 @@ void fc_system_place(const fc_system *system, fc_group group, fc_group_path *pat
     path->nics_per_gpu = system->nics_per_gpu;
     path->alternates = system->alternates;
     path->outage_s = system->alternates ? fc_optical_outage_s(&spec->optical) : 0;
-    path->gpu = &spec->gpu;
     path->library = &spec->library;
     place_on(fc_system_scale_up_spec(system), &system->scale_up, in_domain, group.stride, 1,
              &path->scale_up);

@@ -2,6 +2,7 @@
 #ifndef FC_TOPOLOGIES_SYSTEM_H
 #define FC_TOPOLOGIES_SYSTEM_H
 
+#include "model/gpu.h"
 #include "model/optical.h"
 #include "model/path.h"
 #include "topologies/parts_list.h"

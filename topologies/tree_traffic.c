@@ -54,7 +54,6 @@ void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
     const double ports = fabric->ports_per_gpu * fabric->working_ports;
     const double bytes_per_s = ports * route[t].bytes_per_s;
     path->switch_levels = t + 1;
-    path->switch_radix = spec->radix;
     path->latency_s = route[t].latency_s;
     path->neighbour_latency_s = ring_latency_s;
     path->injection_bytes_per_s = ports * route[0].bytes_per_s;

@@ -58,9 +58,9 @@ static inline bool fc_op_has_root(fc_op op) {
     return op == FC_OP_BROADCAST || op == FC_OP_REDUCE;
 }
 
-/* Ranks outside the caller's domain. */
+/* Ranks outside the caller's domain, n (N - 1) / N: uneven domains count as their mean. */
 static inline double fc_far_peers(const fc_call *call) {
-    return (double)call->path->ranks - call->scale_up.members;
+    return (double)call->path->ranks * call->network.others;
 }
 
 /* `bytes` sent to neighbours, over `hops` hops; nothing if the group does not cross the fabric. */

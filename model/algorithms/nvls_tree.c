@@ -1,5 +1,6 @@
 /* NVLS inside each domain, and a double binary tree on each rail between them. Two domains only
- * trade their sums, so each NIC carries its share of S once, as it would under SHARP. */
+ * trade their sums, so each NIC carries its share of S once, as it would under SHARP.
+ * Measured AllReduces across NVL72 racks take a ring's time, so `auto` does not use it there. */
 #include "model/algorithms/algorithm.h"
 
 static void plan(const fc_call *call, fc_schedule *tree) {
@@ -10,9 +11,10 @@ static void plan(const fc_call *call, fc_schedule *tree) {
 
 const fc_algorithm_descriptor fc_nvls_tree_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS_TREE,
-    .ops = FC_OPS_ALLREDUCE,
+    .ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_NEEDS_NVLS,
-    .offered_ops = FC_OPS_ALLREDUCE,
+    .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+    .offered_if = FC_HAS_NODE_DOMAINS,
     .style = FC_STYLE_SIMPLE,
     .formula =
         "NVLS in the domain; 2 log2 N hops and 2 S / m on each rail, or S / m with two domains",

@@ -31,6 +31,15 @@ void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
     exchange->start_s += rendezvous_s(call, call->part_bytes);
 }
 
+/* The top rate to one peer was measured on NICs of 400 Gb/s. More NICs bring more channels, and
+ * faster ones are assumed to. */
+static double peer_bytes_per_s(const fc_call *call) {
+    const double measured_nic_bytes_per_s = 50e9;
+    const double nics = fc_max(call->path->nics_per_gpu, call->path->network.injection_bytes_per_s /
+                                                             measured_nic_bytes_per_s);
+    return call->library->peer_bytes_per_s * fc_max(nics, 1);
+}
+
 /* Across the network one peer's channels have a top rate, which the library lifts when there is
  * only one other domain to serve. */
 static void plan_send(const fc_call *call, fc_schedule *shift) {
@@ -51,9 +60,7 @@ static void plan_send(const fc_call *call, fc_schedule *shift) {
     }
     shift->network.transfer_s /= call->network.path->transport->exchange_efficiency;
     if (call->network.members > 2) {
-        fc_load_hold(&shift->network,
-                     bytes / (library->peer_bytes_per_s * fc_max(call->path->nics_per_gpu, 1)),
-                     FC_LIMIT_CHANNELS);
+        fc_load_hold(&shift->network, bytes / peer_bytes_per_s(call), FC_LIMIT_CHANNELS);
     }
 }
 

@@ -18,7 +18,8 @@ static void plan_chain(const fc_call *call, fc_schedule *chain) {
 
 /* Each pass has n - 1 steps of S / n, of which N - 1 cross the network. Across domains, one hop in
  * m leaves by a NIC and spares the scale-up ports; but every step passes through those hops, whose
- * proxy threads serve in turn the channels that its size brings into use. */
+ * proxy threads serve in turn the channels that its size brings into use. A domain of
+ * several nodes shares that work among them. */
 static void plan_loop(const fc_call *call, fc_schedule *ring) {
     const double ranks = (double)call->path->ranks;
     const double domains = call->network.members;
@@ -36,7 +37,10 @@ static void plan_loop(const fc_call *call, fc_schedule *ring) {
     }
     const double channels_in_use =
         call->part_bytes / (call->part_bytes + call->library->ring_pace_bytes);
-    ring->paced_hops = call->passes * (ranks - 1) * call->library->ring_pace * channels_in_use;
+    const double node_share =
+        fc_min((double)call->path->ranks_per_node / call->scale_up.members, 1);
+    ring->paced_hops =
+        call->passes * (ranks - 1) * call->library->ring_pace * channels_in_use * node_share;
     if (call->library->ring_bytes_per_s > 0) {
         fc_load_hold(&ring->scale_up, sent_bytes / call->library->ring_bytes_per_s,
                      FC_LIMIT_CHANNELS);

@@ -76,7 +76,8 @@ static const fc_parameter rows[] = {
      .help = "What one of the 32 channels of a send/receive or all-to-all copies."},
     {"peer_rate", FIELD(peer_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "25 GB/s",
      .standing = FC_ASSUMED,
-     .help = "Top rate of a send through one NIC, in a group of three or more domains."},
+     .help = "Top rate of a send through one NIC of up to 400 Gb/s, in a group of three or more "
+             "domains."},
     {"rendezvous_time", FIELD(rendezvous_s), FC_UNIT_SECONDS, 0, 1, "6 us", .standing = FC_ASSUMED,
      .help = "What a large send waits for room at its receiver."},
     {"rendezvous_size", FIELD(rendezvous_bytes), FC_UNIT_BYTES, 1, 1e12, "16 KiB",
