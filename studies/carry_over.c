@@ -141,13 +141,10 @@ bool fc_carry_over(const fc_inputs *inputs, const fc_scenario *scenario, size_t 
     *words = (fc_calibration_words){""};
     APPEND(words, "The calibration %.200s", file);
     if (summary.text[0] != '\0') {
-        APPEND(words, " was fitted on %.300s%s; it", summary.text,
+        APPEND(words, " was fitted on %.300s%s", summary.text,
                same_hardware ? "" : ", which is other hardware");
     }
-    APPEND(words, " applies %s.",
-           *whole              ? "in full"
-           : applied.count > 0 ? "in part"
-                               : "not at all");
+    APPEND(words, ": %s of it applies.", *whole ? "all" : applied.count > 0 ? "part" : "none");
     if (!*whole) {
         word_list(words, "Carried over", &applied);
         word_list(words, "Not carried over", &foreign);

@@ -172,6 +172,26 @@ static void describe_limits(const fc_calibration *self, fc_document *document) {
     }
 }
 
+/* The mean of |ln(predicted / measured)|, as a share. */
+static double mean_error(const fc_prediction *predictions, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += predictions[i].failure == NULL ? fabs(fc_prediction_log_error(&predictions[i])) : 0;
+    }
+    return expm1(sum / (double)count);
+}
+
+static void explain_rise(const fc_calibration *self, fc_document *document) {
+    const double before = mean_error(self->before, self->row_count);
+    const double after = mean_error(self->after, self->row_count);
+    FC_DOC_SAY(document, "The mean error goes from %.1f%% to %.1f%%. %s", 100 * before, 100 * after,
+               after < before
+                   ? "The median rose because the fit gave up a little on rows that were close, to "
+                     "gain more on rows that were far off."
+                   : "The fit is no better overall than the constants that it started from, which "
+                     "already describe this cluster as well as the model can.");
+}
+
 fc_status fc_calibration_describe(const fc_calibration *calibration, fc_document *document,
                                   fc_error *error) {
     const fc_calibration *self = calibration;
@@ -181,6 +201,9 @@ fc_status fc_calibration_describe(const fc_calibration *calibration, fc_document
     FC_TRY(fc_accuracy_of(self->after, self->row_count, (fc_row_filter){0}, &after, error));
     FC_DOC_SAY(document, "The median error on %zu measurements goes from %.1f%% to %.1f%%.",
                self->row_count, 100 * before.median, 100 * after.median);
+    if (after.median > before.median) {
+        explain_rise(self, document);
+    }
     if (self->inputs.trials != NULL) {
         FC_DOC_SAY(document, "Fitted on %s.", fc_trials_summary(self->inputs.trials, NULL).text);
     }
