@@ -81,7 +81,7 @@ void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_predictio
     prediction->basis = fc_forecast_basis(&input, kind);
     prediction->exposure = fc_forecast_exposure(&input, kind);
     if (depth == FC_WITH_RANGES) {
-        prediction->constants_width = fc_constants_width(&input, forecast_s, row);
+        prediction->constants_width = fc_constants_width(&input, kind, forecast_s, row);
     }
     prediction->width = fc_range_width(prediction->exposure, input.scenario.uncertainty.band_width,
                                        prediction->constants_width);

@@ -30,6 +30,7 @@ typedef struct {
     int64_t domain_gpus;
     int64_t training_gpus;
     double unmeasured_widening;
+    double unmeasured_rate_width;
     double doubling_widening;
 } fc_uncertainty_spec;
 

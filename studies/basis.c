@@ -88,15 +88,15 @@ static int64_t measured_gpus(const fc_case *input, fc_forecast_kind kind) {
                         crosses_network(input) ? spec->network_gpus : spec->domain_gpus);
 }
 
-static bool has_measured_topologies(const fc_case *input) {
+static bool has_measured_topology(const fc_system *system, bool is_network) {
     static const unsigned networks = 1U << FC_TOPOLOGY_FAT_TREE | 1U << FC_TOPOLOGY_RAIL_OPTIMIZED |
                                      1U << FC_TOPOLOGY_SWITCH | 1U << FC_TOPOLOGY_DRAGONFLY;
-    const fc_system *system = &input->system;
-    const bool measured_domain = system->scale_up.kind == FC_TOPOLOGY_SWITCH ||
-                                 (system->scale_up.kind == FC_TOPOLOGY_FULL_MESH &&
-                                  system->scale_up_domain <= LARGEST_MEASURED_MESH);
-    return measured_domain &&
-           (!crosses_network(input) || (networks >> system->network.kind & 1) != 0);
+    if (is_network) {
+        return (networks >> system->network.kind & 1) != 0;
+    }
+    return system->scale_up.kind == FC_TOPOLOGY_SWITCH ||
+           (system->scale_up.kind == FC_TOPOLOGY_FULL_MESH &&
+            system->scale_up_domain <= LARGEST_MEASURED_MESH);
 }
 
 /* The published runs state no taper, failed link, other traffic or credit window. */
@@ -138,25 +138,36 @@ static bool has_measured_library(const fc_scenario *scenario) {
            (algorithm != FC_ALGORITHM_HIERARCHICAL || exchanges);
 }
 
+const char *fc_unmeasured_fabric(const fc_case *input, bool is_network) {
+    const fc_hardware_spec *hardware = &input->scenario.hardware;
+    const fc_fabric_spec *fabric = is_network ? &hardware->network : &hardware->scale_up;
+    if (is_network && !crosses_network(input)) {
+        return NULL;
+    }
+    if (!fabric->link.measured) {
+        return "unmeasured link";
+    }
+    if (!has_measured_topology(&input->system, is_network)) {
+        return "unmeasured topology";
+    }
+    if (is_constrained(fabric)) {
+        return "unmeasured fabric setting";
+    }
+    return has_measured_library(&input->scenario) ? NULL : "unmeasured library setting";
+}
+
 /* What no published measurement covers, or NULL. */
 static const char *unmeasured_part(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
     const fc_hardware_spec *hardware = &scenario->hardware;
     const bool crosses = crosses_network(input);
-    if (!hardware->scale_up.link.measured || (crosses && !hardware->network.link.measured)) {
-        return "unmeasured link";
+    if (kind == FC_FORECAST_TRAINING && measured_gpus(input, kind) == 0) {
+        return "unmeasured GPU";
     }
-    if (!has_measured_topologies(input)) {
-        return "unmeasured topology";
-    }
-    if (is_constrained(&hardware->scale_up) || (crosses && is_constrained(&hardware->network))) {
-        return "unmeasured fabric setting";
-    }
-    if (!has_measured_library(scenario)) {
-        return "unmeasured library setting";
-    }
-    if (kind == FC_FORECAST_TRAINING) {
-        return measured_gpus(input, kind) == 0 ? "unmeasured GPU" : NULL;
+    const char *fabric = fc_unmeasured_fabric(input, false);
+    fabric = fabric != NULL ? fabric : fc_unmeasured_fabric(input, true);
+    if (fabric != NULL || kind == FC_FORECAST_TRAINING) {
+        return fabric;
     }
     if (scenario->collective.op == FC_OP_BARRIER) {
         return "unmeasured operation";
@@ -198,8 +209,12 @@ static double doublings_beyond(const fc_case *input, double gpus) {
 static double widening_of(const fc_case *input, fc_forecast_kind kind) {
     const fc_uncertainty_spec *spec = &input->scenario.uncertainty;
     const double beyond = doublings_beyond(input, (double)measured_gpus(input, kind));
-    const double unseen = (1 + spec->doubling_widening * beyond) *
-                          (unmeasured_part(input, kind) != NULL ? spec->unmeasured_widening : 1);
+    /* A training step is mostly compute, so an unmeasured fabric counts through its rate instead.
+     */
+    const bool is_unmeasured = kind == FC_FORECAST_TRAINING ? measured_gpus(input, kind) == 0
+                                                            : unmeasured_part(input, kind) != NULL;
+    const double unseen =
+        (1 + spec->doubling_widening * beyond) * (is_unmeasured ? spec->unmeasured_widening : 1);
     const fc_trial *trial = covering_trial(input, kind);
     if (trial == NULL) {
         return unseen;

@@ -9,6 +9,9 @@
  * neither. Static text. */
 const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind);
 
+/* What no published measurement covers in the scale-up fabric or the network, or NULL. */
+const char *fc_unmeasured_fabric(const fc_case *input, bool is_network);
+
 /* Which of the model's errors a forecast is exposed to. */
 typedef struct {
     fc_error_band band;

@@ -50,7 +50,22 @@ static double constant_variance(fc_case *probe, const fc_constant *constant, dou
     return deviation * deviation;
 }
 
-double fc_constants_width(const fc_case *input, fc_forecast_fn forecast, const void *context) {
+/* How much longer, in ln(time), the forecast gets if each unmeasured fabric falls short. */
+static double fabric_width(const fc_case *input, double point_s, fc_forecast_fn forecast,
+                           const void *context) {
+    const double shortfall = exp(-input->scenario.uncertainty.unmeasured_rate_width);
+    fc_case probe = *input;
+    fc_hardware_spec *hardware = &probe.scenario.hardware;
+    hardware->scale_up.link.rate_bits_per_s *=
+        fc_unmeasured_fabric(input, false) != NULL ? shortfall : 1;
+    hardware->network.link.rate_bits_per_s *=
+        fc_unmeasured_fabric(input, true) != NULL ? shortfall : 1;
+    const double slower_s = point_s > 0 ? forecast_of(&probe, forecast, context) : 0;
+    return slower_s > 0 ? log(slower_s / point_s) : 0;
+}
+
+double fc_constants_width(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn forecast,
+                          const void *context) {
     const double point_s = forecast(input, context);
     fc_origins origins;
     fc_origins_of(input->inputs, &input->scenario, &origins);
@@ -62,7 +77,9 @@ double fc_constants_width(const fc_case *input, fc_forecast_fn forecast, const v
             variance += constant_variance(&probe, constant, point_s, forecast, context);
         }
     }
-    return FC_NORMAL_P90 * sqrt(variance);
+    return hypot(FC_NORMAL_P90 * sqrt(variance),
+                 kind == FC_FORECAST_TRAINING ? fabric_width(input, point_s, forecast, context)
+                                              : 0);
 }
 
 /* A draw that has no forecast, such as a link too noisy to carry data, counts as the worst that
@@ -99,7 +116,7 @@ void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_f
                       const void *context, fc_spread *spread) {
     const double width =
         fc_range_width(fc_forecast_exposure(input, kind), input->scenario.uncertainty.band_width,
-                       fc_constants_width(input, forecast, context));
+                       fc_constants_width(input, kind, forecast, context));
     const double scale = width / gsl_cdf_logistic_Pinv(UPPER_PROBABILITY, 1);
     for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
         spread->factors[i] = exp(scale * gsl_cdf_logistic_Pinv(stratum_middle(i), 1));

@@ -24,7 +24,9 @@ double fc_spread_quantile(const fc_spread *spread, double probability);
 /* The probability that the outcome stays under this factor. */
 double fc_spread_chance(const fc_spread *spread, double factor);
 
-/* The width, as scenario/uncertainty.h defines it, that the fitted constants alone give. */
-double fc_constants_width(const fc_case *input, fc_forecast_fn forecast, const void *context);
+/* The width, as scenario/uncertainty.h defines it, that the fitted constants give, together with
+ * the rates of a training step's unmeasured fabrics. */
+double fc_constants_width(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn forecast,
+                          const void *context);
 
 #endif

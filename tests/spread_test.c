@@ -115,6 +115,19 @@ TEST(ranges_widen_with_extrapolation_and_narrow_with_a_calibration) {
                 range_ratio("--set cluster.gpus=32 --set collective.op=alltoall"), 0.02);
 }
 
+static double step_width(const char *options) {
+    const char *csv = shell_ok("fabricast train examples/trial.json --set training.tp=4 --set "
+                               "training.pp=4 %s --columns days,days_p90 --format csv",
+                               options);
+    return log(csv_number(csv, 0, "days_p90") / csv_number(csv, 0, "days"));
+}
+
+TEST(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it) {
+    assert_near(step_width("--set network.oversubscription=2"), step_width(""), 0.05);
+    assert_true(step_width("--set network.rate=5Gb/s --set network.measured=off") >
+                1.3 * step_width("--set network.rate=5Gb/s"));
+}
+
 TEST(a_range_has_no_step_between_size_bands) {
     fc_case input;
     load_case(&input, "cluster.gpus=64");
@@ -135,6 +148,7 @@ int main(void) {
         cmocka_unit_test(an_input_range_runs_through_the_forecast),
         cmocka_unit_test(the_basis_names_what_was_never_measured),
         cmocka_unit_test(ranges_widen_with_extrapolation_and_narrow_with_a_calibration),
+        cmocka_unit_test(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it),
         cmocka_unit_test(a_range_has_no_step_between_size_bands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
