@@ -32,14 +32,16 @@ typedef struct {
 /* The layers under one tp, ep and micro-batch, worked out when first needed. */
 typedef struct {
     bool has_slice;
-    double work_floor_s; /* no pipeline is faster; 0 until known */
+    const fc_layer_costs *cheapest; /* NULL until known */
     fc_slice slice;
     fc_footprint footprints[RECOMPUTE_KINDS];
     cached_costs unpaired[RECOMPUTE_KINDS], paired[RECOMPUTE_KINDS];
 } layer_cache;
 
 typedef struct search {
-    const fc_job *job;
+    fc_job job; /* with the batch being tried */
+    int64_t least_batch, most_batch;
+    double steps; /* of that batch in the largest */
     options_list tp, ep, pp, micro_batch;
     int64_t least_zero, most_zero;
     fc_recompute least_recompute, most_recompute;
@@ -68,13 +70,32 @@ static void list_virtual_stages(const fc_job *job, int64_t pp, options_list *lis
     list_options(job->training->layout.vpp, pp == 1 ? 1 : stage_layers, FC_MOST_AUTO_VPP, list);
 }
 
+/* A layout only gains from more micro-batches in a step, so it takes the largest batch allowed that
+ * is a multiple of the sequences that it runs at once. Returns false if there is none. */
+static bool take_batch(search *self, int64_t at_once) {
+    if (self->least_batch == self->most_batch) {
+        return true;
+    }
+    const int64_t batch =
+        at_once > self->most_batch ? 0 : fc_quotient(self->most_batch, at_once) * at_once;
+    if (batch < self->least_batch) {
+        return false;
+    }
+    self->job.global_batch = batch;
+    self->steps = (double)self->most_batch / (double)batch;
+    return true;
+}
+
 static layer_cache *sliced_layers(search *self, size_t batch_index, const fc_layout *layout) {
     layer_cache *cache = &self->layers[batch_index];
     if (!cache->has_slice) {
         cache->has_slice = true;
-        fc_slice_prepare(self->job, layout, &cache->slice);
+        cache->cheapest = NULL;
+        fc_layout sliced = *layout;
+        sliced.micro_batch = self->micro_batch.values[batch_index];
+        fc_slice_prepare(&self->job, &sliced, &cache->slice);
         for (fc_recompute kind = self->least_recompute; kind <= self->most_recompute; kind++) {
-            cache->footprints[kind] = fc_footprint_of(self->job, &cache->slice, kind);
+            cache->footprints[kind] = fc_footprint_of(&self->job, &cache->slice, kind);
             cache->unpaired[kind].is_known = cache->paired[kind].is_known = false;
         }
     }
@@ -87,46 +108,56 @@ static const fc_layer_costs *layer_costs(search *self, layer_cache *cache, const
     cached_costs *entry = &(is_paired ? cache->paired : cache->unpaired)[split->layout.recompute];
     if (!entry->is_known) {
         entry->is_known = true;
-        entry->can_run = fc_layer_costs_evaluate(self->job, split, &self->paths, &cache->slice,
+        entry->can_run = fc_layer_costs_evaluate(&self->job, split, &self->paths, &cache->slice,
                                                  &entry->costs, NULL) == FC_OK;
     }
     return entry->can_run ? &entry->costs : NULL;
 }
 
-/* Returns false if even the least recomputation is too slow. */
+/* Tries the least recomputation that fits: more can hide no more traffic than the time it adds.
+ * Returns false if even the least of all is too slow. */
 static bool try_recomputation(search *self, fc_split *split, layer_cache *cache) {
     for (fc_recompute kind = self->least_recompute; kind <= self->most_recompute; kind++) {
         split->layout.recompute = kind;
         const fc_layer_costs *costs = layer_costs(self, cache, split);
-        if (costs == NULL || fc_step_floor_s(self->job, split, costs) >= self->best_s) {
+        if (costs == NULL ||
+            self->steps * fc_step_floor_s(&self->job, split, costs) >= self->best_s) {
             return kind > self->least_recompute;
         }
         fc_memory memory;
-        fc_memory_evaluate(self->job, split, &cache->footprints[kind], &memory);
+        fc_memory_evaluate(&self->job, split, &cache->footprints[kind], &memory);
+        if (!fc_memory_fits(&memory)) {
+            continue;
+        }
         fc_step step;
-        if (fc_memory_fits(&memory) &&
-            fc_step_assemble(self->job, split, &cache->slice, costs, &step, NULL) == FC_OK &&
-            step.time_s < self->best_s) {
+        if (fc_step_assemble(&self->job, split, &cache->slice, costs, &step, NULL) == FC_OK &&
+            self->steps * step.time_s < self->best_s) {
             step.memory = memory;
             *self->best = step;
-            self->best_s = step.time_s;
+            self->best_s = self->steps * step.time_s;
             self->found = true;
         }
+        break;
     }
     return true;
 }
 
-/* The layers at their cheapest, spread evenly over the GPUs. It holds for every pipeline. */
-static double work_floor_s(search *self, layer_cache *cache, const fc_split *split) {
-    if (cache->work_floor_s == 0) {
+/* Whether the pipeline would be too slow even with its layers at their cheapest: with the least
+ * recomputation, and at what a sequence costs in a micro-batch as large or larger. */
+static bool is_too_slow(search *self, const fc_split *split, size_t larger_index) {
+    layer_cache *cache = sliced_layers(self, larger_index, &split->layout);
+    const int64_t larger = self->micro_batch.values[larger_index];
+    if (cache->cheapest == NULL) {
         fc_split cheapest = *split;
         cheapest.pairs_passes = true;
+        cheapest.layout.micro_batch = larger;
         cheapest.layout.recompute = self->least_recompute;
-        const fc_layer_costs *costs = layer_costs(self, cache, &cheapest);
-        cache->work_floor_s =
-            costs == NULL ? (double)INFINITY : fc_step_work_s(self->job, split, costs);
+        cache->cheapest = layer_costs(self, cache, &cheapest);
     }
-    return cache->work_floor_s;
+    return cache->cheapest == NULL || self->steps *
+                                              fc_step_floor_s(&self->job, split, cache->cheapest) *
+                                              (double)split->layout.micro_batch >=
+                                          self->best_s * (double)larger;
 }
 
 /* Virtual stages shrink only what ZeRO 2 and 3 hold whole. */
@@ -135,61 +166,98 @@ static double bytes_under_any_vpp(const fc_memory *memory, int64_t zero) {
            (zero >= 3 ? memory->weights_bytes : 0);
 }
 
-/* Memory only grows with the micro-batch, and the bubble only as virtual stages get fewer. */
-static void try_batches(search *self, fc_split *split) {
-    const fc_job *job = self->job;
-    const int64_t least_vpp = split->layout.vpp;
-    options_list vpp;
-    vpp.count = 0;
-    for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
-        const int64_t micro_batch = self->micro_batch.values[batch];
-        if (self->layers[batch].work_floor_s >= self->best_s ||
-            fc_split_rebatch(job, micro_batch, least_vpp, split, NULL) != FC_OK) {
-            continue;
-        }
-        layer_cache *cache = sliced_layers(self, batch, &split->layout);
-        fc_memory leanest;
-        fc_memory_evaluate(job, split, &cache->footprints[self->most_recompute], &leanest);
-        if (bytes_under_any_vpp(&leanest, split->layout.zero) > leanest.usable_bytes) {
-            return;
-        }
-        if (work_floor_s(self, cache, split) >= self->best_s) {
-            continue;
-        }
-        if (vpp.count == 0) {
-            list_virtual_stages(job, split->layout.pp, &vpp);
-        }
-        for (size_t i = vpp.count; i-- > 0;) {
-            if (fc_split_rebatch(job, micro_batch, vpp.values[i], split, NULL) == FC_OK &&
-                !try_recomputation(self, split, cache)) {
-                break;
-            }
+/* Gives the split this micro-batch and as many virtual stages as it can run with. Returns how many
+ * of the options are left, 0 if it cannot run. */
+static size_t rebatch(search *self, int64_t micro_batch, const options_list *vpp, fc_split *split) {
+    size_t count = take_batch(self, split->dp * micro_batch) ? vpp->count : 0;
+    if (count == 0 ||
+        fc_split_rebatch(&self->job, micro_batch, vpp->values[0], split, NULL) != FC_OK) {
+        return 0;
+    }
+    while (count > 1 && fc_split_rebatch(&self->job, micro_batch, vpp->values[count - 1], split,
+                                         NULL) != FC_OK) {
+        count--;
+    }
+    split->layout.vpp = vpp->values[count - 1];
+    return count;
+}
+
+/* Returns false if it cannot fit. The bubble only grows as virtual stages get fewer. */
+static bool try_virtual_stages(search *self, fc_split *split, size_t batch_index,
+                               const int64_t *vpp, size_t count) {
+    layer_cache *cache = sliced_layers(self, batch_index, &split->layout);
+    const int64_t micro_batch = split->layout.micro_batch;
+    fc_split_rebatch(&self->job, micro_batch, vpp[0], split, NULL);
+    fc_memory leanest;
+    fc_memory_evaluate(&self->job, split, &cache->footprints[self->most_recompute], &leanest);
+    if (bytes_under_any_vpp(&leanest, split->layout.zero) > leanest.usable_bytes) {
+        return false;
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (fc_split_rebatch(&self->job, micro_batch, vpp[i], split, NULL) == FC_OK &&
+            !try_recomputation(self, split, cache)) {
+            break;
         }
     }
+    return true;
+}
+
+/* Memory and the bubble only grow with the micro-batch, and the layers' time for each sequence only
+ * shrinks. So the largest micro-batch bounds them all, and the last of each octave bounds that
+ * octave. Returns false if all are too slow, which no ZeRO stage can mend. */
+static bool try_batches(search *self, fc_split *split) {
+    const size_t last = self->micro_batch.count - 1;
+    options_list vpp;
+    list_virtual_stages(&self->job, split->layout.pp, &vpp);
+    bool could_win = false;
+    for (size_t i = 0; i <= last && split->dp * self->micro_batch.values[i] <= self->most_batch;
+         i++) {
+        const size_t vpp_count = rebatch(self, self->micro_batch.values[i], &vpp, split);
+        if (vpp_count == 0) {
+            continue;
+        }
+        if (is_too_slow(self, split, last)) {
+            break;
+        }
+        const size_t octave_end = ((size_t)1 << fc_ceil_log2((int64_t)i + 1)) - 1;
+        if (octave_end < last && is_too_slow(self, split, octave_end)) {
+            i = octave_end;
+            continue;
+        }
+        could_win = true;
+        if (!try_virtual_stages(self, split, i, vpp.values, vpp_count)) {
+            break;
+        }
+    }
+    return could_win;
 }
 
 /* Keeps the layout that needs least memory in self->best, without its times. */
-static void try_leanest(search *self, fc_split *split) {
+static bool try_leanest(search *self, fc_split *split) {
     const layer_cache *cache = sliced_layers(self, 0, &split->layout);
     options_list vpp;
-    list_virtual_stages(self->job, split->layout.pp, &vpp);
+    list_virtual_stages(&self->job, split->layout.pp, &vpp);
     for (size_t i = 0; i < vpp.count; i++) {
-        if (fc_split_rebatch(self->job, split->layout.micro_batch, vpp.values[i], split, NULL) !=
+        if (fc_split_rebatch(&self->job, split->layout.micro_batch, vpp.values[i], split, NULL) !=
             FC_OK) {
-            return;
+            break;
         }
         fc_memory memory;
-        fc_memory_evaluate(self->job, split, &cache->footprints[self->most_recompute], &memory);
+        fc_memory_evaluate(&self->job, split, &cache->footprints[self->most_recompute], &memory);
         if (!self->found || memory.total_bytes < self->best->memory.total_bytes) {
-            *self->best = (fc_step){.layout = split->layout, .memory = memory};
+            *self->best = (fc_step){.layout = split->layout,
+                                    .dp = split->dp,
+                                    .micro_batches = split->micro_batches,
+                                    .memory = memory};
             self->found = true;
         }
     }
+    return true;
 }
 
 /* The user's layout with the leanest value wherever it is on auto. */
 static fc_layout lean_layout(const search *self) {
-    fc_layout layout = self->job->training->layout;
+    fc_layout layout = self->job.training->layout;
     layout.tp = self->tp.values[0];
     layout.ep = self->ep.values[0];
     layout.pp = self->pp.values[0];
@@ -200,30 +268,33 @@ static fc_layout lean_layout(const search *self) {
     return layout;
 }
 
-static void visit_pipelines(search *self, fc_layout layout, void (*visit)(search *, fc_split *)) {
+static void visit_pipelines(search *self, fc_layout layout, bool (*visit)(search *, fc_split *)) {
     bool is_placed = false;
     for (size_t pp = 0; pp < self->pp.count; pp++) {
         layout.pp = self->pp.values[pp];
+        const int64_t dp = fc_ceil_div(self->job.system->gpus, layout.tp * layout.cp * layout.pp);
         for (layout.zero = self->least_zero; layout.zero <= self->most_zero; layout.zero++) {
             fc_split split;
-            if (fc_split_prepare(self->job, &layout, &split, NULL) != FC_OK ||
+            if (!take_batch(self, dp * layout.micro_batch) ||
+                fc_split_prepare(&self->job, &layout, &split, NULL) != FC_OK ||
                 split.idle_gpus > self->most_idle_gpus) {
                 continue;
             }
             if (!is_placed) {
                 is_placed = true;
-                fc_layer_paths_place(self->job, &layout, &self->paths);
+                fc_layer_paths_place(&self->job, &layout, &self->paths);
                 for (size_t batch = 0; batch < self->micro_batch.count; batch++) {
                     self->layers[batch].has_slice = false;
-                    self->layers[batch].work_floor_s = 0;
                 }
             }
-            visit(self, &split);
+            if (!visit(self, &split)) {
+                break;
+            }
         }
     }
 }
 
-static void visit_splits(search *self, void (*visit)(search *, fc_split *)) {
+static void visit_splits(search *self, bool (*visit)(search *, fc_split *)) {
     fc_layout layout = lean_layout(self);
     for (size_t tp = 0; tp < self->tp.count; tp++) {
         layout.tp = self->tp.values[tp];
@@ -234,18 +305,32 @@ static void visit_splits(search *self, void (*visit)(search *, fc_split *)) {
     }
 }
 
+/* Where the batch is free, so is the micro-batch. */
+static void list_micro_batches(search *self) {
+    const int64_t given = self->job.training->layout.micro_batch;
+    options_list *list = &self->micro_batch;
+    list_options(given, self->most_batch, FC_MOST_AUTO_MICRO_BATCH, list);
+    if (given == FC_AUTO && self->least_batch < self->most_batch) {
+        for (list->count = 0; list->count < FC_MOST_AUTO_MICRO_BATCH; list->count++) {
+            list->values[list->count] = (int64_t)list->count + 1;
+        }
+    }
+}
+
 static void start_search(const fc_job *job, fc_search_options options, fc_step *best,
                          search *self) {
     const fc_layout *given = &job->training->layout;
     const fc_model_spec *shape = &job->model.shape;
     const int64_t gpus = job->system->gpus;
-    self->job = job;
+    self->job = *job;
+    self->most_batch = job->global_batch;
+    self->least_batch = options.least_batch > 0 ? options.least_batch : job->global_batch;
+    self->steps = 1;
     list_options(given->tp, fc_gcd(shape->heads, gpus), FC_MOST_AUTO_TP, &self->tp);
     list_options(given->ep, shape->experts > 0 ? fc_gcd(shape->experts, gpus) : 1,
                  shape->experts + 1, &self->ep);
     list_options(given->pp, gpus, shape->layers, &self->pp);
-    list_options(given->micro_batch, job->global_batch, FC_MOST_AUTO_MICRO_BATCH,
-                 &self->micro_batch);
+    list_micro_batches(self);
     self->least_zero = options.choose_zero ? 0 : given->zero;
     self->most_zero = options.choose_zero ? LAST_ZERO_STAGE : given->zero;
     const bool chooses_recompute = given->recompute == FC_RECOMPUTE_AUTO;
@@ -262,14 +347,14 @@ static void start_search(const fc_job *job, fc_search_options options, fc_step *
 
 /* Words the refusal of the plainest candidate, which has a pipeline if the settings need one. */
 static fc_status refuse_all(const search *self, fc_error *error) {
-    const fc_training_spec *training = self->job->training;
+    const fc_training_spec *training = self->job.training;
     fc_layout layout = lean_layout(self);
     if (training->layout.pp == FC_AUTO &&
         (layout.vpp > 1 || training->schedule == FC_SCHEDULE_DUALPIPE)) {
         layout.pp = 2;
     }
     fc_split split;
-    fc_split_prepare(self->job, &layout, &split, error);
+    fc_split_prepare(&self->job, &layout, &split, error);
     if (self->tp.count > 1 || self->pp.count > 1) {
         fc_error_prefix(error, "no layout can run; for example, with tp %lld and pp %lld",
                         (long long)layout.tp, (long long)layout.pp);
@@ -295,6 +380,7 @@ static fc_status choose(const fc_job *job, fc_search_options options, fc_step *b
     }
     visit_splits(&self, try_leanest);
     if (!self.found) {
+        self.job = *job;
         return refuse_all(&self, error);
     }
     if (options.allow_overflow && !fc_memory_fits(&best->memory)) {
@@ -304,7 +390,8 @@ static fc_status choose(const fc_job *job, fc_search_options options, fc_step *b
         visit_splits(&self, try_batches);
     }
     const fc_layout leanest = best->layout;
-    return fc_step_evaluate(job, &leanest, best, error);
+    self.job.global_batch = fc_step_batch(best);
+    return fc_step_evaluate(&self.job, &leanest, best, error);
 }
 
 fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step *best,
@@ -316,9 +403,10 @@ fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step
     if (given.vpp == FC_AUTO && given.pp == 1) {
         given.vpp = 1;
     }
-    const bool is_complete = !options.choose_zero && given.tp != FC_AUTO && given.pp != FC_AUTO &&
-                             given.ep != FC_AUTO && given.vpp != FC_AUTO &&
-                             given.micro_batch != FC_AUTO && given.recompute != FC_RECOMPUTE_AUTO;
+    const bool is_complete = !options.choose_zero && options.least_batch == 0 &&
+                             given.tp != FC_AUTO && given.pp != FC_AUTO && given.ep != FC_AUTO &&
+                             given.vpp != FC_AUTO && given.micro_batch != FC_AUTO &&
+                             given.recompute != FC_RECOMPUTE_AUTO;
     FC_TRY(is_complete ? fc_step_evaluate(job, &given, best, error)
                        : choose(job, options, best, error));
     if (!fc_memory_fits(&best->memory) && !options.allow_overflow) {

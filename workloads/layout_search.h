@@ -12,7 +12,15 @@ typedef struct {
     bool allow_overflow; /* if nothing fits, answer with the layout that needs least memory */
     bool fill_domains;   /* choose no group size that leaves GPUs of a scale-up domain idle */
     double beat_s;       /* if not 0, only a step shorter than this counts, which prunes more */
+    /* If not 0, also choose the batch, from this up to the job's. Steps then compare, with each
+     * other and with `beat_s`, by the time that they take for the job's batch. */
+    int64_t least_batch;
 } fc_search_options;
+
+/* The sequences in a step. */
+static inline int64_t fc_step_batch(const fc_step *step) {
+    return step->dp * step->micro_batches * step->layout.micro_batch;
+}
 
 /* Chooses whatever job->training->layout leaves on FC_AUTO; with nothing left it is one
  * fc_step_evaluate. FC_BAD_INPUT if no layout can run or none fits; in the second case best->memory

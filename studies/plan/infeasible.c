@@ -90,6 +90,12 @@ static bool nothing_is_priced(const fc_planner *self) {
     return i == self->designs.count;
 }
 
+/* Whether the limits kept the search from any cluster that could be built. */
+static bool is_held_back(const fc_limits *limits) {
+    return isfinite(limits->cost_usd) || isfinite(limits->facility_watts) ||
+           limits->fixed_gpus != FC_AUTO || limits->most_gpus < fc_limits_relaxed(limits).most_gpus;
+}
+
 fc_status fc_plan_refuse(const fc_planner *self, fc_error *error) {
     if (nothing_is_priced(self)) {
         return refuse_input(self, 0, error);
@@ -100,8 +106,10 @@ fc_status fc_plan_refuse(const fc_planner *self, fc_error *error) {
     if (self->objective == FC_CHEAPEST) {
         FC_TRY(best_of_all(self, untimed, FC_FASTEST, &within, error));
     }
-    fc_proposal in_time;
-    FC_TRY(best_of_all(self, fc_limits_relaxed(&self->limits), FC_CHEAPEST, &in_time, error));
+    fc_proposal in_time = {0};
+    if (is_held_back(&self->limits)) {
+        FC_TRY(best_of_all(self, fc_limits_relaxed(&self->limits), FC_CHEAPEST, &in_time, error));
+    }
     fc_proposal smallest = {0};
     if (!fc_proposal_runs(&within) && !fc_proposal_runs(&in_time)) {
         FC_TRY(best_of_all(self, fc_limits_relaxed(&untimed), FC_CHEAPEST, &smallest, error));

@@ -2,12 +2,7 @@
 
 #include <math.h>
 
-#include "workloads/step/counts.h"
-
-enum { RELAXED_GPUS = 1 << 17, MAX_BATCHES = 512 };
-
-/* The batch is fitted to every micro-batch up to this, and to powers of two beyond. */
-enum { FINE_MICRO_BATCH = 8 };
+enum { RELAXED_GPUS = 1 << 17 };
 
 /* Sequences are split over context-parallel ranks only while each keeps this many tokens, as
  * Llama 3 did (arXiv 2407.21783, table 4). */
@@ -103,114 +98,48 @@ fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *cos
     return FC_OK;
 }
 
-typedef struct {
-    int64_t values[MAX_BATCHES];
-    size_t count;
-} batch_list;
-
-static void add_largest_multiple(batch_list *batches, fc_batch_range range, int64_t at_once) {
-    const int64_t batch = range.most - range.most % at_once;
-    size_t i = 0;
-    while (i < batches->count && batches->values[i] != batch) {
-        i++;
-    }
-    if (batch >= range.least && i == batches->count && i < MAX_BATCHES) {
-        batches->values[batches->count++] = batch;
-    }
-}
-
-/* A layout only gains from more micro-batches in a step, so each number of sequences that can run
- * at once needs just its largest multiple. */
-static void list_batches(const fc_job *job, fc_batch_range range, batch_list *batches) {
-    const fc_layout *given = &job->training->layout;
-    const int64_t gpus = job->system->gpus;
-    const int64_t fixed_width = fc_max_count(given->tp, 1) * given->cp * fc_max_count(given->pp, 1);
-    const int64_t most_width =
-        fc_min_count(gpus, fixed_width * (given->tp == FC_AUTO ? FC_MOST_AUTO_TP : 1) *
-                               (given->pp == FC_AUTO ? job->model.shape.layers : 1));
-    const int64_t least_micro_batch = fc_max_count(given->micro_batch, 1);
-    const int64_t most_micro_batch =
-        given->micro_batch == FC_AUTO ? FC_MOST_AUTO_MICRO_BATCH : given->micro_batch;
-    batches->count = 0;
-    if (range.least == range.most) {
-        batches->values[batches->count++] = range.most;
-        return;
-    }
-    for (int64_t width = fixed_width; width <= most_width; width += fixed_width) {
-        if (fc_divides(width, gpus)) {
-            for (int64_t micro = least_micro_batch; micro <= most_micro_batch;
-                 micro += micro < FINE_MICRO_BATCH ? 1 : micro) {
-                add_largest_multiple(batches, range, gpus / width * micro);
-            }
-        }
-    }
-}
-
-typedef struct {
-    fc_case *sized;
-    fc_batch_range range;
-    fc_search_options options;
-    double goodput;
-    double most_days;
-    fc_proposal *proposal;
-} layout_hunt;
-
-static fc_status try_batch(layout_hunt *self, int64_t batch, fc_error *error) {
-    fc_training_spec *training = &self->sized->scenario.training;
-    training->global_batch = batch;
-    fc_job job;
-    FC_TRY(fc_train_job(self->sized, &job, error));
-    const double days_per_step_s =
-        training->tokens / (job.tokens_per_step * FC_SECONDS_PER_DAY * self->goodput);
-    const double most_step_s = self->most_days / days_per_step_s;
-    self->options.beat_s = isfinite(most_step_s) ? most_step_s : 0;
+/* Keeps the fastest layout in the proposal if it takes under `most_days`. */
+static fc_status keep_faster_layout(const fc_job *job, fc_search_options options, double goodput,
+                                    double most_days, fc_proposal *proposal, fc_error *error) {
+    const double days_per_token_s = job->training->tokens / (FC_SECONDS_PER_DAY * goodput);
+    const double most_step_s = most_days / days_per_token_s * job->tokens_per_step;
+    options.beat_s = isfinite(most_step_s) ? most_step_s : 0;
     fc_step step;
-    FC_TRY(fc_layout_search(&job, self->options, &step, error));
-    self->proposal->idle_gpus = step.idle_gpus;
-    self->most_days = step.time_s * days_per_step_s;
-    self->proposal->days = self->most_days;
-    self->proposal->layout = step.layout;
-    self->proposal->global_batch = batch;
+    FC_TRY(fc_layout_search(job, options, &step, error));
+    proposal->idle_gpus = step.idle_gpus;
+    proposal->layout = step.layout;
+    proposal->global_batch = fc_step_batch(&step);
+    proposal->days = days_per_token_s * step.time_s /
+                     ((double)proposal->global_batch * (double)job->training->seq_len);
     return FC_OK;
 }
 
-/* The status and message are those of the last batch, if none runs. */
-static fc_status try_batches(layout_hunt *self, const fc_job *job, fc_error *error) {
-    batch_list batches;
-    list_batches(job, self->range, &batches);
-    fc_status status = batches.count == 0 ? try_batch(self, self->range.most, error) : FC_OK;
-    for (size_t i = 0; i < batches.count; i++) {
-        status = try_batch(self, batches.values[i], error);
-    }
-    return status;
-}
-
-fc_status fc_proposal_lay_out(fc_case *sized, fc_costs *costs, double most_days,
+fc_status fc_proposal_lay_out(const fc_case *sized, fc_costs *costs, double most_days,
                               fc_proposal *proposal, fc_error *error) {
-    fc_scenario *scenario = &sized->scenario;
-    fc_training_spec *training = &scenario->training;
-    const fc_training_spec given = *training;
+    const fc_scenario *scenario = &sized->scenario;
+    const fc_layout *given = &scenario->training.layout;
+    const fc_batch_range range = fc_batch_range_of(scenario);
     const int64_t priced_idle_gpus = proposal->idle_gpus;
+    fc_training_spec training = scenario->training;
+    training.global_batch = range.most;
     fc_job job;
-    FC_TRY(fc_train_job(sized, &job, error));
+    FC_TRY(fc_job_prepare(&sized->system, &scenario->model, &training, &scenario->kernels, &job,
+                          error));
     fc_job_goodput goodput;
     fc_job_goodput_evaluate(&scenario->reliability, &sized->system, costs, job.model.parameters,
                             &goodput);
-    layout_hunt self = {
-        .sized = sized,
-        .range = fc_batch_range_of(scenario),
-        .options = {.choose_zero = !fc_scenario_member_is_set(scenario, &training->layout.zero),
-                    .fill_domains = proposal->idle_gpus == 0},
-        .goodput = goodput.useful,
-        .most_days = most_days,
-        .proposal = proposal};
-    const fc_status status = try_batches(&self, &job, error);
-    const bool choose_cp = !fc_scenario_member_is_set(scenario, &training->layout.cp);
-    while (choose_cp && 2 * training->layout.cp * LEAST_CONTEXT_TOKENS <= training->seq_len) {
-        training->layout.cp *= 2;
-        try_batches(&self, &job, NULL);
+    const fc_search_options options = {.choose_zero =
+                                           !fc_scenario_member_is_set(scenario, &given->zero),
+                                       .fill_domains = proposal->idle_gpus == 0,
+                                       .least_batch = range.least};
+    const fc_status status =
+        keep_faster_layout(&job, options, goodput.useful, most_days, proposal, error);
+    const bool choose_cp = !fc_scenario_member_is_set(scenario, &given->cp);
+    while (choose_cp && 2 * training.layout.cp * LEAST_CONTEXT_TOKENS <= training.seq_len) {
+        training.layout.cp *= 2;
+        keep_faster_layout(&job, options, goodput.useful,
+                           fc_proposal_runs(proposal) ? proposal->days : most_days, proposal, NULL);
     }
-    *training = given;
     if (proposal->idle_gpus != priced_idle_gpus) {
         price(sized, proposal, costs);
     }

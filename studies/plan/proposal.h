@@ -65,7 +65,7 @@ fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *cos
 
 /* Finds the built proposal's fastest batch and layout, if it takes under `most_days`, and prices
  * the GPUs that it leaves idle. With an `error`, a size at which nothing can run says why. */
-fc_status fc_proposal_lay_out(fc_case *sized, fc_costs *costs, double most_days,
+fc_status fc_proposal_lay_out(const fc_case *sized, fc_costs *costs, double most_days,
                               fc_proposal *proposal, fc_error *error);
 
 #endif
