@@ -8,7 +8,8 @@
     "cluster.bf16_flops=100TFLOP/s cluster.matmul_ceiling=1 cluster.memory_bandwidth=1000TB/s " \
     "training.matmul_efficiency=1 training.attention_efficiency=1 training.softmax_flops=0 "    \
     "training.attention_startup_keys=0 training.kernel_time=0s training.layer_launch_time=0s "  \
-    "training.expert_launch_time=0s training.step_overhead=0s training.straggler_spread=0 "     \
+    "training.routing_launch_time=0s training.expert_launch_time=0s " \
+    "training.step_overhead=0s training.straggler_spread=0 "     \
     "training.scale_up_slowdown=1 training.streaming_efficiency=1 training.matmul_ageing=0 "
 #define GPT3                                                                                   \
     "model.layers=96 model.hidden=12288 model.heads=96 model.vocab=51200 model.gated_mlp=off " \
@@ -159,6 +160,21 @@ TEST(stragglers_and_imbalance_grow_with_scale) {
     assert_true(forecast(job, wide).step.part_s[FC_PART_COMPUTE] > large.part_s[FC_PART_COMPUTE]);
 }
 
+/* Mixtral 8x7B has 32 layers of 8 experts, and each layer's experts run six products. */
+TEST(each_expert_on_a_gpu_costs_a_launch_and_a_start) {
+    const char *job = IDEAL "model.preset=mixtral-8x7b cluster.gpus=8 training.global_batch=8 "
+                            "training.tp=1 training.pp=1 training.ep=2 training.micro_batch=1 "
+                            "training.recompute=none training.seq_len=16";
+    const fc_step plain = forecast(job, "training.grouped_kernel_time=0s").step;
+    const fc_step grouped = forecast(job, "training.grouped_kernel_time=1ms").step;
+    assert_near(grouped.part_s[FC_PART_COMPUTE] - plain.part_s[FC_PART_COMPUTE],
+                32 * 6 * (4 - 1) * 1e-3, 1e-9);
+    const fc_step launched = forecast(job, "training.expert_launch_time=100ms").step;
+    assert_near(launched.part_s[FC_PART_LAUNCH] + launched.part_s[FC_PART_COMPUTE] +
+                    launched.part_s[FC_PART_EXPERT],
+                32 * 4 * 0.1, 1e-6);
+}
+
 TEST(halving_a_reduction_of_40_percent_lifts_the_all_to_all_from_60_to_80) {
     const fc_link_shares shares = fc_link_shares_of(0.4, 0.2, 0.6);
     assert_near(shares.reduction_off, 0.4, 1e-12);
@@ -217,6 +233,7 @@ int main(void) {
         cmocka_unit_test(transfers_cost_what_the_collective_study_says),
         cmocka_unit_test(hsdp_keeps_the_gathers_off_the_network),
         cmocka_unit_test(stragglers_and_imbalance_grow_with_scale),
+        cmocka_unit_test(each_expert_on_a_gpu_costs_a_launch_and_a_start),
         cmocka_unit_test(halving_a_reduction_of_40_percent_lifts_the_all_to_all_from_60_to_80),
         cmocka_unit_test(sharp_frees_bandwidth_only_under_allreduce),
         cmocka_unit_test(deepseek_gains_little_from_sharp_and_more_from_offload),

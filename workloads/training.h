@@ -83,7 +83,9 @@ typedef struct {
     double memory_efficiency;
     double memory_exposure;
     double kernel_s;
+    double grouped_kernel_s;
     double layer_launch_s;
+    double routing_launch_s;
     double expert_launch_s;
     double step_overhead_s;
     double yearly_overhead;
@@ -94,7 +96,6 @@ typedef struct {
     double zero1_overlap;
     double scale_up_slowdown;
     double network_slowdown;
-
     double straggler_spread;
     double expert_load_spread;
 } fc_kernel_spec;

@@ -45,6 +45,7 @@ void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slic
     };
     if (shape->experts > 0) {
         const double rows = tokens * per_tp * (double)(shape->top_k * layout->etp);
+        slice->local_experts = (double)shape->experts / (double)layout->ep;
         slice->routed_tokens = tokens * per_tp;
         slice->imbalance = expert_imbalance(job, layout, rows);
         slice->expert_rows = rows * slice->imbalance;
@@ -67,7 +68,8 @@ static void add_rebuildable(const fc_job *job, double forward_bytes, fc_passes *
 }
 
 /* Y[rows, out] = X[rows, in] W[in, out], with the rows spread over `matrices` weights. The input
- * gradient costs the same; the weight gradient also reads and rewrites its running sum. */
+ * gradient costs the same; the weight gradient also reads and rewrites its running sum. Each
+ * further matrix starts and drains its own partly filled wave of tiles. */
 static void add_linear(const fc_job *job, const fc_matmul *matmul, double rows, double in,
                        double out, double matrices, fc_passes *passes) {
     const double flops = 2 * rows * in * out;
@@ -75,10 +77,10 @@ static void add_linear(const fc_job *job, const fc_matmul *matmul, double rows, 
     const double bytes = matmul->operand_bytes * (rows * in + weights) + FC_HALF_BYTES * rows * out;
     const double gradient_bytes =
         matmul->operand_bytes * rows * (in + out) + 2 * job->training->gradient_bytes * weights;
-    const double product_s =
-        fc_roofline_s(&matmul->roofline, flops, bytes) + job->kernels->kernel_s;
+    const double start_s = job->kernels->kernel_s + (matrices - 1) * job->kernels->grouped_kernel_s;
+    const double product_s = fc_roofline_s(&matmul->roofline, flops, bytes) + start_s;
     const double weight_gradient_s =
-        fc_roofline_s(&matmul->roofline, flops, gradient_bytes) + job->kernels->kernel_s;
+        fc_roofline_s(&matmul->roofline, flops, gradient_bytes) + start_s;
     passes->forward_s += product_s + rows * in * matmul->cast_s;
     passes->backward_s += product_s + weight_gradient_s + rows * out * matmul->cast_s;
     passes->weight_gradient_s += weight_gradient_s;
@@ -162,16 +164,15 @@ fc_passes fc_mlp_passes(const fc_job *job, const fc_slice *slice) {
     return passes;
 }
 
-fc_passes fc_expert_passes(const fc_job *job, const fc_layout *layout, const fc_slice *slice) {
+fc_passes fc_expert_passes(const fc_job *job, const fc_slice *slice) {
     const fc_model_spec *shape = &job->model.shape;
     const double hidden = (double)shape->hidden;
-    const double local_experts = (double)shape->experts / (double)layout->ep;
     fc_passes passes = {0};
     add_norm(job, slice, &passes);
     add_linear(job, &job->half_matmul, slice->routed_tokens, hidden, (double)shape->experts, 1,
                &passes);
     add_streaming(job, slice->expert_rows * hidden * job->kernels->routing_bytes, &passes);
-    add_mlp(job, slice->expert_rows, slice->expert_width, local_experts, &passes);
+    add_mlp(job, slice->expert_rows, slice->expert_width, slice->local_experts, &passes);
     if (shape->shared_experts > 0) {
         const double width = (double)(shape->shared_experts * shape->expert_ffn_hidden);
         add_mlp(job, slice->tokens, width * slice->per_tp, 1, &passes);

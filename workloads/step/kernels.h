@@ -26,6 +26,7 @@ typedef struct {
     double heads;
     double query_width, key_width, value_width, context_width;
     double latent_width;  /* of MLA's compressed queries, keys and values; else 0 */
+    double local_experts;
     double routed_tokens; /* that it sends to experts */
     double expert_rows;   /* that the busiest rank's experts receive */
     double expert_width;
@@ -38,7 +39,7 @@ void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slic
 fc_passes fc_projection_passes(const fc_job *job, const fc_slice *slice);
 fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice);
 fc_passes fc_mlp_passes(const fc_job *job, const fc_slice *slice);
-fc_passes fc_expert_passes(const fc_job *job, const fc_layout *layout, const fc_slice *slice);
+fc_passes fc_expert_passes(const fc_job *job, const fc_slice *slice);
 fc_passes fc_output_passes(const fc_job *job, const fc_slice *slice);
 
 #endif

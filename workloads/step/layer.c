@@ -167,7 +167,7 @@ static fc_status cost_expert_layer(const layer_basis *basis, const fc_layer_path
                                    const fc_slice *slice, fc_layer_cost *cost, fc_error *error) {
     const fc_job *job = basis->job;
     const fc_layout *layout = basis->layout;
-    const fc_passes experts = fc_expert_passes(job, layout, slice);
+    const fc_passes experts = fc_expert_passes(job, slice);
     add_layer(basis, &experts, job->model.shape.shared_experts > 0 ? 2 : 1, cost);
     if (layout->etp > 1) {
         block_transfers block = {0};
@@ -182,8 +182,10 @@ static fc_status cost_expert_layer(const layer_basis *basis, const fc_layer_path
             cost->part_s[FC_PART_COMPUTE] + (basis->forwards - 1) * cost->forward_s;
         add_exposed(job, &cost->expert, compute_s, basis->expert_hideable, FC_PART_EXPERT, cost);
     }
-    add_launches(launch_s(basis, job->kernels->layer_launch_s + job->kernels->expert_launch_s),
-                 cost);
+    const fc_kernel_spec *kernels = job->kernels;
+    const double host_s = kernels->layer_launch_s + kernels->routing_launch_s +
+                          slice->local_experts * kernels->expert_launch_s;
+    add_launches(launch_s(basis, host_s), cost);
     return FC_OK;
 }
 
