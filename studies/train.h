@@ -62,11 +62,16 @@ fc_link_sharing fc_no_link_sharing(void);
 fc_status fc_train_pin(const fc_scenario *scenario, const fc_layout *layout, int64_t global_batch,
                        fc_inputs *pinned, fc_error *error);
 
-/* The label, else the preset's title, else "The model". */
+/* The label, else the preset's title unless a config.json replaced it, else "The model". */
 const char *fc_model_title(const fc_model_spec *model);
+
+/* For people, to a hundredth of a percent. */
+double fc_rounded_share(double share);
 
 void fc_train_describe(const fc_case *input, const void *answer, fc_document *document);
 void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_document *document);
+void fc_train_describe_notes(const fc_case *input, const fc_train_result *result,
+                             fc_document *document);
 void fc_train_explain(const fc_case *input, const void *answer, fc_document *document);
 
 #endif

@@ -1,8 +1,8 @@
 /* The training forecast for people. */
-#include "studies/train.h"
+#include <math.h>
 
-/* Published runs stop near this batch; much larger ones are not known to converge as well. */
-static const double largest_usual_batch_tokens = 70e6;
+#include "studies/failures.h"
+#include "studies/train.h"
 
 #define SHOW(value, unit) (fc_show((double)(value), (unit)).text)
 
@@ -10,7 +10,13 @@ const char *fc_model_title(const fc_model_spec *model) {
     if (model->name != NULL && model->name[0] != '\0') {
         return model->name;
     }
-    return model->preset != 0 ? fc_preset_of(model->preset)->title : "The model";
+    return model->preset != 0 && model->hf_config == NULL ? fc_preset_of(model->preset)->title
+                                                          : "The model";
+}
+
+double fc_rounded_share(double share) {
+    const double steps = 1e4;
+    return (double)lround(share * steps) / steps;
 }
 
 static void describe_answer(const fc_case *input, const fc_train_result *result,
@@ -64,6 +70,7 @@ static void describe_answer(const fc_case *input, const fc_train_result *result,
                                   SHOW(result->failures.mtbf_s, FC_UNIT_SECONDS),
                                   SHOW(result->failures.interval_s, FC_UNIT_SECONDS)));
     }
+    fc_failures_describe(&result->failures, result->days, document);
 }
 
 static void describe_layout(const fc_case *input, const fc_step *step, fc_document *document) {
@@ -113,43 +120,50 @@ static void describe_layout(const fc_case *input, const fc_step *step, fc_docume
 static const char *const remedies[FC_STEP_PARTS] = {
     [FC_PART_RECOMPUTE] = "more GPUs or more memory would let the activations be kept",
     [FC_PART_LAUNCH] = "a larger micro-batch gives each launch more work",
-    [FC_PART_TENSOR] = "it falls with a smaller training.tp or a faster scale-up fabric",
-    [FC_PART_CONTEXT] = "it falls with a smaller training.cp or a faster fabric",
-    [FC_PART_EXPERT] =
-        "it falls with a larger scale-up domain, faster NICs or fewer SMs spent on it",
-    [FC_PART_PIPELINE] = "it falls with a faster network",
-    [FC_PART_DATA] = "it falls with a larger batch or a faster network",
+    [FC_PART_TENSOR] = "it falls with a smaller training.tp",
+    [FC_PART_CONTEXT] = "it falls with a smaller training.cp",
+    [FC_PART_EXPERT] = "it falls with a smaller training.ep",
+    [FC_PART_PIPELINE] = "it falls with fewer stages or virtual stages",
+    [FC_PART_DATA] = "it falls with a larger batch",
     [FC_PART_BUBBLE] = "it falls with more micro-batches, more virtual stages or evener stages",
     [FC_PART_OPTIMIZER] = "a larger batch spreads it over more tokens",
     [FC_PART_STRAGGLERS] = "every step waits for the slowest GPU",
     [FC_PART_SWITCHING] = "it falls with burst-mode receivers or a larger batch",
 };
 
+static const char *hardware_remedy(const fc_traffic *traffic) {
+    return traffic->time_s == 0          ? ""
+           : traffic->network_busy_s > 0 ? ", a faster network or a larger scale-up domain"
+                                         : " or a faster scale-up fabric";
+}
+
 static void describe_time(const fc_step *step, fc_document *document) {
-    const double whole_s[FC_STEP_PARTS] = {[FC_PART_TENSOR] = step->tensor.time_s,
-                                           [FC_PART_CONTEXT] = step->context.time_s,
-                                           [FC_PART_EXPERT] = step->expert.time_s,
-                                           [FC_PART_PIPELINE] = step->pipeline.time_s,
-                                           [FC_PART_DATA] =
-                                               step->gradients.time_s + step->weights.time_s};
+    fc_traffic traffic[FC_STEP_PARTS] = {[FC_PART_TENSOR] = step->tensor,
+                                         [FC_PART_CONTEXT] = step->context,
+                                         [FC_PART_EXPERT] = step->expert,
+                                         [FC_PART_PIPELINE] = step->pipeline,
+                                         [FC_PART_DATA] = step->gradients};
+    fc_traffic_add(&traffic[FC_PART_DATA], &step->weights, 1);
     FC_DOC_HEADING(document, "Where the step goes");
     FC_DOC_TABLE(document, "Part", "Time", "Share", "Before overlap");
     fc_step_part worst = FC_PART_RECOMPUTE;
     for (fc_step_part part = FC_PART_COMPUTE; part <= FC_PART_SWITCHING; part++) {
         const double part_s = step->part_s[part];
-        if (part_s > 0 || whole_s[part] > 0) {
+        const double whole_s = traffic[part].time_s;
+        if (part_s > 0 || whole_s > 0) {
             FC_DOC_ROW(document, fc_text(fc_step_part_label(part)),
                        fc_number(part_s, FC_UNIT_SECONDS),
-                       fc_number(part_s / step->time_s, FC_UNIT_FRACTION),
-                       fc_number(whole_s[part] > 0 ? whole_s[part] : FC_ABSENT, FC_UNIT_SECONDS));
+                       fc_number(fc_rounded_share(part_s / step->time_s), FC_UNIT_FRACTION),
+                       fc_number(whole_s > 0 ? whole_s : FC_ABSENT, FC_UNIT_SECONDS));
         }
         if (part != FC_PART_COMPUTE && part_s > step->part_s[worst]) {
             worst = part;
         }
     }
-    FC_DOC_SAY(document, "The largest loss is \"%s\", %s of the step: %s.",
+    FC_DOC_SAY(document, "The largest loss is \"%s\", %s of the step: %s%s.",
                fc_step_part_label(worst),
-               SHOW(step->part_s[worst] / step->time_s, FC_UNIT_FRACTION), remedies[worst]);
+               SHOW(step->part_s[worst] / step->time_s, FC_UNIT_FRACTION), remedies[worst],
+               hardware_remedy(&traffic[worst]));
 }
 
 static void describe_memory(const fc_memory *memory, fc_document *document) {
@@ -178,18 +192,5 @@ void fc_train_describe(const fc_case *input, const void *answer, fc_document *do
     describe_time(&result->step, document);
     describe_memory(&result->step.memory, document);
     fc_train_describe_sharing(input, &result->step, document);
-    if (input->scenario.model.experts > 0 &&
-        !fc_scenario_member_is_set(&input->scenario, &input->scenario.kernels.expert_load_spread)) {
-        FC_DOC_NOTE(document, "Routing is taken as nearly balanced, as benchmarks force it to be. "
-                              "Real routing was 8 to 20%% slower in the one source with both; set "
-                              "training.expert_load_spread to yours.");
-    }
-    const double batch_tokens = (double)result->global_batch * (double)result->seq_len;
-    if (input->scenario.training.global_batch == FC_AUTO &&
-        batch_tokens > largest_usual_batch_tokens) {
-        FC_DOC_NOTE(document,
-                    "To keep this many GPUs busy the batch grew to %s tokens, more than published "
-                    "runs use. Set training.global_batch to what your recipe allows.",
-                    SHOW(batch_tokens, FC_UNIT_LARGE_COUNT));
-    }
+    fc_train_describe_notes(input, result, document);
 }

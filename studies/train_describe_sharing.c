@@ -5,7 +5,11 @@
 static const double small_gain = 0.02;
 
 static fc_shown show_share(double share) {
-    return fc_show(share, FC_UNIT_FRACTION);
+    return fc_show(fc_rounded_share(share), FC_UNIT_FRACTION);
+}
+
+static fc_cell share_cell(double share) {
+    return fc_number(fc_rounded_share(share), FC_UNIT_FRACTION);
 }
 
 static bool reduces_by_scatter(const fc_case *input, const fc_step *step) {
@@ -19,11 +23,10 @@ static void describe_shares(const fc_link_sharing *sharing, fc_document *documen
                fc_number(sharing->step_on_s, FC_UNIT_SECONDS));
     if (!fc_is_absent(sharing->alltoall_speedup)) {
         FC_DOC_ROW(document, fc_text("Reduction's share of the link"),
-                   fc_number(sharing->reduction_share_off, FC_UNIT_FRACTION),
-                   fc_number(sharing->reduction_share_on, FC_UNIT_FRACTION));
+                   share_cell(sharing->reduction_share_off),
+                   share_cell(sharing->reduction_share_on));
         FC_DOC_ROW(document, fc_text("All-to-all's share of the link"),
-                   fc_number(sharing->alltoall_share_off, FC_UNIT_FRACTION),
-                   fc_number(sharing->alltoall_share_on, FC_UNIT_FRACTION));
+                   share_cell(sharing->alltoall_share_off), share_cell(sharing->alltoall_share_on));
         fc_doc_fact(document, "Bandwidth freed for each GPU",
                     fc_number(sharing->freed_bytes_per_s, FC_UNIT_BYTES_PER_S));
         fc_doc_fact(document, "All-to-all speed-up while both run",
@@ -31,8 +34,7 @@ static void describe_shares(const fc_link_sharing *sharing, fc_document *documen
     }
     fc_doc_fact(document, "SMs given back during the reduction",
                 fc_number(sharing->sms_freed, FC_UNIT_NONE));
-    fc_doc_fact(document, "Step time saved",
-                fc_number(1 - 1 / sharing->step_speedup, FC_UNIT_FRACTION));
+    fc_doc_fact(document, "Step time saved", share_cell(1 - 1 / sharing->step_speedup));
 }
 
 static void describe_small_gain(const fc_case *input, const fc_step *step,

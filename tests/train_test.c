@@ -87,6 +87,53 @@ TEST(a_model_that_does_not_fit_says_by_how_much_and_what_helps) {
     assert_string_equal(csv_text(csv, 1, "status"), "ok");
 }
 
+TEST(a_change_that_is_said_to_fit_does) {
+    const struct {
+        const char *options, *cure;
+    } rows[] = {
+        {"--set training.tp=1 --set training.pp=1", "training.zero=3"},
+        {"--set training.tp=8 --set training.pp=4 --set training.micro_batch=4 "
+         "--set training.recompute=none",
+         "training.micro_batch=2"},
+        {"--set training.tp=8 --set training.pp=2 --set training.seq_len=1048576", "training.cp=8"},
+        {"--set model.preset=llama-3.1-405b --set training.tp=8 --set training.pp=8 "
+         "--set training.cp=2 --set training.vpp=8 --set training.recompute=none",
+         "training.gradient_bytes=2"},
+    };
+    for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
+        const char *cures = strstr(shell_refused(LLAMA "%s", rows[i].options), "it fits with");
+        assert_non_null(cures);
+        assert_contains(cures, rows[i].cure);
+        shell_ok(LLAMA "%s --set %s", rows[i].options, rows[i].cure);
+    }
+    /* Sixteen bytes for each of 70 billion weights exceed eight GPUs however they are split. */
+    assert_null(strstr(shell_refused(LLAMA "--set cluster.gpus=8"), "it fits with"));
+}
+
+/* Llama 3, Table 4: 16M tokens a step at 131,072 tokens a sequence, with cp 16 on 16,384 GPUs. */
+TEST(the_automatic_batch_allows_for_context_parallelism) {
+    assert_near(number("fabricast train --set model.preset=llama-3.1-405b --set cluster.gpus=16384 "
+                       "--set training.seq_len=131072 --set training.cp=16",
+                       "global_batch"),
+                128, 0);
+}
+
+TEST(advice_and_notes_suit_the_case) {
+    assert_contains(shell_ok(LLAMA), "expected: GPUs");
+    assert_contains(shell_ok(LLAMA "--set training.alltoall_offload=on"),
+                    "training.alltoall_offload changes nothing here");
+    assert_contains(shell_ok(LLAMA "--set training.seq_len=65536"), "training.cp=1..16:x2");
+    const char *one_node = shell_ok("fabricast train --set model.preset=qwen3-30b-a3b "
+                                    "--set cluster.gpu=b300 --set cluster.gpus=8");
+    assert_contains(one_node, "scale-up fabric");
+    assert_null(strstr(one_node, "0.000"));
+}
+
+TEST(a_config_file_takes_the_presets_title_away) {
+    assert_contains(shell_ok(LLAMA "--set model.hf_config=tests/fuzz/seeds/config/dense.json"),
+                    "The model trains");
+}
+
 TEST(a_saved_scenario_holds_the_chosen_layout) {
     shell_ok(LLAMA "--save \"$SCRATCH/saved.json\"");
     const char *saved = "fabricast train \"$SCRATCH/saved.json\"";
@@ -145,6 +192,10 @@ int main(void) {
         cmocka_unit_test(a_worse_network_lengthens_the_days),
         cmocka_unit_test(layouts_that_cannot_run_name_the_setting),
         cmocka_unit_test(a_model_that_does_not_fit_says_by_how_much_and_what_helps),
+        cmocka_unit_test(a_change_that_is_said_to_fit_does),
+        cmocka_unit_test(the_automatic_batch_allows_for_context_parallelism),
+        cmocka_unit_test(advice_and_notes_suit_the_case),
+        cmocka_unit_test(a_config_file_takes_the_presets_title_away),
         cmocka_unit_test(a_saved_scenario_holds_the_chosen_layout),
         cmocka_unit_test(the_bert_gain_needs_a_large_exposed_allreduce),
         cmocka_unit_test(published_runs_are_predicted_within_the_targets),

@@ -31,7 +31,7 @@ extern const char *const fc_precision_names[];
 extern const char *const fc_recompute_names[];
 extern const char *const fc_schedule_names[];
 
-enum { FC_MOST_BATCH = 1 << 28 };
+enum { FC_MOST_BATCH = 1 << 28, FC_LAST_ZERO_STAGE = 3 };
 
 /* How the work is split. Ranks are numbered tensor first, then context, data and pipeline. The
  * experts fold over the same GPUs of a stage: expert-tensor first, then expert, then data. */

@@ -30,7 +30,7 @@ static const fc_parameter rows[] = {
      .help = "Ranks that split each expert's matrices."},
     {"vpp", TRAINING(layout.vpp), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
      .help = "Virtual pipeline stages on each rank; auto is the fastest that fits."},
-    {"zero", TRAINING(layout.zero), FC_UNIT_COUNT, 0, 3, "1",
+    {"zero", TRAINING(layout.zero), FC_UNIT_COUNT, 0, FC_LAST_ZERO_STAGE, "1",
      .help = "ZeRO stage: 1 shards the optimiser state, 2 gradients too, 3 (FSDP) weights too."},
     {"shard_group", TRAINING(shard_group), FC_UNIT_COUNT, 1, MAX_RANKS, "all", "all",
      .help = "Data-parallel ranks that share one copy of the sharded state; fewer than all is "

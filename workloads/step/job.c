@@ -8,7 +8,8 @@
  * little in the last of them. */
 enum { NEWEST_YEAR = 2026, MEASURED_YEARS = 4, MATURE_ATTENTION_AGE = 1 };
 
-/* An automatic batch gives each sequence at most this many GPUs, as Llama 3 did on 16,384. */
+/* An automatic batch gives each sequence at most this many GPUs for each context-parallel rank, as
+ * Llama 3 did on 16,384. */
 enum { MOST_GPUS_PER_SEQUENCE = 8 };
 
 /* The bound sqrt(2 ln n), which is exact for one sample and has the right growth. */
@@ -16,12 +17,12 @@ double fc_expected_largest(double count) {
     return sqrt(2 * log(count));
 }
 
-/* The power-of-two multiple of GPUs / 8 nearest to batch_tokens, so that many layouts divide it,
- * rounded up to suit whatever part of the layout the user fixed. */
+/* The power-of-two multiple of GPUs / (8 cp) nearest to batch_tokens, so that many layouts divide
+ * it, rounded up to suit whatever part of the layout the user fixed. */
 static int64_t automatic_batch(const fc_training_spec *training, int64_t gpus) {
     const fc_layout *layout = &training->layout;
     const double wanted = training->batch_tokens / (double)training->seq_len;
-    int64_t replicas = gpus / fc_gcd(gpus, MOST_GPUS_PER_SEQUENCE);
+    int64_t replicas = gpus / fc_gcd(gpus, MOST_GPUS_PER_SEQUENCE * layout->cp);
     int64_t batch = replicas;
     while ((double)batch * M_SQRT2 < wanted && batch < FC_MOST_BATCH / 2) {
         batch *= 2;
