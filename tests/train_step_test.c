@@ -149,6 +149,7 @@ TEST(hsdp_keeps_the_gathers_off_the_network) {
 
 TEST(stragglers_and_imbalance_grow_with_scale) {
     const char *job =
+        "training.grouped_kernel_time=0s "
         "model.preset=qwen3-30b-a3b training.tp=1 training.pp=1 training.micro_batch=1 "
         "training.recompute=none training.expert_load_spread=0.2";
     const fc_step small =

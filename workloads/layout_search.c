@@ -10,7 +10,7 @@
 #include "workloads/step/footprint.h"
 #include "workloads/step/overflow.h"
 
-enum { MAX_OPTIONS = 64, RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1, LAST_ZERO_STAGE = 3 };
+enum { MAX_OPTIONS = 64, RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1 };
 
 /* The search may idle one GPU in this many of a domain: 8 of an NVL72's 72, but none of a node. */
 enum { IDLE_ONE_IN = 9 };
@@ -332,7 +332,7 @@ static void start_search(const fc_job *job, fc_search_options options, fc_step *
     list_options(given->pp, gpus, shape->layers, &self->pp);
     list_micro_batches(self);
     self->least_zero = options.choose_zero ? 0 : given->zero;
-    self->most_zero = options.choose_zero ? LAST_ZERO_STAGE : given->zero;
+    self->most_zero = options.choose_zero ? FC_LAST_ZERO_STAGE : given->zero;
     const bool chooses_recompute = given->recompute == FC_RECOMPUTE_AUTO;
     self->least_recompute = chooses_recompute ? FC_RECOMPUTE_NONE : given->recompute;
     self->most_recompute = chooses_recompute ? FC_RECOMPUTE_FULL : given->recompute;
