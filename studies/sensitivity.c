@@ -1,15 +1,13 @@
 #include "studies/sensitivity.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "scenario/value.h"
+#include "studies/sampling.h"
 
-enum { SAMPLES = 400, SEARCH_SAMPLES = 40 };
+enum { SAMPLES = FC_MAX_DRAWS, SEARCH_SAMPLES = 40 };
 
 typedef struct {
     const fc_study *study;
@@ -17,7 +15,6 @@ typedef struct {
     const fc_column *column;
     fc_case probe;
     void *scratch;
-    double deviates[FC_MAX_RANGES][SAMPLES];
 } sampler;
 
 static double result_with(sampler *self, fc_key key, double value) {
@@ -36,37 +33,14 @@ static int compare_swings(const void *left, const void *right) {
     return (width_of(left) < width_of(right)) - (width_of(left) > width_of(right));
 }
 
-/* Latin hypercube (McKay, Beckman and Conover, 1979): each input takes every one of n equally
- * likely values once, in its own shuffled order. Inputs are taken to be independent. */
-static fc_status draw_deviates(sampler *self, size_t samples, fc_error *error) {
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
-    if (random == NULL) {
-        return FC_OUT_OF_MEMORY(error);
-    }
-    gsl_rng_set(random, (unsigned long)self->input->scenario.uncertainty.seed);
-    for (size_t i = 0; i < self->input->inputs->range_count; i++) {
-        for (size_t sample = 0; sample < samples; sample++) {
-            self->deviates[i][sample] =
-                gsl_cdf_ugaussian_Pinv(((double)sample + 0.5) / (double)samples);
-        }
-        gsl_ran_shuffle(random, self->deviates[i], samples, sizeof(double));
-    }
-    gsl_rng_free(random);
-    return FC_OK;
-}
-
 static fc_status sample_all(sampler *self, fc_sensitivity *out, fc_error *error) {
-    const fc_inputs *inputs = self->input->inputs;
     out->samples = self->study->is_slow ? SEARCH_SAMPLES : SAMPLES;
-    FC_TRY(draw_deviates(self, out->samples, error));
+    fc_draws draws;
+    fc_draws_shuffle(self->input, out->samples, &draws);
     double results[SAMPLES];
     size_t count = 0;
     for (size_t sample = 0; sample < out->samples; sample++) {
-        for (size_t i = 0; i < inputs->range_count; i++) {
-            const double value = fc_input_range_at(&inputs->ranges[i], self->deviates[i][sample]);
-            fc_scenario_put(&self->probe.scenario, inputs->ranges[i].key,
-                            (fc_value){.number = value});
-        }
+        fc_draws_apply(&draws, sample, &self->probe);
         results[count] = fc_study_number(self->study, self->column, &self->probe, self->scratch);
         count += !fc_is_absent(results[count]);
     }
@@ -98,18 +72,10 @@ static fc_status measure(sampler *self, fc_sensitivity *out, fc_error *error) {
 
 fc_status fc_sensitivity_run(const fc_study *study, const fc_case *input, const fc_column *column,
                              fc_sensitivity *sensitivity, fc_error *error) {
-    fc_arena arena = {0};
-    sampler *self = fc_arena_alloc(&arena, 1, sizeof *self);
-    void *scratch = fc_arena_alloc(&arena, 1, study->result_bytes);
-    fc_status status = FC_OK;
-    if (arena.exhausted) {
-        status = FC_OUT_OF_MEMORY(error);
-    } else {
-        *self = (sampler){
-            .study = study, .input = input, .column = column, .probe = *input, .scratch = scratch};
-        status = measure(self, sensitivity, error);
-    }
-    fc_arena_free(&arena);
+    sampler self = {study, input, column, *input, malloc(study->result_bytes)};
+    const fc_status status =
+        self.scratch != NULL ? measure(&self, sensitivity, error) : FC_OUT_OF_MEMORY(error);
+    free(self.scratch);
     return status;
 }
 

@@ -7,30 +7,12 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <stdlib.h>
+
+#include "studies/sampling.h"
 
 #define UPPER_PROBABILITY 0.9
 /* A step in ln(constant) small enough to stay on the forecast's local slope. */
 #define SLOPE_STEP 0.02
-
-typedef struct {
-    uint8_t of[FC_SPREAD_SAMPLES];
-} strata;
-
-static double stratum_middle(size_t stratum) {
-    return ((double)stratum + 0.5) / FC_SPREAD_SAMPLES;
-}
-
-/* Fisher-Yates, inside out. */
-static strata shuffled_strata(unsigned short random[3]) {
-    strata order = {{0}};
-    for (size_t i = 1; i < FC_SPREAD_SAMPLES; i++) {
-        const size_t other = (size_t)(erand48(random) * (double)(i + 1));
-        order.of[i] = order.of[other];
-        order.of[other] = (uint8_t)i;
-    }
-    return order;
-}
 
 static double forecast_of(fc_case *changed, fc_forecast_fn forecast, const void *context) {
     return fc_case_refresh(changed, NULL) == FC_OK ? forecast(changed, context) : 0;
@@ -86,23 +68,14 @@ double fc_constants_width(const fc_case *input, fc_forecast_kind kind, fc_foreca
  * has one. */
 static void apply_ranges(const fc_case *input, fc_forecast_fn forecast, const void *context,
                          fc_spread *spread) {
-    const fc_inputs *inputs = input->inputs;
-    const uint64_t seed = (uint64_t)input->scenario.uncertainty.seed;
-    unsigned short random[3] = {0, (unsigned short)seed, (unsigned short)(seed >> 16)};
-    strata orders[FC_MAX_RANGES];
-    for (size_t r = 0; r < inputs->range_count; r++) {
-        orders[r] = shuffled_strata(random);
-    }
+    fc_draws draws;
+    fc_draws_shuffle(input, FC_SPREAD_SAMPLES, &draws);
     const double point_s = forecast(input, context);
     double ratios[FC_SPREAD_SAMPLES];
     double worst = 1;
     fc_case drawn = *input;
     for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
-        for (size_t r = 0; r < inputs->range_count; r++) {
-            const double deviate = gsl_cdf_ugaussian_Pinv(stratum_middle(orders[r].of[i]));
-            fc_scenario_put(&drawn.scenario, inputs->ranges[r].key,
-                            (fc_value){.number = fc_input_range_at(&inputs->ranges[r], deviate)});
-        }
+        fc_draws_apply(&draws, i, &drawn);
         ratios[i] = point_s > 0 ? forecast_of(&drawn, forecast, context) / point_s : 1;
         worst = fc_max(worst, ratios[i]);
     }
@@ -119,7 +92,8 @@ void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_f
                        fc_constants_width(input, kind, forecast, context));
     const double scale = width / gsl_cdf_logistic_Pinv(UPPER_PROBABILITY, 1);
     for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
-        spread->factors[i] = exp(scale * gsl_cdf_logistic_Pinv(stratum_middle(i), 1));
+        spread->factors[i] =
+            exp(scale * gsl_cdf_logistic_Pinv(fc_stratum_middle(i, FC_SPREAD_SAMPLES), 1));
     }
     if (input->inputs->range_count > 0) {
         apply_ranges(input, forecast, context, spread);
