@@ -1,46 +1,42 @@
 #include "scenario/price_list.h"
 
+#include <math.h>
+
 #include "core/text.h"
+#include "scenario/price_item.h"
 #include "scenario/sheet.h"
 #include "scenario/value.h"
 
-enum { MAX_PRICES = 1000 };
+enum { MAX_PRICES = 1000, MOST_SERVER_GPUS = 8 };
 
-typedef enum { FOR_ANYTHING, FOR_GPU, FOR_LINK } scope_kind;
+/* A line's total may differ by this share from quantity x price, through rounding. */
+static const double rounding_share = 0.005;
 
-typedef struct {
-    const char *name;
-    const char *key; /* without a section for a link, which may serve either fabric */
-    scope_kind scope;
-    const char *zeroed_key; /* a price that this one replaces */
-} price_item;
+typedef enum {
+    ITEM,
+    HARDWARE,
+    PER,
+    UNIT_PRICE,
+    PRICE,
+    QUANTITY,
+    TOTAL,
+    GPUS,
+    CURRENCY,
+    DISCOUNT,
+    COLUMN_KINDS
+} column_kind;
 
-static const price_item items[] = {
-    {"server", "costs.server_price", FOR_GPU, NULL},
-    {"rack", "costs.server_price", FOR_GPU, NULL},
-    {"server-without-nics", "costs.server_price", FOR_GPU, "costs.included_nic_price"},
-    {"rental", "costs.rental_price", FOR_GPU, NULL},
-    {"switch", "switch_price", FOR_LINK, NULL},
-    {"switch-port", "switch_port_price", FOR_LINK, "switch_price"},
-    {"reduction-premium", "reduction_premium", FOR_LINK, NULL},
-    {"nic", "nic_price", FOR_LINK, NULL},
-    {"copper-cable", "copper_cable_price", FOR_LINK, NULL},
-    {"active-cable", "active_cable_price", FOR_LINK, NULL},
-    {"fibre", "fibre_price", FOR_LINK, NULL},
-    {"fiber", "fibre_price", FOR_LINK, NULL},
-    {"transceiver", "transceiver_price", FOR_LINK, NULL},
-    {"optical-switch", "optical.switch_price", FOR_ANYTHING, NULL},
-    {"electricity", "costs.electricity_price", FOR_ANYTHING, NULL},
-    {"hosting", "costs.hosting_price", FOR_ANYTHING, NULL},
-};
-
-typedef enum { ITEM, HARDWARE, PRICE, GPUS, COLUMN_KINDS } column_kind;
-
-static const char *const column_names[COLUMN_KINDS][5] = {
-    [ITEM] = {"item", "part"},
+static const char *const column_names[COLUMN_KINDS][7] = {
+    [ITEM] = {"item", "part", "component", "product", "description"},
     [HARDWARE] = {"hardware", "preset"},
-    [PRICE] = {"unit price", "price", "price usd", "unit price usd"},
+    [PER] = {"per", "unit"},
+    [UNIT_PRICE] = {"unit price", "unit price usd", "unit cost", "price each", "price per unit"},
+    [PRICE] = {"price", "price usd", "cost", "cost usd"},
+    [QUANTITY] = {"quantity", "qty"},
+    [TOTAL] = {"total", "total usd", "total price", "line total", "extended price", "amount"},
     [GPUS] = {"gpus"},
+    [CURRENCY] = {"currency"},
+    [DISCOUNT] = {"discount", "discount %"},
 };
 
 static bool is_known_column(const char *name) {
@@ -64,17 +60,6 @@ typedef struct {
 
 static const char *cell(const reader *self, const fc_sheet_row *row, column_kind kind) {
     return self->column[kind] < 0 ? "" : row->cells[self->column[kind]];
-}
-
-static fc_status find_item(const char *name, const price_item **item, fc_error *error) {
-    char known[FC_MESSAGE_BYTES / 2] = "";
-    for (*item = items; *item < items + FC_COUNT_OF(items); ++*item) {
-        if (fc_text_same_name(name, (*item)->name)) {
-            return FC_OK;
-        }
-        fc_text_append(known, sizeof known, "%s%s", *item == items ? "" : ", ", (*item)->name);
-    }
-    return FC_REFUSE(error, "item \"%.60s\" is not known; use %s", name, known);
 }
 
 /* `constant` has the key and the scope. A row may repeat what an earlier file said, not this one.
@@ -105,65 +90,131 @@ static fc_status add_checked(reader *self, fc_constant constant, const char *key
 }
 
 /* `section` is the prefix of the item's keys, and `selector` the key that names its hardware. */
-static fc_status add_price(reader *self, const price_item *item, const char *section,
-                           const char *selector, const char *hardware, double price, double gpus,
-                           fc_error *error) {
-    fc_constant constant = {.source = self->path};
+static fc_status add_price(reader *self, const fc_price_item *item, const char *section,
+                           const char *selector, double price, fc_error *error) {
+    fc_constant constant = {.source = self->path, .scope = item->hardware};
     if (selector != NULL) {
         FC_TRY(fc_key_find(selector, &constant.selector, error));
-        const fc_parameter *parameter = fc_key_parameter(constant.selector);
-        constant.scope = fc_preset_find(parameter->preset_kind, hardware);
-        if (constant.scope == 0) {
-            return FC_REFUSE(error, "hardware \"%.60s\" is not allowed for a %s; use %s", hardware,
-                             item->name, fc_value_allowed(parameter).text);
-        }
     }
     fc_key_name key = {""};
-    fc_text_append(key.text, sizeof key.text, "%s%s", section, item->key);
+    fc_text_append(key.text, sizeof key.text, "%s%s", section, item->kind->key);
     FC_TRY(add_checked(self, constant, key.text, price, error));
-    if (item->zeroed_key != NULL) {
+    if (item->kind->zeroed_key != NULL) {
         key = (fc_key_name){""};
-        fc_text_append(key.text, sizeof key.text, "%s%s", section, item->zeroed_key);
+        fc_text_append(key.text, sizeof key.text, "%s%s", section, item->kind->zeroed_key);
         FC_TRY(add_value(self, constant, key.text, 0, error));
     }
-    return gpus > 0 ? add_checked(self, constant, "costs.server_gpus", gpus, error) : FC_OK;
+    return item->gpus > 0 ? add_checked(self, constant, "costs.server_gpus", item->gpus, error)
+                          : FC_OK;
 }
 
-static fc_status add_row(reader *self, const fc_sheet_row *row, double price, double gpus,
-                         fc_error *error) {
-    const price_item *item = NULL;
-    FC_TRY(find_item(cell(self, row, ITEM), &item, error));
-    const char *hardware = cell(self, row, HARDWARE);
-    if (gpus > 0 && strcmp(item->key, items[0].key) != 0) {
+/* Whether the GPU's default price is that of a rack, which "server" may or may not mean. */
+static bool is_sold_by_rack(fc_preset_id gpu) {
+    const fc_preset *preset = fc_preset_of(gpu);
+    for (size_t i = 0; i < preset->value_count; i++) {
+        if (strcmp(fc_key_parameter(preset->values[i].key)->name, "server_gpus") == 0) {
+            return preset->values[i].value.number > MOST_SERVER_GPUS;
+        }
+    }
+    return false;
+}
+
+static fc_status add_item(reader *self, const char *description, double price, double gpus,
+                          fc_error *error) {
+    fc_price_item item;
+    FC_TRY(fc_price_item_read(description, &item, error));
+    if (gpus > 0 && item.gpus > 0 && gpus != item.gpus) {
+        return FC_REFUSE(error, "the item says %g GPUs and the gpus column %g", item.gpus, gpus);
+    }
+    item.gpus = fc_max(item.gpus, gpus);
+    const bool is_server = strcmp(item.kind->key, "costs.server_price") == 0;
+    if (item.gpus > 0 && !is_server) {
         return FC_REFUSE(error, "only a server or a rack has GPUs; leave that cell empty");
     }
-    if (gpus == 0 && strcmp(item->name, "rack") == 0) {
-        return FC_REFUSE(error, "a rack needs its number of GPUs in a column named gpus");
+    if (item.gpus == 0 && is_server &&
+        (strcmp(item.kind->name, "rack") == 0 || is_sold_by_rack(item.hardware))) {
+        return FC_REFUSE(error, "say how many GPUs this price buys, in a column named gpus");
     }
-    if (item->scope == FOR_GPU) {
-        return add_price(self, item, "", "cluster.gpu", hardware, price, gpus, error);
+    if (item.kind->scope == FC_PRICE_OF_LINK) {
+        FC_TRY(add_price(self, &item, "network.", "network.link", price, error));
+        return add_price(self, &item, "scale_up.", "scale_up.link", price, error);
     }
-    if (item->scope == FOR_LINK) {
-        FC_TRY(add_price(self, item, "network.", "network.link", hardware, price, 0, error));
-        return add_price(self, item, "scale_up.", "scale_up.link", hardware, price, 0, error);
+    return add_price(self, &item, "", item.kind->scope == FC_PRICE_OF_GPU ? "cluster.gpu" : NULL,
+                     price, error);
+}
+
+/* Leaves `value` alone where the cell is empty. */
+static fc_status read_number(const reader *self, const fc_sheet_row *row, column_kind kind,
+                             fc_unit unit, double *value, fc_error *error) {
+    if (*cell(self, row, kind) == '\0') {
+        return FC_OK;
     }
-    if (*hardware != '\0') {
-        return FC_REFUSE(error, "%s has one price for all hardware; leave \"%.60s\" out",
-                         item->name, hardware);
+    return fc_sheet_quantity(self->sheet, row, (size_t)self->column[kind], unit, value, error);
+}
+
+typedef struct {
+    double each_usd, total_usd, quantity; /* FC_ABSENT where the row does not say */
+    bool is_unit_price;                   /* by its column's name */
+} amounts;
+
+static fc_status price_of_one(const amounts *given, double *price, fc_error *error) {
+    const bool has_quantity = !fc_is_absent(given->quantity) && given->quantity > 0;
+    const bool has_line = has_quantity && !fc_is_absent(given->total_usd);
+    if (fc_is_absent(given->each_usd) && !has_line) {
+        return FC_REFUSE(error, "the row needs a price, or a quantity and a total");
     }
-    return add_price(self, item, "", NULL, hardware, price, 0, error);
+    *price = fc_is_absent(given->each_usd) ? given->total_usd / given->quantity : given->each_usd;
+    if (has_line && fabs(*price * given->quantity - given->total_usd) >
+                        rounding_share * fabs(given->total_usd)) {
+        return FC_REFUSE(error,
+                         "%g x %.2f is not the total, %.2f; empty the cell that you do not pay",
+                         given->quantity, *price, given->total_usd);
+    }
+    if (has_quantity && given->quantity > 1 && !has_line && !given->is_unit_price) {
+        return FC_REFUSE(
+            error,
+            "the price may be for one or for all %g; name its column \"unit price\" or \"total\"",
+            given->quantity);
+    }
+    return FC_OK;
+}
+
+static fc_status check_terms(const reader *self, const fc_sheet_row *row, fc_error *error) {
+    const char *currency = cell(self, row, CURRENCY);
+    if (*currency != '\0' && !fc_text_same_name(currency, "usd") && strcmp(currency, "$") != 0) {
+        return FC_REFUSE(error, "the currency is %.20s; convert the prices to USD", currency);
+    }
+    if (strpbrk(cell(self, row, DISCOUNT), "123456789") != NULL) {
+        return FC_REFUSE(
+            error, "a discount is not applied; give the price that you pay, and empty that cell");
+    }
+    return FC_OK;
 }
 
 static fc_status read_row(reader *self, const fc_sheet_row *row, fc_error *error) {
-    double price = 0;
-    double gpus = 0;
-    FC_TRY(fc_sheet_quantity(self->sheet, row, (size_t)self->column[PRICE], FC_UNIT_USD, &price,
-                             error));
-    if (*cell(self, row, GPUS) != '\0') {
-        FC_TRY(fc_sheet_quantity(self->sheet, row, (size_t)self->column[GPUS], FC_UNIT_COUNT, &gpus,
-                                 error));
+    char description[FC_MESSAGE_BYTES] = "";
+    for (column_kind kind = ITEM; kind <= PER; kind++) {
+        const char *text = cell(self, row, kind);
+        if (*text != '\0') {
+            fc_text_append(description, sizeof description, "%s%s%s",
+                           *description != '\0' ? " " : "", kind == PER ? "per " : "", text);
+        }
     }
-    FC_TRY_AT(add_row(self, row, price, gpus, error), error, "%s:%zu", self->path, row->line);
+    if (fc_price_item_is_sum(description)) {
+        return FC_OK;
+    }
+    amounts given = {FC_ABSENT, FC_ABSENT, FC_ABSENT, self->column[UNIT_PRICE] >= 0};
+    double gpus = 0;
+    FC_TRY(read_number(self, row, given.is_unit_price ? UNIT_PRICE : PRICE, FC_UNIT_USD,
+                       &given.each_usd, error));
+    FC_TRY(read_number(self, row, TOTAL, FC_UNIT_USD, &given.total_usd, error));
+    FC_TRY(read_number(self, row, QUANTITY, FC_UNIT_COUNT, &given.quantity, error));
+    FC_TRY(read_number(self, row, GPUS, FC_UNIT_COUNT, &gpus, error));
+    double price = 0;
+    FC_TRY_AT(check_terms(self, row, error), error, "%s:%zu", self->path, row->line);
+    FC_TRY_AT(price_of_one(&given, &price, error), error, "%s:%zu", self->path, row->line);
+    FC_TRY_AT(add_item(self, description, price, gpus, error), error, "%s:%zu", self->path,
+              row->line);
     return FC_OK;
 }
 
@@ -175,7 +226,8 @@ static fc_status read_rows(reader *self, fc_error *error) {
             self->column[kind] = fc_sheet_find(self->sheet, *name);
         }
     }
-    if (self->column[ITEM] < 0 || self->column[PRICE] < 0) {
+    if (self->column[ITEM] < 0 ||
+        (self->column[UNIT_PRICE] < 0 && self->column[PRICE] < 0 && self->column[TOTAL] < 0)) {
         return FC_REFUSE(error, "%s: a price list needs the columns item, hardware and price",
                          self->path);
     }
@@ -183,7 +235,9 @@ static fc_status read_rows(reader *self, fc_error *error) {
         fc_sheet_row row;
         FC_TRY(fc_sheet_next(self->sheet, &row, error));
         if (row.cells == NULL) {
-            return count > 0 ? FC_OK : FC_REFUSE(error, "%s: it lists no prices", self->path);
+            return self->inputs->constant_count > self->first_constant
+                       ? FC_OK
+                       : FC_REFUSE(error, "%s: it lists no prices", self->path);
         }
         FC_TRY(read_row(self, &row, error));
     }

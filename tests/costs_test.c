@@ -80,7 +80,13 @@ TEST(a_price_list_reads_as_spreadsheets_save_it) {
         "A;Server;H100;300.000,00\r\nA;Switch port;infiniband;625\r\n"
         "B; Transceiver ;ib-ndr;500,00 $\r\nB;fiber;ib-ndr;100\r\n",
         "part\tprice\thardware\tgpus\nserver\t$150k\thopper\t4\nswitch\t\"$40,000.00\"\tib-ndr\t\n"
-        "transceiver\t$500\tib-ndr\t\nfibre\t$100\tib-ndr\t\n"};
+        "transceiver\t$500\tib-ndr\t\nfibre\t$100\tib-ndr\t\n",
+        "Description;Qty;Unit price;Total\nNVIDIA HGX H100 8-GPU server;2;$300.000,00;$600.000,00\n"
+        "NDR InfiniBand switch (per port);64;$625,00;$40.000,00\n400G NDR optics;10;500;5000\n"
+        "InfiniBand fiber cables;10;100;1000\nTotal;;;$646.000,00\n",
+        "Item,Quantity,Amount,Currency\nH100\xC2\xA0nodes,4,1200000,USD\nIB NDR "
+        "switches,2,80000,USD\n"
+        "NDR transceiver,4,2000,USD\nNDR fibre,2,200,USD\nGrand total,,1282200,USD\n"};
     for (size_t i = 0; i < FC_COUNT_OF(sheets); i++) {
         assert_near(quoted_purchase(sheets[i]), 128 * 300000 + 48 * 40000 + 2048 * 1100, 1e-9);
     }
@@ -106,9 +112,9 @@ TEST(a_server_without_nics_pays_for_them) {
 
 TEST(faulty_price_lists_name_the_line) {
     static const char *const faults[][2] = {
-        {"item,hardware,price\nserver,h100,1\nsever,h100,1\n", "prices.csv:3: item \"sever\""},
-        {"item,hardware,price\nserver,ib-ndr,1\n", "hardware \"ib-ndr\""},
-        {"item,price\nswitch,1\n", "hardware \"\""},
+        {"item,hardware,price\nserver,h100,1\nsever,h100,1\n", "prices.csv:3: item \"sever h100\""},
+        {"item,hardware,price\nserver,ib-ndr,1\n", "\"server ib-ndr\" names no hardware"},
+        {"item,price\nswitch,1\n", "\"switch\" names no hardware"},
         {"item,hardware,price\nserver,h100,-5\n", "prices.csv:2"},
         {"item,hardware,price\nserver,h100,0\n", "prices.csv:2"},
         {"item,hardware,price\nserver,h100,\n", "prices.csv:2"},
@@ -121,6 +127,16 @@ TEST(faulty_price_lists_name_the_line) {
         {"item,hardware,price,gpus\nserver,h100,5,2.5\n", "prices.csv:2"},
         {"item,hardware,price\nrack,h100,5000000\n", "gpus"},
         {"item,hardware,price\nhosting,h100,5\n", "one price for all"},
+        {"item,price\nNDR 800G transceiver,900\n", "\"800g\""},
+        {"item,price\nNDR switch 32 ports,900\n", "\"32\""},
+        {"item,price\nH100 server support,900\n", "\"support\""},
+        {"item,price,unit\nH100 server,30000,GPU\n", "\"per GPU\""},
+        {"item,price\nGB200 node,200000\n", "how many GPUs"},
+        {"item,price,gpus\n8x H100 server,200000,4\n", "says 8 GPUs"},
+        {"item,qty,price\nH100 server,4,1200000\n", "for one or for all 4"},
+        {"item,qty,unit price,total\nH100 server,4,300000,1000000\n", "is not the total"},
+        {"item,price,currency\nH100 server,300000,EUR\n", "convert"},
+        {"item,price,discount\nH100 server,300000,15%\n", "discount"},
         {"item,hardware,price\n", "no prices"},
         {"item,hardware\nserver,h100\n", "needs the columns"},
     };

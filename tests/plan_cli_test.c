@@ -58,6 +58,19 @@ TEST(an_impossible_goal_names_the_limit_that_binds) {
                     "the cheapest that holds the model, 8 GPUs");
     assert_contains(infeasible("--set goal.deadline=1min --set goal.max_gpus=64"),
                     "no cluster of up to");
+    assert_contains(infeasible("--set goal.deadline=1min --set goal.max_batch=64"),
+                    "at most 64 sequences in a step (goal.max_batch)");
+}
+
+TEST(it_says_what_it_left_aside) {
+    assert_contains(shell_ok(PLAN "--set cluster.gpus=64 --prices %s",
+                             scratch_file("prices.csv",
+                                          "item,price\nB200 server,500000\nH100 server,250000\n")),
+                    "Your prices for b200 are not used");
+    assert_contains(shell_ok(PLAN "--set cluster.gpus=64"), "no other size was searched");
+    assert_contains(shell_ok("fabricast plan --set model.preset=qwen3-30b-a3b --set "
+                             "goal.budget=100M --set goal.max_batch=64"),
+                    "The last GPUs add little");
 }
 
 TEST(faulty_goals_are_refused) {
@@ -123,6 +136,7 @@ int main(void) {
         cmocka_unit_test(threads_do_not_change_the_answer),
         cmocka_unit_test(a_sweep_plans_each_row_with_its_own_values),
         cmocka_unit_test(an_impossible_goal_names_the_limit_that_binds),
+        cmocka_unit_test(it_says_what_it_left_aside),
         cmocka_unit_test(faulty_goals_are_refused),
         cmocka_unit_test(the_answer_names_each_default_price_still_in_use),
         cmocka_unit_test(the_answer_has_every_section),

@@ -85,6 +85,28 @@ TEST(the_search_finds_what_brute_force_finds) {
     }
 }
 
+TEST(a_free_batch_is_as_fast_as_the_best_fixed_one) {
+    for (size_t i = 0; i < FC_COUNT_OF(scenarios); i++) {
+        fc_case input;
+        load_case(&input, "%s", scenarios[i]);
+        fc_job job;
+        assert_int_equal(fc_train_job(&input, &job, NULL), FC_OK);
+        const int64_t most = job.global_batch - 1;
+        const int64_t least = most / 2;
+        fc_step step;
+        double fastest_s = INFINITY;
+        for (int64_t batch = least; batch <= most; batch++) {
+            job.global_batch = batch;
+            if (fc_layout_search(&job, (fc_search_options){0}, &step, NULL) == FC_OK) {
+                fastest_s = fc_min(fastest_s, step.time_s / (double)batch);
+            }
+        }
+        assert_int_equal(
+            fc_layout_search(&job, (fc_search_options){.least_batch = least}, &step, NULL), FC_OK);
+        assert_near(step.time_s / (double)fc_step_batch(&step), fastest_s, 1e-12);
+    }
+}
+
 TEST(when_nothing_fits_it_reports_the_leanest) {
     fc_case input;
     load_case(&input, "model.preset=llama-3.1-405b cluster.gpus=32 training.global_batch=64");
@@ -137,6 +159,7 @@ TEST(groups_are_packed_whole_and_the_idle_gpus_paid_for) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_search_finds_what_brute_force_finds),
+        cmocka_unit_test(a_free_batch_is_as_fast_as_the_best_fixed_one),
         cmocka_unit_test(when_nothing_fits_it_reports_the_leanest),
         cmocka_unit_test(what_the_user_fixed_stays_fixed),
         cmocka_unit_test(every_preset_gets_a_recognisable_layout),

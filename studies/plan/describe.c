@@ -7,6 +7,10 @@
 /* A plan this close to the largest size allowed was probably held back by it. */
 static const double near_limit = 0.9;
 
+/* Shares of the fastest plan's cost and time at which another plan is worth naming beside it. */
+static const double much_cheaper = 0.6;
+static const double little_slower = 1.2;
+
 static void say_recommendation(const fc_case *input, const fc_plan *plan, fc_document *document) {
     const fc_goal_spec *goal = &input->scenario.goal;
     const bool is_priced = !fc_is_absent(plan->cost_usd);
@@ -31,6 +35,23 @@ static void say_recommendation(const fc_case *input, const fc_plan *plan, fc_doc
                fc_model_title(&input->scenario.model),
                fc_show(input->scenario.training.tokens, FC_UNIT_LARGE_COUNT).text,
                fc_show(plan->train.days, FC_UNIT_DAYS).text);
+}
+
+/* The fastest cluster may be far past the size at which more GPUs stop paying. */
+static void say_cheaper_alternative(const fc_plan_result *result, fc_document *document) {
+    const fc_plan *best = &result->ranked[0];
+    for (size_t i = 0; i < result->frontier_count && !fc_is_absent(best->cost_usd); i++) {
+        const fc_plan *other = &result->frontier[i];
+        if (other->cost_usd <= much_cheaper * best->cost_usd &&
+            other->train.days <= little_slower * best->train.days) {
+            FC_DOC_SAY(document, "The last GPUs add little: %s (%s) cost %s and take %s.",
+                       fc_show((double)other->costs.paid_gpus, FC_UNIT_COUNT).text,
+                       fc_design_name_of(&other->design).text,
+                       fc_show(other->cost_usd, FC_UNIT_USD).text,
+                       fc_show(other->train.days, FC_UNIT_DAYS).text);
+            return;
+        }
+    }
 }
 
 static void say_confidence(const fc_case *input, const fc_plan_result *result,
@@ -138,6 +159,10 @@ static void note_search(const fc_case *input, const fc_plan *plan, fc_document *
                         fc_key_full_name(designs.of[i].list_key).text);
         }
     }
+    if (scenario->hardware.gpus != FC_AUTO) {
+        FC_DOC_NOTE(document, "cluster.gpus is set, so no other size was searched; "
+                              "cluster.gpus=auto lets the plan choose.");
+    }
     if (designs.count == 1) {
         FC_DOC_NOTE(document, "One design was searched. goal.candidate_gpus, goal.candidate_links "
                               "and their kin allow others.");
@@ -155,6 +180,9 @@ void fc_plan_describe(const fc_case *input, const void *answer, fc_document *doc
     const fc_plan *plan = &result->ranked[0];
     say_recommendation(input, plan, document);
     say_confidence(input, result, document);
+    if (fc_objective_of(&input->scenario.goal) == FC_FASTEST) {
+        say_cheaper_alternative(result, document);
+    }
     describe_cluster(input, plan, document);
     fc_case chosen;
     if (fc_plan_case(input, plan, &chosen, NULL) == FC_OK) {

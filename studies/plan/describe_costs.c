@@ -149,6 +149,44 @@ static void list_plan(price_table *self, const fc_system *system, const fc_plan 
     }
 }
 
+static bool is_in_a_plan(fc_preset_id hardware, const fc_plan_result *result) {
+    for (size_t i = 0; i < result->ranked_count; i++) {
+        const fc_plan *plan = &result->ranked[i];
+        if (fc_preset_descends(plan->design.gpu, hardware) ||
+            fc_preset_descends(plan->design.link, hardware) ||
+            (plan->costs.has_own_scale_up &&
+             fc_preset_descends(plan->design.scale_up_link, hardware))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_unused_prices(const fc_inputs *inputs, const fc_plan_result *result,
+                               fc_document *document) {
+    char names[FC_MESSAGE_BYTES] = "";
+    for (size_t i = 0; i < inputs->constant_count; i++) {
+        const fc_constant *price = &inputs->constants[i];
+        const fc_constant *first = inputs->constants;
+        while (first < price && (first->scope != price->scope ||
+                                 fc_key_parameter(first->key)->unit != FC_UNIT_USD)) {
+            first++;
+        }
+        if (first == price && price->scope != 0 &&
+            fc_key_parameter(price->key)->unit == FC_UNIT_USD &&
+            !is_in_a_plan(price->scope, result)) {
+            fc_text_append(names, sizeof names, "%s%s", *names != '\0' ? ", " : "",
+                           fc_preset_of(price->scope)->name);
+        }
+    }
+    if (*names != '\0') {
+        FC_DOC_NOTE(document,
+                    "Your prices for %s are not used: no plan above buys those parts. "
+                    "goal.candidate_gpus and goal.candidate_links add hardware to the search.",
+                    names);
+    }
+}
+
 void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result *result,
                                      fc_document *document) {
     fc_case chosen;
@@ -163,4 +201,5 @@ void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result 
         FC_DOC_NOTE(document, "Prices vary severalfold with vendor and volume. Replace these with "
                               "your own quotes through --prices.");
     }
+    note_unused_prices(input->inputs, result, document);
 }

@@ -124,8 +124,14 @@ fc_status fc_plan_refuse(const fc_planner *self, fc_error *error) {
         fc_proposal_runs(beyond) ? fc_proposal_breach(beyond, &self->limits) : FC_WITHIN_LIMITS;
     fc_text_append(text, sizeof text, "%s binds", fc_limit_name_of(&self->limits, breach).text);
     if (!fc_proposal_runs(&in_time)) {
-        fc_text_append(text, sizeof text, ", and no cluster of up to %s GPUs meets the deadline",
-                       fc_show((double)fc_limits_relaxed(&untimed).most_gpus, FC_UNIT_COUNT).text);
+        const fc_scenario *scenario = &self->input->scenario;
+        fc_text_append(text, sizeof text,
+                       ", and no cluster of up to %s GPUs meets the deadline with at most %s "
+                       "sequences in a step (%s)",
+                       fc_show((double)fc_limits_relaxed(&untimed).most_gpus, FC_UNIT_COUNT).text,
+                       fc_show((double)fc_batch_range_of(scenario).most, FC_UNIT_COUNT).text,
+                       scenario->training.global_batch != FC_AUTO ? "training.global_batch"
+                                                                  : "goal.max_batch");
     }
     if (fc_proposal_runs(&within)) {
         FC_TRY(add_plan(self, "The nearest feasible plan is the fastest within the other limits,",
