@@ -31,10 +31,21 @@ double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_
     return pipeline_s(job, split, costs) * (1 + job->straggler_share);
 }
 
-static void add_layer_traffic(const fc_layer_cost *cost, double times, fc_step *step) {
-    fc_traffic_add(&step->tensor, &cost->tensor, times);
-    fc_traffic_add(&step->context, &cost->context, times);
-    fc_traffic_add(&step->expert, &cost->expert, times);
+/* `passes` is how often the mean GPU runs each of the model's layers. */
+static void add_layer_traffic(const fc_stage *whole, const fc_layer_costs *costs, double passes,
+                              fc_step *step) {
+    const double dense = passes * whole->dense_layers;
+    const double expert = passes * whole->expert_layers;
+    if (step->layout.tp > 1 || step->layout.etp > 1) {
+        fc_traffic_add(&step->tensor, &costs->dense.tensor, dense);
+        fc_traffic_add(&step->tensor, &costs->expert.tensor, expert);
+        fc_traffic_add(&step->tensor, &costs->ends.tensor, passes);
+    }
+    if (step->layout.cp > 1) {
+        fc_traffic_add(&step->context, &costs->dense.context, dense);
+        fc_traffic_add(&step->context, &costs->expert.context, expert);
+    }
+    fc_traffic_add(&step->expert, &costs->expert.expert, expert);
 }
 
 /* Each virtual stage sends an activation on and a gradient back for every micro-batch. Under GPipe
@@ -90,9 +101,7 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
     for (size_t part = 0; part < FC_LAYER_PARTS; part++) {
         step->part_s[part] = passes * STAGE_SUM(whole, costs, part_s[part]);
     }
-    add_layer_traffic(&costs->dense, passes * whole->dense_layers, step);
-    add_layer_traffic(&costs->expert, passes * whole->expert_layers, step);
-    add_layer_traffic(&costs->ends, passes, step);
+    add_layer_traffic(whole, costs, passes, step);
 
     const double kernels_s = STAGE_SUM(whole, costs, part_s[FC_PART_COMPUTE]) +
                              STAGE_SUM(whole, costs, part_s[FC_PART_RECOMPUTE]);

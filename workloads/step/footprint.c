@@ -74,8 +74,9 @@ fc_footprint fc_footprint_of(const fc_job *job, const fc_slice *slice, fc_recomp
 
 /* ZeRO shards the optimiser state from stage 1, gradients from 2 and weights from 3. What is
  * sharded is still held whole while in use: a layer at a time, or in a pipeline a virtual stage. */
-static void stage_memory(const fc_job *job, const fc_split *split, size_t kind, double in_flight,
-                         const fc_footprint *footprint, fc_memory *memory) {
+static inline void stage_memory(const fc_job *job, const fc_split *split, size_t kind,
+                                double in_flight, const fc_footprint *footprint,
+                                fc_memory *memory) {
     const fc_layout *layout = &split->layout;
     const fc_stage *stage = &split->stages[kind];
     const fc_weights *weights = &split->weights[kind];

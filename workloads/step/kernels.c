@@ -53,14 +53,14 @@ void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slic
     }
 }
 
-static void add_streaming(const fc_job *job, double forward_bytes, fc_passes *passes) {
+static inline void add_streaming(const fc_job *job, double forward_bytes, fc_passes *passes) {
     const double forward_s = forward_bytes * job->streaming_s_per_byte;
     passes->forward_s += forward_s;
     passes->backward_s += streaming_backward * forward_s;
 }
 
 /* A streaming kernel whose output selective recomputation drops when attention is fused. */
-static void add_rebuildable(const fc_job *job, double forward_bytes, fc_passes *passes) {
+static inline void add_rebuildable(const fc_job *job, double forward_bytes, fc_passes *passes) {
     add_streaming(job, forward_bytes, passes);
     if (job->training->flash_attention) {
         passes->selective_s += forward_bytes * job->streaming_s_per_byte;
@@ -70,8 +70,8 @@ static void add_rebuildable(const fc_job *job, double forward_bytes, fc_passes *
 /* Y[rows, out] = X[rows, in] W[in, out], with the rows spread over `matrices` weights. The input
  * gradient costs the same; the weight gradient also reads and rewrites its running sum. Each
  * further matrix starts and drains its own partly filled wave of tiles. */
-static void add_linear(const fc_job *job, const fc_matmul *matmul, double rows, double in,
-                       double out, double matrices, fc_passes *passes) {
+static inline void add_linear(const fc_job *job, const fc_matmul *matmul, double rows, double in,
+                              double out, double matrices, fc_passes *passes) {
     const double flops = 2 * rows * in * out;
     const double weights = matrices * in * out;
     const double bytes = matmul->operand_bytes * (rows * in + weights) + FC_HALF_BYTES * rows * out;
@@ -86,7 +86,7 @@ static void add_linear(const fc_job *job, const fc_matmul *matmul, double rows, 
     passes->weight_gradient_s += weight_gradient_s;
 }
 
-static void add_norm(const fc_job *job, const fc_slice *slice, fc_passes *passes) {
+static inline void add_norm(const fc_job *job, const fc_slice *slice, fc_passes *passes) {
     const double elements = slice->residual_tokens * (double)job->model.shape.hidden;
     add_rebuildable(job, elements * 2 * FC_HALF_BYTES, passes);
     add_streaming(job, elements * (norm_and_residual_bytes - 2 * FC_HALF_BYTES), passes);
@@ -148,8 +148,8 @@ fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice) {
                        .selective_s = forward_s};
 }
 
-static void add_mlp(const fc_job *job, double rows, double width, double matrices,
-                    fc_passes *passes) {
+static inline void add_mlp(const fc_job *job, double rows, double width, double matrices,
+                           fc_passes *passes) {
     const double hidden = (double)job->model.shape.hidden;
     const double first_width = job->model.shape.gated_mlp ? 2 * width : width;
     add_linear(job, &job->layer_matmul, rows, hidden, first_width, matrices, passes);
