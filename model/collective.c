@@ -72,6 +72,10 @@ static bool reduces(const fc_fabric_path *fabric) {
     return fabric->switch_levels > 0 && fc_reduction_is_enabled(fabric->reduction);
 }
 
+static bool has_own_library(const fc_fabric_path *fabric) {
+    return fabric->members > 1 && fabric->transport->has_own_library;
+}
+
 static unsigned switch_features(const fc_group_path *path, fc_op op) {
     unsigned features = 0;
     if (reduces(&path->scale_up)) {
@@ -102,6 +106,8 @@ static inline unsigned features_of(const fc_group_path *path, fc_op op) {
            feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
                       FC_HAS_SIMPLE) |
            feature_if(path->scale_up.members <= path->ranks_per_node, FC_HAS_NODE_DOMAINS) |
+           feature_if(has_own_library(&path->scale_up) || has_own_library(&path->network),
+                      FC_HAS_OWN_LIBRARY) |
            feature_if(one_domain && path->scale_up.is_full_mesh, FC_HAS_MESH) |
            switch_features(path, op);
 }
@@ -118,7 +124,8 @@ static inline bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_
     if (asked != FC_ALGORITHM_AUTO) {
         return answers_to(descriptor, op, asked);
     }
-    if (path->library->offer == FC_OFFER_ALL || (features & FC_HAS_TURNS)) {
+    if (path->library->offer == FC_OFFER_ALL ||
+        (features & (FC_HAS_TURNS | descriptor->always_if))) {
         return descriptor->ops >> op & 1;
     }
     return (descriptor->offered_ops >> op & 1) && (descriptor->offered_if & ~features) == 0;

@@ -5,19 +5,21 @@
 
 static const double pause_frame_bytes = 84; /* a minimum Ethernet frame, preamble and gap */
 
-/* A packet takes whole credits, so its last credit is partly wasted. */
-fc_status fc_credits_prepare(const fc_credit_spec *spec, double packet_bytes, double packet_s,
+/* Credits count payload, so that goodput = window / round trip; headers have buffers of their own.
+ * A packet takes whole credits, so its last credit may be partly wasted. */
+fc_status fc_credits_prepare(const fc_credit_spec *spec, double payload_bytes, double packet_s,
                              fc_credits *credits, fc_error *error) {
     const double bytes_per_credit = spec->credit_bytes * (double)spec->channels;
     *credits = (fc_credits){.credits = floor(spec->window_bytes / bytes_per_credit),
                             .batch = (double)spec->batch,
-                            .credit_s = packet_s / ceil(packet_bytes / spec->credit_bytes),
+                            .credit_s = packet_s / ceil(payload_bytes / spec->credit_bytes),
                             .bytes_per_credit = bytes_per_credit};
     if (spec->window_bytes > 0 && credits->credits < 1) {
-        return FC_REFUSE(error,
-                         "credit_window is %g B; it must be at least %g B, one credit_size of %g B "
-                         "for each of %" PRId64 " virtual_channels",
-                         spec->window_bytes, bytes_per_credit, spec->credit_bytes, spec->channels);
+        return FC_REFUSE(
+            error,
+            "credit_window is %g B; it must be at least %g B, which is credit_size (%g B) "
+            "x virtual_channels (%" PRId64 ")",
+            spec->window_bytes, bytes_per_credit, spec->credit_bytes, spec->channels);
     }
     return FC_OK;
 }

@@ -10,7 +10,8 @@ typedef enum { FC_FLOW_CREDITS, FC_FLOW_PFC } fc_flow_control;
 
 typedef struct {
     fc_flow_control kind;
-    double window_bytes; /* the receiver's buffer for all channels; auto never throttles */
+    double
+        window_bytes; /* payload that the receiver holds, in all channels; auto never throttles */
     double credit_bytes;
     int64_t batch;    /* credits returned together */
     int64_t channels; /* that split the buffer evenly; a flow uses one */
@@ -24,7 +25,7 @@ typedef struct {
     double bytes_per_credit; /* of the whole buffer, all channels counted */
 } fc_credits;
 
-fc_status fc_credits_prepare(const fc_credit_spec *spec, double packet_bytes, double packet_s,
+fc_status fc_credits_prepare(const fc_credit_spec *spec, double payload_bytes, double packet_s,
                              fc_credits *credits, fc_error *error);
 
 /* The share of the port's rate that the window allows. */

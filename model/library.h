@@ -69,6 +69,7 @@ typedef struct {
     double exchange_efficiency;
     double ll_efficiency, ll128_efficiency;
     bool has_ll128;
+    bool has_own_library;
     double hop_overhead_s;
     double peer_overhead_s;
     double slice_s, slice_bytes;

@@ -10,6 +10,9 @@ const char *const fc_switching_names[] = {"cut-through", "store-and-forward", "w
 static const double least_cable_success = 1e-6;
 static const double least_route_success = 1e-9;
 
+/* Losses in a packet that cost a stream less than rounding does, however long its round trip. */
+static const double negligible_losses = 1e-40;
+
 /* With one queue at each input, blocked packets waste sqrt(2) - 1 of a large switch (Karol,
  * Hluchyj and Morgan, 1987). Virtual channels are assumed to divide that waste. */
 static const double head_of_line_waste = M_SQRT2 - 1;
@@ -82,8 +85,8 @@ fc_status fc_link_prepare(const fc_link_spec *spec, fc_link *link, fc_error *err
     link->queue = (fc_queue){.utilisation = spec->load / link->capacity,
                              .service_s = link->packet_s / link->capacity,
                              .service_cv = spec->packet_size_cv};
-    FC_TRY(fc_credits_prepare(&spec->credits, link->packet_bytes, link->packet_s, &link->credits,
-                              error));
+    FC_TRY(fc_credits_prepare(&spec->credits, spec->framing.payload_bytes, link->packet_s,
+                              &link->credits, error));
     FC_TRY(check_replay_buffer(link, error));
     return check_it_carries_traffic(link, error);
 }
@@ -184,6 +187,9 @@ static double retry_share(const fc_link *link, fc_route route, double round_trip
     const double unit_bytes = per_cable ? link->replay_unit_bytes : link->packet_bytes;
     const double cables = per_cable ? 1 : route.switches + 1;
     const double losses = cables * link->fec.losses_per_bit * unit_bytes * FC_BITS_PER_BYTE;
+    if (losses < negligible_losses) {
+        return 1;
+    }
     const double loss = fc_min(-expm1(-losses), 1 - least_route_success);
     if (link->spec.retry.kind == FC_RETRY_SELECTIVE) {
         return fc_replay_share(loss, 0);

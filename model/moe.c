@@ -93,6 +93,26 @@ static double network_s_per_byte(const fc_call *call, bool stays_on_rail) {
                                            call->library->moe.network_efficiency);
 }
 
+/* What dispatch and combine have in common. */
+typedef struct {
+    fc_call call;
+    reach places;
+    double scale_up_s_per_byte, rail_s_per_byte, cross_rail_s_per_byte;
+} routes;
+
+static inline void prepare_routes(const fc_group_path *path, const fc_moe_exchange *exchange,
+                                  routes *self) {
+    fc_call *call = &self->call;
+    fc_call_prepare(path, exchange->op, 0, call);
+    self->places = reach_of(path, exchange);
+    self->scale_up_s_per_byte =
+        fc_exchange_s_per_byte(call, &call->scale_up, path->scale_up.exchange_bytes_per_s);
+    const bool crosses = path->network.members > 1;
+    self->rail_s_per_byte = crosses ? network_s_per_byte(call, true) : 0;
+    self->cross_rail_s_per_byte =
+        crosses && fc_path_joins_all(path) ? network_s_per_byte(call, false) : 0;
+}
+
 /* The same SMs forward from one fabric to the other, so two stages of like length hinder each
  * other: time^4 = scale-up^4 + network^4. */
 static void couple_stages(fc_load *inner, fc_load *outer) {
@@ -102,8 +122,9 @@ static void couple_stages(fc_load *inner, fc_load *outer) {
         sqrt(sqrt(inner_squared * inner_squared + outer_squared * outer_squared));
 }
 
-static void plan(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copies,
-                 fc_schedule *exchange) {
+static void plan(const routes *self, fc_algorithm algorithm, fc_schedule *exchange) {
+    const fc_call *call = &self->call;
+    const fc_moe_copies copies = copies_of(call->path, call->op, algorithm, &self->places);
     const fc_moe_kernels *kernels = &call->library->moe;
     const fc_leg *domain = &call->scale_up;
     const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
@@ -113,12 +134,12 @@ static void plan(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copi
     fc_load_far(inner, domain, 1, kernel_bytes * domain->others);
     fc_load_far(outer, &call->network, kernels->network_hops, copies.network * call->size_bytes);
     inner->fill_s = outer->fill_s = 0; /* tokens are chunks of a fixed size */
-    inner->transfer_s = kernel_bytes *
-                        fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s) /
-                        kernel_efficiency(call, algorithm);
+    inner->transfer_s =
+        kernel_bytes * self->scale_up_s_per_byte / kernel_efficiency(call, algorithm);
     exchange->start_s += kernels->start_s + (fans_out ? kernels->layout_s : 0);
     if (call->network.members > 1) {
-        outer->transfer_s = outer->bytes * network_s_per_byte(call, fans_out);
+        outer->transfer_s =
+            outer->bytes * (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
         if (fans_out && !call->takes_turns) {
             couple_stages(inner, outer);
         }
@@ -126,35 +147,51 @@ static void plan(const fc_call *call, fc_algorithm algorithm, fc_moe_copies copi
 }
 
 /* The busiest rank receives `imbalance` times the mean, and every rank waits for it. */
-fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
-                          fc_collective_time *time, fc_error *error) {
+static fc_status price(routes *self, const fc_moe_exchange *exchange, fc_op op, double token_bytes,
+                       fc_collective_time *time, fc_error *error) {
     const fc_algorithm asked = exchange->algorithm;
+    fc_call *call = &self->call;
+    const fc_group_path *path = call->path;
     if (path->ranks <= 1) {
         *time = (fc_collective_time){.algorithm = asked};
         return FC_OK;
     }
-    fc_call call;
-    fc_call_prepare(path, exchange->op,
-                    exchange->tokens * exchange->token_bytes * exchange->imbalance, &call);
-    const reach places = reach_of(path, exchange);
+    call->op = op;
+    call->size_bytes = exchange->tokens * token_bytes * exchange->imbalance;
     time->time_s = INFINITY;
     for (size_t i = 0; i < FC_COUNT_OF(algorithms); i++) {
         const fc_algorithm algorithm = algorithms[i];
         if ((asked == FC_ALGORITHM_AUTO || asked == algorithm) &&
             (algorithm == FC_ALGORITHM_HIERARCHICAL || fc_path_joins_all(path))) {
             fc_schedule schedule;
-            fc_schedule_begin(&call, &schedule, FC_STYLE_FLAT);
-            plan(&call, algorithm, copies_of(path, exchange->op, algorithm, &places), &schedule);
-            fc_schedule_compete(&call, &schedule, algorithm, time);
+            fc_schedule_begin(call, &schedule, FC_STYLE_FLAT);
+            plan(self, algorithm, &schedule);
+            fc_schedule_compete(call, &schedule, algorithm, time);
         }
     }
     if (time->time_s == INFINITY) {
         return FC_REFUSE(
             error, "collective.algorithm: %s cannot run this %s; allowed: auto, hierarchical%s",
-            fc_algorithm_names[asked], fc_op_names[exchange->op],
+            fc_algorithm_names[asked], fc_op_names[op],
             fc_path_joins_all(path) ? ", direct, per-rank"
                                     : ", since the rails of this network.topology do not meet");
     }
     time->sms = path->library->moe.sms;
     return FC_OK;
+}
+
+fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
+                          fc_collective_time *time, fc_error *error) {
+    routes self;
+    prepare_routes(path, exchange, &self);
+    return price(&self, exchange, exchange->op, exchange->token_bytes, time, error);
+}
+
+fc_status fc_moe_round_trip(const fc_group_path *path, const fc_moe_exchange *dispatch,
+                            double combine_token_bytes, fc_collective_time time[2],
+                            fc_error *error) {
+    routes self;
+    prepare_routes(path, dispatch, &self);
+    FC_TRY(price(&self, dispatch, FC_OP_DISPATCH, dispatch->token_bytes, &time[0], error));
+    return price(&self, dispatch, FC_OP_COMBINE, combine_token_bytes, &time[1], error);
 }

@@ -29,4 +29,10 @@ fc_moe_copies fc_moe_copies_of(const fc_group_path *path, const fc_moe_exchange 
 fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
                           fc_collective_time *time, fc_error *error);
 
+/* A dispatch in time[0] and the combine that answers it in time[1], for less than two calls cost.
+ */
+fc_status fc_moe_round_trip(const fc_group_path *path, const fc_moe_exchange *dispatch,
+                            double combine_token_bytes, fc_collective_time time[2],
+                            fc_error *error);
+
 #endif

@@ -1,12 +1,11 @@
 /* Walks up the sizes in small steps, and bisects each step across which the choice changes. */
-#include <math.h>
-
+#include "model/threshold.h"
 #include "studies/collective.h"
 
 static const double smallest_bytes = 8;
 static const double largest_bytes = 64.0 * 1024 * 1024 * 1024;
 static const double step_ratio = 1.25;
-enum { BISECTIONS = 20 };
+static const double just_past = 1 + 1e-8; /* more than the error of fc_threshold */
 
 typedef struct {
     const fc_collective_job *job;
@@ -28,12 +27,20 @@ static bool is_same(const search *self, fc_crossover left, fc_crossover right) {
            (!self->by_protocol || left.protocol == right.protocol);
 }
 
+typedef struct {
+    const search *search;
+    fc_crossover choice;
+} held_choice;
+
+static bool still_wins(double size_bytes, const void *context) {
+    const held_choice *held = context;
+    return is_same(held->search, choice_at(held->search, size_bytes), held->choice);
+}
+
 static fc_crossover first_change(const search *self, fc_crossover low, fc_crossover high) {
-    for (int i = 0; i < BISECTIONS; i++) {
-        const fc_crossover middle = choice_at(self, sqrt(low.from_bytes * high.from_bytes));
-        *(is_same(self, middle, low) ? &low : &high) = middle;
-    }
-    return high;
+    const held_choice held = {self, low};
+    return choice_at(self,
+                     just_past * fc_threshold(still_wins, &held, low.from_bytes, high.from_bytes));
 }
 
 fc_crossovers fc_collective_crossovers(const fc_collective_job *job, fc_algorithm asked,

@@ -109,7 +109,8 @@ static const fc_column columns[] = {
      .label = "Program to program", .help = "Latency with the software at both ends."},
     {"round_trip_s", RESULT(round_trip_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT,
      .label = "Credit round trip",
-     .help = "The loop that the credit window must cover, on the route's slowest cable."},
+     .help = "A credit's trip out and back on the route's slowest cable; a small window gives "
+             "window / round trip. It has no endpoints or switches, so latency_s can be longer."},
     {"codeword_loss", RESULT(codeword_loss), FC_UNIT_PROBABILITY,
      FC_COLUMN_DEFAULT | FC_COLUMN_KEPT, .label = "Codeword loss",
      .help = "The share of codewords that FEC cannot correct; without FEC, of full packets hit."},

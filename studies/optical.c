@@ -1,7 +1,5 @@
 #include "studies/optical.h"
 
-#include "topologies/parts.h"
-
 const char *const fc_optical_design_labels[FC_DESIGNS] = {[FC_DESIGN_ALTERNATING] = "Alternating",
                                                           [FC_DESIGN_STATIC] = "Static split",
                                                           [FC_DESIGN_DOUBLED] = "Static, doubled",
@@ -102,10 +100,8 @@ static fc_status compare_static(const fc_system *system, fc_optical_result *resu
     design[FC_DESIGN_DOUBLED] = rival(result, &step, 1, 1);
     result->outage_share =
         design[FC_DESIGN_ALTERNATING].handover_s / design[FC_DESIGN_ALTERNATING].time_s;
-    fc_parts parts;
-    fc_network_parts(system, &parts);
-    add_parts(&parts, NULL, &design[FC_DESIGN_ALTERNATING]);
-    add_static_parts(&parts, design);
+    add_parts(&system->network_parts, NULL, &design[FC_DESIGN_ALTERNATING]);
+    add_static_parts(&system->network_parts, design);
     return FC_OK;
 }
 
@@ -126,9 +122,7 @@ static fc_status compare_packet(const fc_hardware_spec *given, fc_optical_result
     FC_TRY_AT(price_step(&system, result, &step, error), error, "the packet-switched rival");
     fc_optical_design *packet = &result->design[FC_DESIGN_PACKET];
     *packet = rival(result, &step, 1, 1);
-    fc_parts parts;
-    fc_network_parts(&system, &parts);
-    add_parts(&parts, NULL, packet);
+    add_parts(&system.network_parts, NULL, packet);
     const double budget_usd = result->design[FC_DESIGN_ALTERNATING].cost_usd;
     result->equal_cost_break_even_s = FC_ABSENT;
     if (!fc_is_absent(budget_usd) && !fc_is_absent(packet->cost_usd)) {
@@ -140,22 +134,22 @@ static fc_status compare_packet(const fc_hardware_spec *given, fc_optical_result
 
 /* Settings of switches belong to the packet-switched rival. Left on auto, the job is a square: as
  * many meshes as a mesh has GPUs. */
-static fc_status prepare_alternating(const fc_system *given, fc_system *system, fc_error *error) {
-    fc_hardware_spec spec = given->spec;
+static fc_status prepare(fc_case *input, fc_error *error) {
+    fc_hardware_spec spec = input->scenario.hardware;
     fc_topology_spec *topology = &spec.network.topology;
-    if (!given->alternates) {
+    int64_t domain = 0;
+    FC_TRY(fc_system_count_gpus(&spec, &domain, &spec.gpus, error));
+    if (input->scenario.hardware.gpus == FC_AUTO && spec.gpus <= domain) {
+        spec.gpus = fc_min_count(domain * domain, FC_MAX_GPUS);
+    }
+    if (topology->kind != FC_TOPOLOGY_OPTICAL_ALTERNATING) {
         topology->kind = FC_TOPOLOGY_OPTICAL_ALTERNATING;
         topology->tiers = topology->planes = FC_AUTO;
         topology->oversubscription = topology->spine_oversubscription = 1;
         topology->dims = (fc_dims){0};
     }
     spec.network.reduction.use = spec.scale_up.reduction.use = FC_REDUCTION_OFF;
-    spec.gpus = given->gpus;
-    if (given->spec.gpus == FC_AUTO && given->domains == 1) {
-        spec.gpus = fc_min_count(given->scale_up_domain * given->scale_up_domain, FC_MAX_GPUS);
-    }
-    *system = *given;
-    return fc_system_prepare(&spec, system, error);
+    return fc_system_prepare(&spec, &input->system, error);
 }
 
 static fc_status check_shape(const fc_system *system, fc_error *error) {
@@ -184,11 +178,6 @@ static void fill_transfer(const fc_hardware_spec *spec, fc_optical_result *resul
 static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
     fc_optical_result *result = output;
     const fc_system *system = &input->system;
-    fc_system alternating;
-    if (!system->alternates || system->spec.gpus == FC_AUTO) {
-        FC_TRY(prepare_alternating(system, &alternating, error));
-        system = &alternating;
-    }
     FC_TRY(check_shape(system, error));
     result->gpus = system->gpus;
     result->mesh_gpus = system->scale_up_domain;
@@ -196,7 +185,7 @@ static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
     result->ports_per_gpu = system->network.ports_per_gpu;
     fill_transfer(&system->spec, result);
     FC_TRY(compare_static(system, result, error));
-    return input->with_details ? compare_packet(&input->system.spec, result, error)
+    return input->with_details ? compare_packet(&input->scenario.hardware, result, error)
                                : (fc_status)FC_OK;
 }
 
@@ -266,6 +255,7 @@ const fc_study fc_optical_study = {
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_optical_result),
+    .prepare = prepare,
     .evaluate = evaluate,
     .describe = fc_optical_describe,
     .explain = fc_optical_explain};

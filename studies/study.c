@@ -71,7 +71,9 @@ fc_status fc_study_evaluate(const fc_study *study, const fc_case *input, void *r
 }
 
 fc_status fc_study_run(const fc_study *study, fc_case *input, void *result, fc_error *error) {
-    const fc_status status = study->skips_system ? FC_OK : fc_case_refresh(input, error);
+    fc_status (*prepare)(fc_case *, fc_error *) =
+        study->prepare != NULL ? study->prepare : fc_case_refresh;
+    const fc_status status = study->skips_system ? FC_OK : prepare(input, error);
     if (status != FC_OK) {
         memset(result, 0, study->result_bytes);
         return status;

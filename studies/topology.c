@@ -117,8 +117,8 @@ static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
     measure(&spec->network.topology, &system->network, system->network.is_built, &result->network);
     measure(&fc_system_scale_up_spec(system)->topology, &system->scale_up,
             system->scale_up_domain > 1, &result->scale_up);
-    fc_network_parts(system, &result->network.parts);
-    fc_scale_up_parts(system, &result->scale_up.parts);
+    result->network.parts = system->network_parts;
+    result->scale_up.parts = system->scale_up_parts;
     for (size_t i = 0; i < parts->layer_count && parts->switches > 0; i++) {
         result->tiers += parts->layer[i].switches > 0;
         if (i < FC_COUNT_OF(result->tier_switches)) {

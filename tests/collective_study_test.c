@@ -48,6 +48,36 @@ TEST(a_link_without_measurements_says_so) {
                     "unmeasured");
 }
 
+static double forecast(const char *column, const char *options) {
+    return csv_number(shell_ok("fabricast collective %s --format csv", options), 0, column);
+}
+
+/* However 9 ranks sit on two nodes, one of them sends at least 5/9 of S through its 50 GB/s NIC.
+ * The mean of the two nodes, S / 2, is the bound here. */
+TEST(uneven_nodes_do_not_beat_the_wire) {
+    assert_true(forecast("time_s", "--set cluster.gpus=9 --set collective.op=alltoall "
+                                   "--set collective.size=1GB") > 0.5e9 / 50e9);
+}
+
+TEST(a_faster_nic_speeds_a_send_between_many_nodes) {
+#define SEND "--set cluster.gpus=64 --set collective.op=sendrecv --set collective.size=8GiB "
+    assert_true(forecast("time_s", SEND "--set network.link=ib-xdr") <
+                0.55 * forecast("time_s", SEND "--set network.link=ib-ndr"));
+}
+
+TEST(a_barrier_is_no_slower_than_a_small_allreduce) {
+#define RACKS "--set cluster.gpu=gb200 --set cluster.gpus=144 "
+    assert_true(forecast("time_s", RACKS "--set collective.op=barrier") <=
+                forecast("time_s", RACKS "--set collective.size=8"));
+}
+
+/* 2 log2(1024) hops of a microsecond or two, against the 2,046 of a chain. */
+TEST(a_pod_with_its_own_library_does_not_chain_its_gpus) {
+#define POD "--set scale_up.link=oisa-2.0 --set cluster.gpus=1024 --set collective.size=8 "
+    assert_true(forecast("time_s", POD) < 60e-6);
+    assert_true(forecast("time_s", POD "--set scale_up.own_library=off") > 1e-3);
+}
+
 TEST(the_range_holds_the_forecast) {
     const char *csv = shell_ok(COLLECTIVE "--format csv --columns time_p10_s,time_s,time_p90_s");
     assert_true(csv_number(csv, 0, "time_p10_s") < csv_number(csv, 0, "time_s"));
@@ -101,6 +131,10 @@ int main(void) {
         cmocka_unit_test(the_default_output_compares_algorithms_and_gives_crossovers),
         cmocka_unit_test(every_operation_is_described_and_explained),
         cmocka_unit_test(a_link_without_measurements_says_so),
+        cmocka_unit_test(uneven_nodes_do_not_beat_the_wire),
+        cmocka_unit_test(a_faster_nic_speeds_a_send_between_many_nodes),
+        cmocka_unit_test(a_barrier_is_no_slower_than_a_small_allreduce),
+        cmocka_unit_test(a_pod_with_its_own_library_does_not_chain_its_gpus),
         cmocka_unit_test(the_range_holds_the_forecast),
         cmocka_unit_test(a_setting_that_cannot_apply_is_refused_or_noted),
         cmocka_unit_test(the_shipped_constants_meet_their_accuracy_targets),

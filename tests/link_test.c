@@ -77,9 +77,12 @@ TEST(a_short_window_gives_window_over_round_trip) {
     const char *const link = "network.cable_length=500m network.credit_window=64KiB";
     const double round_trip_s = LINK("round_trip_s", "%s", link);
     assert_between(round_trip_s, 2 * 500 * 4.96e-9, 2 * 500 * 4.96e-9 + 1e-6);
-    assert_near(LINK("goodput_bytes_per_s", "%s", link), 65536 / round_trip_s, 0.02);
+    assert_near(LINK("goodput_bytes_per_s", "%s", link), 65536 / round_trip_s, 1e-9);
     assert_near(LINK("goodput_bytes_per_s", "%s network.virtual_channels=4", link),
-                16384 / round_trip_s, 0.02);
+                16384 / round_trip_s, 1e-9);
+    const char *const pod = "scale_up.link=ualink-200g scale_up.credit_window=1KiB";
+    assert_near(LINK("goodput_bytes_per_s", "%s", pod) * LINK("round_trip_s", "%s", pod), 1024,
+                1e-9);
     const double longest_m = LINK("longest_cable_m", "%s", link);
     const char *const resized = "network.credit_window=64KiB network.cable_length";
     assert_near(LINK("efficiency", "%s=%.3fm", resized, longest_m - 0.01), 4096.0 / 4122, 1e-9);

@@ -59,6 +59,22 @@ static void check_copies(int nodes, int open_nodes, int top_k) {
                 remote_ranks / TOKENS, 0.015);
 }
 
+TEST(a_round_trip_is_a_dispatch_and_a_combine) {
+    fc_case loaded;
+    fc_group_path path;
+    load_case(&loaded, "cluster.gpus=64");
+    fc_system_place(&loaded.system, (fc_group){64, 1}, &path);
+    fc_moe_exchange exchange = exchange_of(FC_ALGORITHM_AUTO, 8, 4);
+    fc_collective_time both[2], one;
+    assert_int_equal(fc_moe_round_trip(&path, &exchange, 14000, both, NULL), FC_OK);
+    assert_int_equal(fc_moe_evaluate(&path, &exchange, &one, NULL), FC_OK);
+    assert_near(both[0].time_s, one.time_s, 1e-12);
+    exchange.op = FC_OP_COMBINE;
+    exchange.token_bytes = 14000;
+    assert_int_equal(fc_moe_evaluate(&path, &exchange, &one, NULL), FC_OK);
+    assert_near(both[1].time_s, one.time_s, 1e-12);
+}
+
 TEST(copies_match_simulated_routing) {
     for (int top_k = 1; top_k <= 16; top_k *= 2) {
         check_copies(1, 1, top_k);
@@ -136,6 +152,7 @@ TEST(multicast_helps_dispatch_and_not_combine) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_round_trip_is_a_dispatch_and_a_combine),
         cmocka_unit_test(copies_match_simulated_routing),
         cmocka_unit_test(the_transfer_meets_deepseeks_bound),
         cmocka_unit_test(the_study_prints_deepseeks_bound_and_stays_above_it),

@@ -87,7 +87,7 @@ void fc_grid_share_ports(const fc_topology_spec *spec, int64_t degree, fc_fabric
         spec, degree * fc_max_count((int64_t)grid->link_ports, 1), grid->routers);
 }
 
-void fc_grid_build(const fc_fabric_spec *spec, bool wraps, fc_fabric *fabric) {
+void fc_grid_wire(const fc_topology_spec *spec, bool wraps, fc_fabric *fabric) {
     fc_grid *grid = &fabric->shape.grid;
     int64_t degree = 0;
     grid->wraps = wraps;
@@ -97,7 +97,12 @@ void fc_grid_build(const fc_fabric_spec *spec, bool wraps, fc_fabric *fabric) {
         degree += wraps || extent > 2 ? 2 : 1;
         grid->diameter += wraps ? extent / 2 : extent - 1;
     }
-    fc_grid_share_ports(&spec->topology, degree, fabric);
+    fc_grid_share_ports(spec, degree, fabric);
+}
+
+void fc_grid_build(const fc_fabric_spec *spec, bool wraps, fc_fabric *fabric) {
+    const fc_grid *grid = &fabric->shape.grid;
+    fc_grid_wire(&spec->topology, wraps, fabric);
     const double cable_m = spec->link.cable_length_m;
     fabric->route[0] = fc_fabric_route(spec, fabric, 0, cable_m);
     fabric->route[1] =

@@ -19,6 +19,9 @@ void fc_grid_share_ports(const fc_topology_spec *spec, int64_t degree, fc_fabric
  * the longest. */
 void fc_grid_build(const fc_fabric_spec *spec, bool wraps, fc_fabric *fabric);
 
+/* The same without the routes. */
+void fc_grid_wire(const fc_topology_spec *spec, bool wraps, fc_fabric *fabric);
+
 void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
                    fc_fabric_path *path);
 void fc_grid_measure(const fc_topology_spec *spec, const fc_fabric *fabric,

@@ -12,7 +12,12 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
                       .gpus_per_router = 1,
                       .axes = domains > 1,
                       .extent = {(int32_t)domains}};
-    fc_grid_build(spec, true, fabric);
+    fc_grid_wire(&spec->topology, true, fabric);
+    /* The latencies follow from the optics, and fc_system_prepare sets them. */
+    fc_route route = {0, spec->link.cable_length_m, spec->link.cable_length_m};
+    fabric->route[0].bytes_per_s = fc_link_goodput_bytes_per_s(&fabric->link, route);
+    route.switches = (double)fc_max_count(rail->diameter - 1, 0);
+    fabric->route[1].bytes_per_s = fc_link_goodput_bytes_per_s(&fabric->link, route);
     return FC_OK;
 }
 

@@ -17,12 +17,13 @@ static const fc_part_kind cable_of[] = {[FC_MEDIUM_COPPER] = FC_PART_COPPER_CABL
                                         [FC_MEDIUM_FIBRE] = FC_PART_FIBRE,
                                         [FC_MEDIUM_HOLLOW_CORE] = FC_PART_FIBRE};
 
-/* A part made of `pieces`, each at `price`, which is a member of `hardware`. */
-static fc_part priced(const fc_hardware_spec *hardware, const double *price, double pieces,
-                      double watts) {
-    return (fc_part){.unit_usd = *price > 0 ? *price * pieces : FC_ABSENT,
-                     .unit_watts = watts,
-                     .price_offset = (size_t)((const char *)price - (const char *)hardware)};
+/* Starts a part made of `pieces`, each at `price`, which is a member of `hardware`. */
+static inline void price_part(fc_part *part, const fc_hardware_spec *hardware, const double *price,
+                              double pieces, double watts) {
+    part->count = 0;
+    part->unit_usd = *price > 0 ? *price * pieces : FC_ABSENT;
+    part->unit_watts = watts;
+    part->price_offset = (size_t)((const char *)price - (const char *)hardware);
 }
 
 /* A link that has only some of a port's lanes bears that share of its copper and optics. */
@@ -35,21 +36,22 @@ static void price_parts(const fc_hardware_spec *hardware, const fc_fabric_spec *
     const double radix = (double)spec->topology.radix;
     const double ports = (double)spec->topology.ports;
     const double switch_watts = radix * prices->switch_port_watts;
-    part[FC_PART_SWITCH] = prices->switch_usd > 0
-                               ? priced(hardware, &prices->switch_usd, 1, switch_watts)
-                               : priced(hardware, &prices->switch_port_usd, radix, switch_watts);
+    const bool is_whole = prices->switch_usd > 0;
+    price_part(&part[FC_PART_SWITCH], hardware,
+               is_whole ? &prices->switch_usd : &prices->switch_port_usd, is_whole ? 1 : radix,
+               switch_watts);
     if (fc_reduction_is_enabled(&spec->reduction) && !fc_is_absent(part[FC_PART_SWITCH].unit_usd)) {
         part[FC_PART_SWITCH].unit_usd += prices->reduction_premium_usd;
     }
-    part[FC_PART_COPPER_CABLE] = priced(hardware, &prices->copper_cable_usd, lanes, 0);
-    part[FC_PART_ACTIVE_CABLE] =
-        priced(hardware, &prices->active_cable_usd, lanes, lanes * prices->active_cable_watts);
-    part[FC_PART_FIBRE] = priced(hardware, &prices->fibre_usd, 1, 0);
-    part[FC_PART_TRANSCEIVER] =
-        priced(hardware, &prices->transceiver_usd, lanes, lanes * prices->transceiver_watts);
-    part[FC_PART_OPTICAL_SWITCH] =
-        priced(hardware, &hardware->optical.switch_usd, 1, hardware->optical.switch_watts);
-    part[FC_PART_NIC] = priced(hardware, &prices->nic_usd, ports, ports * prices->nic_watts);
+    price_part(&part[FC_PART_COPPER_CABLE], hardware, &prices->copper_cable_usd, lanes, 0);
+    price_part(&part[FC_PART_ACTIVE_CABLE], hardware, &prices->active_cable_usd, lanes,
+               lanes * prices->active_cable_watts);
+    price_part(&part[FC_PART_FIBRE], hardware, &prices->fibre_usd, 1, 0);
+    price_part(&part[FC_PART_TRANSCEIVER], hardware, &prices->transceiver_usd, lanes,
+               lanes * prices->transceiver_watts);
+    price_part(&part[FC_PART_OPTICAL_SWITCH], hardware, &hardware->optical.switch_usd, 1,
+               hardware->optical.switch_watts);
+    price_part(&part[FC_PART_NIC], hardware, &prices->nic_usd, ports, ports * prices->nic_watts);
 }
 
 /* An optical link has a transceiver at each end. Under alternation every cable is a fibre, and the

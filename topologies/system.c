@@ -23,10 +23,17 @@ static fc_status resolve_count(int64_t given, const fc_topology_spec *topology, 
     return FC_OK;
 }
 
+fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, int64_t *gpus,
+                               fc_error *error) {
+    FC_TRY(resolve_count(spec->scale_up_domain, &spec->scale_up.topology, "scale_up",
+                         spec->gpus_per_node, FC_MAX_DOMAIN, domain, error));
+    return resolve_count(spec->gpus, &spec->network.topology, "network", *domain, FC_MAX_GPUS, gpus,
+                         error);
+}
+
 static fc_status resolve_sizes(const fc_hardware_spec *spec, fc_system *system, fc_error *error) {
     const int64_t node = spec->gpus_per_node;
-    FC_TRY(resolve_count(spec->scale_up_domain, &spec->scale_up.topology, "scale_up", node,
-                         FC_MAX_DOMAIN, &system->scale_up_domain, error));
+    FC_TRY(fc_system_count_gpus(spec, &system->scale_up_domain, &system->gpus, error));
     const int64_t domain = system->scale_up_domain;
     if (domain % node != 0 && node % domain != 0) {
         return FC_REFUSE(error,
@@ -34,8 +41,6 @@ static fc_status resolve_sizes(const fc_hardware_spec *spec, fc_system *system, 
                          "cluster.gpus_per_node = %lld",
                          (long long)domain, (long long)node);
     }
-    FC_TRY(resolve_count(spec->gpus, &spec->network.topology, "network", domain, FC_MAX_GPUS,
-                         &system->gpus, error));
     system->gpus_per_node = node;
     system->nics_per_node = spec->nics_per_node == FC_AUTO ? node : spec->nics_per_node;
     system->nodes = fc_ceil_div(system->gpus, node);
@@ -124,8 +129,20 @@ static fc_status check_reduction(const fc_hardware_spec *spec, const fc_system *
                               error);
 }
 
+/* No fabric or part depends on the library, on an outage, or on the optical study's traffic. */
+static bool builds_the_same(const fc_hardware_spec *spec, const fc_system *system) {
+    const fc_optical_spec *optical = &system->spec.optical;
+    return system->prepared &&
+           fc_same_bytes(spec, &system->spec, offsetof(fc_hardware_spec, optical)) &&
+           spec->optical.transfer_overhead_s == optical->transfer_overhead_s &&
+           spec->optical.switch_usd == optical->switch_usd &&
+           spec->optical.switch_watts == optical->switch_watts;
+}
+
 fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_error *error) {
-    if (system->prepared && SAME(*spec, system->spec)) {
+    if (builds_the_same(spec, system)) {
+        system->spec.optical = spec->optical;
+        system->spec.library = spec->library;
         return FC_OK;
     }
     const fc_hardware_spec *before = system->prepared ? &system->spec : NULL;

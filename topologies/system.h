@@ -18,7 +18,7 @@ typedef struct {
     int64_t nics_per_node;
     fc_fabric_spec scale_up;
     fc_fabric_spec network;
-    fc_optical_spec optical;
+    fc_optical_spec optical; /* these two stay last: fc_system_prepare compares up to them */
     fc_library_spec library;
 } fc_hardware_spec;
 
@@ -37,11 +37,15 @@ typedef struct {
     fc_fabric scale_up; /* of one domain */
     fc_fabric network;
     fc_parts scale_up_parts; /* of all the domains */
-    fc_parts network_parts;
+    fc_parts network_parts;  /* none inside one domain, unless network.topology asks for it */
 } fc_system;
 
 /* Brings a zeroed or earlier prepared system up to date, redoing only what `spec` changes. */
 fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_error *error);
+
+/* The GPUs of one scale-up domain and of the job, with `auto` resolved. */
+fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, int64_t *gpus,
+                               fc_error *error);
 
 /* The section that the scale-up fabric is built from. */
 static inline const fc_fabric_spec *fc_system_scale_up_spec(const fc_system *system) {

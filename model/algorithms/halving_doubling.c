@@ -25,6 +25,7 @@ const fc_algorithm_descriptor fc_halving_doubling_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .offered_ops = FC_OPS_GATHER,
     .offered_if = FC_HAS_LONE_RANKS,
+    .always_if = FC_HAS_OWN_LIBRARY,
     .style = FC_STYLE_PROTOCOLS | FC_STYLE_IN_TURN,
     .formula = "log2 m + log2 N hops and (n - 1) / n x S in each pass, one fabric after the other",
     .plan = plan};

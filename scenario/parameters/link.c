@@ -81,8 +81,8 @@ static const fc_parameter rows[] = {
     {"flow_control", LINK(credits.kind), .initial = "credits", .choices = flow_controls,
      .help = "Credits, or priority pauses, which need headroom on top of the window."},
     {"credit_window", LINK(credits.window_bytes), FC_UNIT_BYTES, 1, 1e15, "auto", "auto",
-     .help = "A port's receive buffer (under PFC, the part below the pause threshold); auto is "
-             "enough for the full rate."},
+     .help = "Payload that a port's receive buffer holds (under PFC, below the pause threshold); "
+             "auto is enough for the full rate."},
     {"credit_size", LINK(credits.credit_bytes), FC_UNIT_BYTES, 1, 1 << 20, "64",
      .standing = FC_ASSUMED, .help = "Bytes of buffer that one credit stands for."},
     {"credit_batch", LINK(credits.batch), FC_UNIT_COUNT, 1, 1 << 20, "1",

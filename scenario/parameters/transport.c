@@ -16,6 +16,9 @@ static const fc_parameter rows[] = {
      .standing = FC_ASSUMED, .help = "The same for LL128."},
     {"ll128", FIELD(has_ll128), .initial = "on",
      .help = "The fabric keeps 128-byte stores whole, which the LL128 protocol needs."},
+    {"own_library", FIELD(has_own_library), .initial = "off",
+     .help = "The fabric comes with a library other than NCCL or RCCL, so auto may also choose "
+             "halving-doubling."},
     {"hop_overhead", FIELD(hop_overhead_s), FC_UNIT_SECONDS, 0, 1, "1 us", .standing = FC_ASSUMED,
      .help = "Software time for each hop, on top of the link's latency."},
     {"peer_overhead", FIELD(peer_overhead_s), FC_UNIT_SECONDS, 0, 1, "0.3 us",

@@ -45,8 +45,7 @@ static const char *links_text(fc_figure *figure, const fc_fabric *fabric, const 
 /* The scale-up fabric, under the GPUs: a tier of switches, or wires between the GPUs. */
 static void add_scale_up(fc_figure *figure, const fc_system *system, fc_tier *gpus) {
     const fc_fabric *fabric = &system->scale_up;
-    fc_parts parts;
-    fc_scale_up_parts(system, &parts);
+    const fc_parts parts = system->scale_up_parts;
     if (parts.layer_count == 0) {
         return;
     }
@@ -172,8 +171,7 @@ fc_status fc_fabric_figure(const fc_case *input, FC_UNUSED const void *unused, f
                            FC_UNUSED fc_error *error) {
     const fc_system *system = &input->system;
     const fc_fabric *network = &system->network;
-    fc_parts parts;
-    fc_network_parts(system, &parts);
+    const fc_parts parts = system->network_parts;
     const bool is_grid = parts.layer_count > 0 && parts.switches == 0 && !system->alternates;
     const size_t grid_domains =
         network->shape.grid.gpus_per_router == 1 ? DRAWN_PEERS / DRAWN_GPUS : DRAWN_PEERS;

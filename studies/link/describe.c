@@ -141,6 +141,11 @@ static void describe_buffers(const fc_link_result *result, fc_document *document
                         ? CELL(result->details.longest_cable_m, METRES)
                         : fc_text("none"));
     }
+    if (spec->credits.kind == FC_FLOW_PFC && spec->credits.window_bytes > 0) {
+        FC_DOC_NOTE(document,
+                    "This link pauses (PFC) and has no credits: credit_window is taken as "
+                    "its buffer below the pause threshold.");
+    }
     if (spec->credits.kind == FC_FLOW_PFC) {
         fc_doc_fact(document, "PFC headroom per priority", CELL(result->pfc_headroom_bytes, BYTES));
     }

@@ -1,6 +1,5 @@
 /* The link study's answers that need a search or a parts list. */
 #include "studies/link/parts.h"
-#include "topologies/parts.h"
 
 static const double longest_stated_s = 1e9 * FC_SECONDS_PER_YEAR;
 
@@ -10,12 +9,12 @@ static double fabric_cables(const fc_scenario *scenario, const fc_link_subject *
         return (double)scenario->link_probe.cables;
     }
     fc_system system = {0};
-    fc_parts parts = {0};
+    int64_t cables = 0;
     if (fc_system_prepare(&scenario->hardware, &system, NULL) == FC_OK) {
-        (subject->which == FC_PROBE_NETWORK ? fc_network_parts : fc_scale_up_parts)(&system,
-                                                                                    &parts);
+        cables = subject->which == FC_PROBE_NETWORK ? system.network_parts.cables
+                                                    : system.scale_up_parts.cables;
     }
-    return parts.cables > 0 ? (double)parts.cables : subject->route.switches + 1;
+    return cables > 0 ? (double)cables : subject->route.switches + 1;
 }
 
 /* Every cable sends codewords in both directions, busy or idle. */

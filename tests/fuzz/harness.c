@@ -35,7 +35,7 @@ void fuzz_run_study(const fc_study *study, const fc_inputs *inputs) {
     fc_buffer text = {0};
     void *result = fc_arena_alloc(&document.arena, 1, study->result_bytes);
     if (!names_a_file(inputs) && fuzz_accepted(fc_case_load(&input, NULL, 0, &error), &error) &&
-        fuzz_accepted(fc_study_evaluate(study, &input, result, &error), &error)) {
+        fuzz_accepted(fc_study_run(study, &input, result, &error), &error)) {
         study->describe(&input, result, &document);
         study->explain(&input, result, &document);
         fc_write_document(&document, &text);

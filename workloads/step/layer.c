@@ -67,20 +67,19 @@ static fc_status price_exchange(const layer_basis *basis, const fc_group_path *p
                                 const fc_slice *slice, fc_traffic *sum, fc_error *error) {
     const fc_job *job = basis->job;
     const fc_model_spec *shape = &job->model.shape;
-    const fc_op ops[] = {FC_OP_DISPATCH, FC_OP_COMBINE};
-    const double element_bytes[] = {job->activation_bytes, FC_HALF_BYTES};
-    for (size_t i = 0; i < FC_COUNT_OF(ops); i++) {
-        const fc_moe_exchange exchange = {.op = ops[i],
-                                          .algorithm = FC_ALGORITHM_AUTO,
-                                          .tokens = slice->routed_tokens,
-                                          .token_bytes = (double)shape->hidden * element_bytes[i],
-                                          .experts = shape->experts,
-                                          .top_k = shape->top_k,
-                                          .max_nodes_per_token = shape->max_nodes_per_token,
-                                          .imbalance = slice->imbalance};
-        fc_collective_time time;
-        FC_TRY(fc_moe_evaluate(path, &exchange, &time, error));
-        const fc_traffic traffic = fc_traffic_of(job, &time);
+    const double hidden = (double)shape->hidden;
+    const fc_moe_exchange dispatch = {.op = FC_OP_DISPATCH,
+                                      .algorithm = FC_ALGORITHM_AUTO,
+                                      .tokens = slice->routed_tokens,
+                                      .token_bytes = hidden * job->activation_bytes,
+                                      .experts = shape->experts,
+                                      .top_k = shape->top_k,
+                                      .max_nodes_per_token = shape->max_nodes_per_token,
+                                      .imbalance = slice->imbalance};
+    fc_collective_time times[2];
+    FC_TRY(fc_moe_round_trip(path, &dispatch, hidden * FC_HALF_BYTES, times, error));
+    for (size_t i = 0; i < FC_COUNT_OF(times); i++) {
+        const fc_traffic traffic = fc_traffic_of(job, &times[i]);
         fc_traffic_add(sum, &traffic, basis->forwards + 1);
     }
     if (job->training->alltoall_offload) {
