@@ -118,6 +118,14 @@ TEST(the_automatic_batch_allows_for_context_parallelism) {
                 128, 0);
 }
 
+/* DeepSeek-V3's embedding, 61 layers, prediction layer and output layer fill 64 chunks. */
+TEST(a_prediction_layer_may_have_a_virtual_stage) {
+    assert_near(number("fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=2048 "
+                       "--set training.pp=16 --set training.vpp=4",
+                       "vpp"),
+                4, 0);
+}
+
 TEST(advice_and_notes_suit_the_case) {
     assert_contains(shell_ok(LLAMA), "expected: GPUs");
     assert_contains(shell_ok(LLAMA "--set training.alltoall_offload=on"),
@@ -126,6 +134,7 @@ TEST(advice_and_notes_suit_the_case) {
     const char *one_node = shell_ok("fabricast train --set model.preset=qwen3-30b-a3b "
                                     "--set cluster.gpu=b300 --set cluster.gpus=8");
     assert_contains(one_node, "scale-up fabric");
+    assert_contains(one_node, "no run confirms");
     assert_null(strstr(one_node, "0.000"));
 }
 
@@ -194,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_model_that_does_not_fit_says_by_how_much_and_what_helps),
         cmocka_unit_test(a_change_that_is_said_to_fit_does),
         cmocka_unit_test(the_automatic_batch_allows_for_context_parallelism),
+        cmocka_unit_test(a_prediction_layer_may_have_a_virtual_stage),
         cmocka_unit_test(advice_and_notes_suit_the_case),
         cmocka_unit_test(a_config_file_takes_the_presets_title_away),
         cmocka_unit_test(a_saved_scenario_holds_the_chosen_layout),

@@ -91,7 +91,7 @@ static fc_status check_alternation(const fc_job *job, const fc_layout *layout, f
 static fc_status check_schedule(const fc_job *job, const fc_split *split, fc_error *error) {
     const fc_layout *layout = &split->layout;
     const fc_pipeline_schedule schedule = split->schedule;
-    const int64_t layers = job->model.shape.layers;
+    const int64_t layers = job->model.shape.layers + job->model.shape.mtp_layers;
     if (layout->vpp > 1 && layout->pp == 1) {
         return FC_REFUSE(error, "training.vpp is %" PRId64 "; it must be 1 without a pipeline",
                          layout->vpp);
