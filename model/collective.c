@@ -137,6 +137,9 @@ static bool compete(const fc_call *call, fc_algorithm asked, unsigned features,
     bool trees_ran_out = false;
     for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
         const fc_algorithm_descriptor *descriptor = descriptors[i];
+        if (!(descriptor->ops >> call->op & 1)) {
+            continue;
+        }
         const unsigned missing = descriptor->needs & ~features;
         if ((missing & ~free_trees) != 0 ||
             !is_meant(descriptor, call->path, call->op, asked, features)) {

@@ -6,6 +6,7 @@
 #include "model/fec_burst.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { RIGHT, WRONG, STATES, MOST_COUNTS = FC_FEC_MOST_CORRECTED + 2 };
 
@@ -13,13 +14,14 @@ typedef struct {
     double to[STATES][STATES]; /* [state of a bit][state of a later bit] */
 } transition;
 
-/* at[state before][state after][wrong symbols]. The last count stands for all above it too. */
+/* By the count of wrong symbols. The last count stands for all above it too. */
 typedef struct {
-    double at[STATES][STATES][MOST_COUNTS];
+    transition at[MOST_COUNTS];
 } outcomes;
 
 /* Consecutive symbols of one codeword. */
 typedef struct {
+    int64_t symbols;
     outcomes chance;
     outcomes wrong_bits; /* their mean number in each outcome, times its chance */
 } stretch;
@@ -53,53 +55,62 @@ static void one_symbol(fc_fec_code code, fc_bit_errors errors, stretch *symbol) 
             wrong_bits[WRONG] += hit[WRONG];
             clean *= step.to[RIGHT][RIGHT];
         }
-        symbol->chance.at[from][RIGHT][0] = clean;
+        symbol->chance.at[0].to[from][RIGHT] = clean;
         for (int to = 0; to < STATES; to++) {
-            symbol->chance.at[from][to][1] = hit[to];
-            symbol->wrong_bits.at[from][to][1] = wrong_bits[to];
+            symbol->chance.at[1].to[from][to] = hit[to];
+            symbol->wrong_bits.at[1].to[from][to] = wrong_bits[to];
         }
     }
 }
 
-static void add_convolution(const double *left, const double *right, int64_t last,
-                            double *restrict sum) {
-    double overflowing = 0;
-    for (int64_t i = 0; i <= last; i++) {
-        for (int64_t j = 0; i + j < last; j++) {
-            sum[i + j] += left[i] * right[j];
-        }
-        overflowing += right[last - i];
-        sum[last] += left[i] * overflowing;
+/* One count of two stretches in a row, for all four pairs of states at once. */
+static inline void add_product(const transition *first, const transition *second, transition *sum) {
+    for (int to = 0; to < STATES; to++) {
+        sum->to[RIGHT][to] += first->to[RIGHT][RIGHT] * second->to[RIGHT][to] +
+                              first->to[RIGHT][WRONG] * second->to[WRONG][to];
+        sum->to[WRONG][to] += first->to[WRONG][RIGHT] * second->to[RIGHT][to] +
+                              first->to[WRONG][WRONG] * second->to[WRONG][to];
     }
 }
 
-static void add_product(const outcomes *first, const outcomes *second, int64_t last,
-                        outcomes *sum) {
-    for (int from = 0; from < STATES; from++) {
-        for (int to = 0; to < STATES; to++) {
-            for (int via = 0; via < STATES; via++) {
-                add_convolution(first->at[from][via], second->at[via][to], last, sum->at[from][to]);
-            }
+/* Counts above `most` are impossible in either stretch; those from `last` up are kept as one. */
+static void add_convolution(const outcomes *first, const outcomes *second, int64_t most,
+                            int64_t last, outcomes *sum) {
+    for (int64_t count = 0; count < last && count <= 2 * most; count++) {
+        transition total = sum->at[count];
+        for (int64_t i = fc_max_count(count - most, 0); i <= fc_min_count(count, most); i++) {
+            add_product(&first->at[i], &second->at[count - i], &total);
         }
+        sum->at[count] = total;
+    }
+    static const transition unchanged = {{{1, 0}, {0, 1}}};
+    transition overflowing = {0};
+    for (int64_t i = 0; i <= last && 2 * most >= last; i++) {
+        add_product(&unchanged, &second->at[last - i], &overflowing);
+        add_product(&first->at[i], &overflowing, &sum->at[last]);
     }
 }
 
 static void extend(stretch *first, const stretch *second, int64_t last, bool counts_bits) {
-    outcomes chance = {0};
-    add_product(&first->chance, &second->chance, last, &chance);
+    const int64_t most = fc_max_count(first->symbols, second->symbols);
+    const size_t used_bytes = (size_t)(last + 1) * sizeof(transition);
+    outcomes chance;
+    memset(&chance, 0, used_bytes);
+    add_convolution(&first->chance, &second->chance, most, last, &chance);
     if (counts_bits) {
         outcomes wrong_bits = {0};
-        add_product(&first->wrong_bits, &second->chance, last, &wrong_bits);
-        add_product(&first->chance, &second->wrong_bits, last, &wrong_bits);
+        add_convolution(&first->wrong_bits, &second->chance, most, last, &wrong_bits);
+        add_convolution(&first->chance, &second->wrong_bits, most, last, &wrong_bits);
         first->wrong_bits = wrong_bits;
     }
-    first->chance = chance;
+    memcpy(&first->chance, &chance, used_bytes);
+    first->symbols += second->symbols;
 }
 
 /* The chance of more than t wrong symbols, or the mean wrong bits that such codewords pass on. */
 static double beyond_correction(fc_fec_code code, fc_bit_errors errors, bool counts_bits) {
     const int64_t fatal = fc_fec_corrected(code) + 1;
-    stretch symbol = {0};
+    stretch symbol = {.symbols = 1};
     one_symbol(code, errors, &symbol);
     stretch codeword = symbol;
     for (int64_t bit = fc_ceil_log2(code.n + 1) - 2; bit >= 0; bit--) {
@@ -111,8 +122,8 @@ static double beyond_correction(fc_fec_code code, fc_bit_errors errors, bool cou
     const outcomes *weight = counts_bits ? &codeword.wrong_bits : &codeword.chance;
     double sum = 0;
     for (int to = 0; to < STATES; to++) {
-        sum += (1 - errors.ber) * weight->at[RIGHT][to][fatal] +
-               errors.ber * weight->at[WRONG][to][fatal];
+        sum += (1 - errors.ber) * weight->at[fatal].to[RIGHT][to] +
+               errors.ber * weight->at[fatal].to[WRONG][to];
     }
     return sum;
 }

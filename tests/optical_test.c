@@ -1,4 +1,5 @@
 /* The optical study against the published test and hand derivations. */
+#include "studies/optical.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 
@@ -85,8 +86,27 @@ TEST(it_needs_whole_meshes_and_says_what_it_rests_on) {
     assert_contains(shell_ok("fabricast optical --explain"), "FPGAs");
 }
 
+/* A sweep keeps the fabric from row to row, so each of these must still reach it. */
+TEST(a_kept_fabric_follows_the_optics) {
+    static const char *const changes[] = {"optical.transfer_overhead=9us",
+                                          "optical.bring_up_time=5ms", "optical.switch_price=77",
+                                          "optical.switch_power=3W"};
+    for (size_t i = 0; i < FC_COUNT_OF(changes); i++) {
+        fc_case kept, fresh;
+        fc_optical_result reused, expected;
+        load_case(&kept, "cluster.gpus=64");
+        load_case(&fresh, "cluster.gpus=64 %s", changes[i]);
+        assert_int_equal(fc_study_run(&fc_optical_study, &kept, &reused, NULL), FC_OK);
+        assert_int_equal(fc_study_run(&fc_optical_study, &fresh, &expected, NULL), FC_OK);
+        kept.scenario = fresh.scenario;
+        assert_int_equal(fc_study_run(&fc_optical_study, &kept, &reused, NULL), FC_OK);
+        assert_memory_equal(reused.design, expected.design, sizeof expected.design);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_kept_fabric_follows_the_optics),
         cmocka_unit_test(the_default_outage_is_as_tested),
         cmocka_unit_test(a_transfer_takes_its_overhead_and_its_size_at_line_rate),
         cmocka_unit_test(a_step_switches_twice),
