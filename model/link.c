@@ -10,7 +10,7 @@ const char *const fc_switching_names[] = {"cut-through", "store-and-forward", "w
 static const double least_cable_success = 1e-6;
 static const double least_route_success = 1e-9;
 
-/* Losses in a packet that cost a stream less than rounding does, however long its round trip. */
+/* Losses in a packet that cost less than rounding does, however long a retry takes. */
 static const double negligible_losses = 1e-40;
 
 /* With one queue at each input, blocked packets waste sqrt(2) - 1 of a large switch (Karol,
@@ -113,7 +113,8 @@ static fc_latency_budget first_bit_budget(const fc_link *link, fc_route route) {
     const double edges = fc_min(cables, 2);
     const double trunks = cables - edges;
     const fc_cable_delay edge = fc_cable_delay_at(&link->spec.cable, route.edge_cable_m);
-    const fc_cable_delay trunk = fc_cable_delay_at(&link->spec.cable, route.trunk_cable_m);
+    const fc_cable_delay trunk =
+        trunks > 0 ? fc_cable_delay_at(&link->spec.cable, route.trunk_cable_m) : edge;
     fc_latency_budget budget = {.endpoint_s = link->spec.endpoint_s,
                                 .serdes_s = cables * link->spec.serdes_s,
                                 .fec_s = cables * fc_fec_latency_s(&link->fec),
@@ -138,6 +139,9 @@ typedef struct {
  * with nothing behind a message to show the gap, only after its timeout. */
 static retry_loop lone_message_loop(const fc_link *link, fc_route route, fc_message message,
                                     double first_bit_s) {
+    if (message.loss < negligible_losses) {
+        return (retry_loop){.stages = 1};
+    }
     if (link->spec.retry.kind == FC_RETRY_LINK) {
         return (retry_loop){message.loss, route.switches + 1,
                             fc_link_round_trip_s(link, route) + message.first_packet_s};
