@@ -88,13 +88,19 @@ static double optimizer_s(const fc_job *job, const fc_split *split,
     return bytes * job->streaming_s_per_byte + job->kernels->step_overhead_s;
 }
 
+static void start_step(const fc_split *split, fc_step *step) {
+    step->layout = split->layout;
+    step->schedule = split->schedule;
+    step->dp = split->dp;
+    step->micro_batches = split->micro_batches;
+    step->idle_gpus = split->idle_gpus;
+    step->part_s[FC_PART_PIPELINE] = step->part_s[FC_PART_BUBBLE] = step->time_s = 0;
+    step->tensor = step->context = step->expert = step->pipeline = (fc_traffic){0};
+}
+
 fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
                            const fc_layer_costs *costs, fc_step *step, fc_error *error) {
-    *step = (fc_step){.layout = split->layout,
-                      .schedule = split->schedule,
-                      .dp = split->dp,
-                      .micro_batches = split->micro_batches,
-                      .idle_gpus = split->idle_gpus};
+    start_step(split, step);
     const fc_stage *whole = &job->whole;
     const double per_stage = 1 / (double)split->layout.pp;
     const double passes = (double)split->micro_batches * per_stage;

@@ -32,25 +32,22 @@ void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slic
     const double kv_heads = fc_max((double)shape->kv_heads * per_tp, 1);
     const double key_size = (double)(shape->head_dim + shape->qk_rope_dim);
     const int64_t latent = shape->q_lora_rank + shape->kv_lora_rank + shape->qk_rope_dim;
-    *slice = (fc_slice){
-        .tokens = tokens,
-        .residual_tokens = job->training->sequence_parallel ? tokens * per_tp : tokens,
-        .per_tp = per_tp,
-        .heads = heads,
-        .query_width = heads * key_size,
-        .key_width = kv_heads * key_size,
-        .value_width = kv_heads * (double)shape->v_head_dim,
-        .context_width = heads * (double)shape->v_head_dim,
-        .latent_width = shape->kv_lora_rank > 0 ? (double)latent : 0,
-    };
-    if (shape->experts > 0) {
-        const double rows = tokens * per_tp * (double)(shape->top_k * layout->etp);
-        slice->local_experts = (double)shape->experts / (double)layout->ep;
-        slice->routed_tokens = tokens * per_tp;
-        slice->imbalance = expert_imbalance(job, layout, rows);
-        slice->expert_rows = rows * slice->imbalance;
-        slice->expert_width = (double)shape->expert_ffn_hidden / (double)layout->etp;
-    }
+    slice->tokens = tokens;
+    slice->residual_tokens = job->training->sequence_parallel ? tokens * per_tp : tokens;
+    slice->per_tp = per_tp;
+    slice->heads = heads;
+    slice->query_width = heads * key_size;
+    slice->key_width = kv_heads * key_size;
+    slice->value_width = kv_heads * (double)shape->v_head_dim;
+    slice->context_width = heads * (double)shape->v_head_dim;
+    slice->latent_width = shape->kv_lora_rank > 0 ? (double)latent : 0;
+
+    const double rows = tokens * per_tp * (double)(shape->top_k * layout->etp);
+    slice->local_experts = (double)shape->experts / (double)layout->ep;
+    slice->routed_tokens = tokens * per_tp;
+    slice->imbalance = layout->ep > 1 ? expert_imbalance(job, layout, rows) : 1;
+    slice->expert_rows = shape->experts > 0 ? rows * slice->imbalance : 0;
+    slice->expert_width = (double)shape->expert_ffn_hidden / (double)layout->etp;
 }
 
 static inline void add_streaming(const fc_job *job, double forward_bytes, fc_passes *passes) {

@@ -88,8 +88,8 @@ static fc_status price_exchange(const layer_basis *basis, const fc_group_path *p
     return FC_OK;
 }
 
-static void add_exposed(const fc_job *job, const fc_traffic *traffic, double compute_s,
-                        double hideable, fc_step_part part, fc_layer_cost *cost) {
+static inline void add_exposed(const fc_job *job, const fc_traffic *traffic, double compute_s,
+                               double hideable, fc_step_part part, fc_layer_cost *cost) {
     const fc_overlap overlap = fc_traffic_overlap(job, traffic, compute_s, hideable);
     cost->part_s[part] += overlap.exposed_s;
     cost->hidden_network_s += fc_network_taken_s(traffic, overlap);
@@ -115,7 +115,8 @@ static void add_tensor_traffic(const layer_basis *basis, double blocks, const fc
     fc_traffic_add(&cost->tensor, &beside, 1);
 }
 
-static void add_compute(const fc_passes *passes, fc_recompute recompute, fc_layer_cost *cost) {
+static inline void add_compute(const fc_passes *passes, fc_recompute recompute,
+                               fc_layer_cost *cost) {
     cost->part_s[FC_PART_COMPUTE] = passes->forward_s + passes->backward_s;
     cost->part_s[FC_PART_RECOMPUTE] = recompute == FC_RECOMPUTE_FULL        ? passes->forward_s
                                       : recompute == FC_RECOMPUTE_SELECTIVE ? passes->selective_s
@@ -126,7 +127,7 @@ static void add_compute(const fc_passes *passes, fc_recompute recompute, fc_laye
 
 /* The host launches kernels while the GPU runs earlier ones, so the slower of the two sets the
  * pace. Bursts of small kernels round the corner: total = (gpu^4 + host^4)^(1/4). */
-static void add_launches(double host_s, fc_layer_cost *cost) {
+static inline void add_launches(double host_s, fc_layer_cost *cost) {
     double gpu_s = 0;
     for (size_t part = 0; part < FC_LAYER_PARTS; part++) {
         gpu_s += cost->part_s[part];
@@ -139,8 +140,8 @@ static void add_launches(double host_s, fc_layer_cost *cost) {
 }
 
 /* Attention, then `mlp`; `blocks` of the two are split over the tensor-parallel ranks. */
-static void add_layer(const layer_basis *basis, const fc_passes *mlp, double blocks,
-                      fc_layer_cost *cost) {
+static inline void add_layer(const layer_basis *basis, const fc_passes *mlp, double blocks,
+                             fc_layer_cost *cost) {
     const fc_job *job = basis->job;
     fc_passes passes = basis->projections;
     fc_passes_add(&passes, mlp);
@@ -199,16 +200,27 @@ static void cost_ends(layer_basis *basis, const fc_slice *slice, fc_layer_cost *
     cost->total_s = cost->part_s[FC_PART_COMPUTE] + cost->part_s[FC_PART_TENSOR];
 }
 
+/* Member by member: GCC clears a struct this large with a string instruction that is slow to start.
+ */
+static void clear_cost(fc_layer_cost *cost) {
+    memset(cost->part_s, 0, sizeof cost->part_s);
+    cost->total_s = cost->forward_s = cost->weight_gradient_s = cost->hidden_network_s = 0;
+    cost->tensor = cost->context = cost->expert = (fc_traffic){0};
+}
+
 fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
                                   const fc_layer_paths *paths, const fc_slice *slice,
                                   fc_layer_costs *costs, fc_error *error) {
     const fc_layout *layout = &split->layout;
-    layer_basis basis = {.job = job,
-                         .expert_hideable = split->pairs_passes ? job->hideable.expert : 0,
-                         .layout = layout,
-                         .forwards = layout->recompute == FC_RECOMPUTE_FULL ? 2 : 1,
-                         .projections = fc_projection_passes(job, slice),
-                         .attention = fc_attention_passes(job, slice)};
+    layer_basis basis;
+    basis.job = job;
+    basis.layout = layout;
+    basis.forwards = layout->recompute == FC_RECOMPUTE_FULL ? 2 : 1;
+    basis.expert_hideable = split->pairs_passes ? job->hideable.expert : 0;
+    basis.projections = fc_projection_passes(job, slice);
+    basis.attention = fc_attention_passes(job, slice);
+    basis.tensor = (block_transfers){0};
+    basis.context = (fc_traffic){0};
     if (layout->tp > 1) {
         FC_TRY(price_block(job, &paths->tensor, job->training->sequence_parallel, slice->tokens,
                            &basis.tensor, error));
@@ -216,7 +228,9 @@ fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
     if (layout->cp > 1) {
         FC_TRY(price_context(&basis, &paths->context, slice, error));
     }
-    *costs = (fc_layer_costs){0};
+    clear_cost(&costs->dense);
+    clear_cost(&costs->expert);
+    clear_cost(&costs->ends);
     if (job->whole.dense_layers > 0) {
         const fc_passes mlp = fc_mlp_passes(job, slice);
         add_layer(&basis, &mlp, 2, &costs->dense);

@@ -161,9 +161,10 @@ int64_t fc_idle_gpus(const fc_system *system, const fc_layout *layout) {
 
 static fc_replicas replicas_of(const fc_job *job, int64_t ranks, int64_t stride) {
     const int64_t shard_group = job->training->shard_group;
+    const int64_t shard_ranks = shard_group == FC_AUTO ? ranks : fc_gcd(shard_group, ranks);
     return (fc_replicas){.group = {.ranks = ranks, .stride = stride},
-                         .shard_ranks =
-                             shard_group == FC_AUTO ? ranks : fc_gcd(shard_group, ranks)};
+                         .shard_ranks = shard_ranks,
+                         .shard_share = 1 / (double)shard_ranks};
 }
 
 static fc_status check_shard_group(const fc_job *job, const fc_split *split, fc_error *error) {

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     fc_group group;
     int64_t shard_ranks; /* how many of them share one copy of the sharded state */
+    double shard_share;  /* 1 / shard_ranks */
 } fc_replicas;
 
 typedef struct {
@@ -53,8 +54,8 @@ fc_status fc_split_rebatch(const fc_job *job, int64_t micro_batch, int64_t vpp, 
 
 /* One GPU's share of a stage's weights once they are sharded. */
 static inline double fc_sharded_weights(const fc_split *split, const fc_weights *weights) {
-    return weights->common / (double)split->replicas.shard_ranks +
-           weights->routed / (double)split->expert_replicas.shard_ranks;
+    return weights->common * split->replicas.shard_share +
+           weights->routed * split->expert_replicas.shard_share;
 }
 
 static inline fc_pipeline fc_split_pipeline(const fc_split *split) {

@@ -37,12 +37,12 @@ static fc_status add_shard_traffic(const fc_job *job, int64_t zero, const fc_gro
                             error);
 }
 
-static fc_status add_exchange(const fc_job *job, int64_t zero, fc_replicas replicas, double weights,
-                              double layers, exchange *sum, fc_error *error) {
-    if (replicas.group.ranks == 1 || weights == 0) {
+static fc_status add_exchange(const fc_job *job, int64_t zero, const fc_replicas *replicas,
+                              double weights, double layers, exchange *sum, fc_error *error) {
+    if (replicas->group.ranks == 1 || weights == 0) {
         return FC_OK;
     }
-    const fc_group shard = {replicas.shard_ranks, replicas.group.stride};
+    const fc_group shard = {replicas->shard_ranks, replicas->group.stride};
     const double bucket_weights =
         fc_max(least_bucket_weights, bucket_weights_per_rank * (double)shard.ranks);
     const double buckets =
@@ -54,8 +54,8 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, fc_replicas repli
         fc_system_place(job->system, shard, &path);
         FC_TRY(add_shard_traffic(job, zero, &path, bucket_bytes, buckets, sum, error));
     }
-    if (shard.ranks < replicas.group.ranks) {
-        const fc_group copies = {replicas.group.ranks / shard.ranks, shard.stride * shard.ranks};
+    if (shard.ranks < replicas->group.ranks) {
+        const fc_group copies = {replicas->group.ranks / shard.ranks, shard.stride * shard.ranks};
         fc_system_place(job->system, copies, &path);
         FC_TRY(fc_traffic_price(job, &path, FC_OP_ALLREDUCE, bucket_bytes / (double)shard.ranks,
                                 buckets, &sum->across_shards, error));
@@ -124,14 +124,15 @@ fc_status fc_replica_cost_evaluate(const fc_job *job, const fc_split *split, con
     const fc_stage *stage = heaviest_stage(split, &weights);
     const double copies = split->schedule == FC_SCHEDULE_DUALPIPE ? 2 : 1;
     const int64_t zero = split->layout.zero;
-    *cost =
-        (fc_replica_cost){.held_weights = copies * (weights.common + weights.routed),
-                          .updated_weights = zero == 0 ? copies * (weights.common + weights.routed)
-                                                       : fc_sharded_weights(split, &weights)};
-    exchange once = {.buckets = 1};
-    FC_TRY(add_exchange(job, zero, split->replicas, copies * weights.common,
+    cost->held_weights = copies * (weights.common + weights.routed);
+    cost->updated_weights = zero == 0 ? cost->held_weights : fc_sharded_weights(split, &weights);
+    cost->gradients = cost->weights = (fc_traffic){0};
+    exchange once;
+    once.reduction = once.gather = once.across_shards = (fc_traffic){0};
+    once.buckets = 1;
+    FC_TRY(add_exchange(job, zero, &split->replicas, copies * weights.common,
                         copies * (stage->dense_layers + stage->expert_layers), &once, error));
-    FC_TRY(add_exchange(job, zero, split->expert_replicas, copies * weights.routed,
+    FC_TRY(add_exchange(job, zero, &split->expert_replicas, copies * weights.routed,
                         copies * stage->expert_layers, &once, error));
     if (job->system->alternates) {
         take_phases_in_turn(job, &once.reduction);

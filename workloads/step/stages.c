@@ -39,7 +39,8 @@ static void fill_stages(const fc_job *job, int64_t pp, fc_stage *stages) {
 }
 
 /* Tied embeddings are one matrix only where one stage holds both ends. */
-static fc_weights stage_weights(const fc_job *job, const fc_layout *layout, const fc_stage *stage) {
+static fc_weights stage_weights(const fc_job *job, const fc_stage *stage, double per_tp,
+                                double routed_per_layer) {
     const fc_transformer *model = &job->model;
     const double tables = model->shape.tied_embeddings ? fc_max(stage->embeddings, stage->outputs)
                                                        : stage->embeddings + stage->outputs;
@@ -48,15 +49,18 @@ static fc_weights stage_weights(const fc_job *job, const fc_layout *layout, cons
         stage->dense_layers * (model->attention_weights + model->mlp_weights) +
         stage->expert_layers * (model->attention_weights + shared_experts) +
         tables * model->embedding_weights;
-    return (fc_weights){.common = split_by_tp / (double)layout->tp +
-                                  stage->expert_layers * model->router_weights,
-                        .routed = stage->expert_layers * (double)model->shape.experts *
-                                  model->expert_weights / (double)(layout->ep * layout->etp)};
+    return (fc_weights){.common =
+                            split_by_tp * per_tp + stage->expert_layers * model->router_weights,
+                        .routed = stage->expert_layers * routed_per_layer};
 }
 
 void fc_split_stages(const fc_job *job, fc_split *split) {
-    fill_stages(job, split->layout.pp, split->stages);
+    const fc_layout *layout = &split->layout;
+    const double per_tp = 1 / (double)layout->tp;
+    const double routed_per_layer = (double)job->model.shape.experts * job->model.expert_weights /
+                                    (double)(layout->ep * layout->etp);
+    fill_stages(job, layout->pp, split->stages);
     for (size_t kind = 0; kind < FC_STAGE_KINDS; kind++) {
-        split->weights[kind] = stage_weights(job, &split->layout, &split->stages[kind]);
+        split->weights[kind] = stage_weights(job, &split->stages[kind], per_tp, routed_per_layer);
     }
 }
