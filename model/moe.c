@@ -122,28 +122,34 @@ static void couple_stages(fc_load *inner, fc_load *outer) {
         sqrt(sqrt(inner_squared * inner_squared + outer_squared * outer_squared));
 }
 
-static void plan(const routes *self, fc_algorithm algorithm, fc_schedule *exchange) {
+/* Replaces `best` if this algorithm is faster. */
+static void compete(const routes *self, fc_algorithm algorithm, fc_collective_time *best) {
     const fc_call *call = &self->call;
     const fc_moe_copies copies = copies_of(call->path, call->op, algorithm, &self->places);
-    const fc_moe_kernels *kernels = &call->library->moe;
-    const fc_leg *domain = &call->scale_up;
     const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
     const double kernel_bytes = copies.scale_up * call->size_bytes;
-    fc_load *inner = &exchange->scale_up;
-    fc_load *outer = &exchange->network;
-    fc_load_far(inner, domain, 1, kernel_bytes * domain->others);
-    fc_load_far(outer, &call->network, kernels->network_hops, copies.network * call->size_bytes);
+    const double network_bytes = copies.network * call->size_bytes;
+    const double network_s =
+        network_bytes * (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
+    if (network_s >= best->time_s) {
+        return;
+    }
+    const fc_moe_kernels *kernels = &call->library->moe;
+    fc_schedule exchange;
+    fc_load *inner = &exchange.scale_up;
+    fc_load *outer = &exchange.network;
+    fc_schedule_begin(call, &exchange, FC_STYLE_FLAT);
+    fc_load_far(inner, &call->scale_up, 1, kernel_bytes * call->scale_up.others);
+    fc_load_far(outer, &call->network, kernels->network_hops, network_bytes);
     inner->fill_s = outer->fill_s = 0; /* tokens are chunks of a fixed size */
     inner->transfer_s =
         kernel_bytes * self->scale_up_s_per_byte / kernel_efficiency(call, algorithm);
-    exchange->start_s += kernels->start_s + (fans_out ? kernels->layout_s : 0);
-    if (call->network.members > 1) {
-        outer->transfer_s =
-            outer->bytes * (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
-        if (fans_out && !call->takes_turns) {
-            couple_stages(inner, outer);
-        }
+    outer->transfer_s = network_s;
+    exchange.start_s += kernels->start_s + (fans_out ? kernels->layout_s : 0);
+    if (call->network.members > 1 && fans_out && !call->takes_turns) {
+        couple_stages(inner, outer);
     }
+    fc_schedule_compete(call, &exchange, algorithm, best);
 }
 
 /* The busiest rank receives `imbalance` times the mean, and every rank waits for it. */
@@ -163,10 +169,7 @@ static fc_status price(routes *self, const fc_moe_exchange *exchange, fc_op op, 
         const fc_algorithm algorithm = algorithms[i];
         if ((asked == FC_ALGORITHM_AUTO || asked == algorithm) &&
             (algorithm == FC_ALGORITHM_HIERARCHICAL || fc_path_joins_all(path))) {
-            fc_schedule schedule;
-            fc_schedule_begin(call, &schedule, FC_STYLE_FLAT);
-            plan(self, algorithm, &schedule);
-            fc_schedule_compete(call, &schedule, algorithm, time);
+            compete(self, algorithm, time);
         }
     }
     if (time->time_s == INFINITY) {
