@@ -25,7 +25,7 @@ typedef struct {
     double per_tp;          /* 1 / tp */
     double heads;
     double query_width, key_width, value_width, context_width;
-    double latent_width;  /* of MLA's compressed queries, keys and values; else 0 */
+    double latent_width; /* of MLA's compressed queries, keys and values; else 0 */
     double local_experts;
     double routed_tokens; /* that it sends to experts */
     double expert_rows;   /* that the busiest rank's experts receive */
