@@ -22,14 +22,14 @@ const fc_class_figures fc_shipped_figures[FC_ROW_CLASSES] = {
     [5] = {{142, 0, 0.07936, 0.21979, 0.01984, 0.74648},
            {142, 0, 0.05252, 0.19917, 0.01156, 0.86620}},
     /* Training steps, dense */
-    [6] = {{187, 0, 0.06162, 0.15579, -0.00498, 0.81283},
-           {187, 0, 0.04128, 0.11484, -0.00128, 0.89840}},
+    [6] = {{187, 0, 0.05789, 0.16644, -0.00437, 0.78610},
+           {187, 0, 0.04107, 0.11872, -0.00231, 0.90374}},
     /* Training steps, MoE */
-    [7] = {{78, 0, 0.13406, 0.30963, 0.04015, 0.75641},
-           {78, 0, 0.08852, 0.28661, 0.00846, 0.82051}},
+    [7] = {{78, 0, 0.11014, 0.33434, 0.02469, 0.76923},
+           {78, 0, 0.08542, 0.29831, 0.00508, 0.84615}},
     /* Training memory */
-    [8] = {{31, 0, 0.00599, 0.02375, 0.00186, FC_ABSENT},
-           {31, 0, 0.00598, 0.02374, 0.00185, FC_ABSENT}},
+    [8] = {{31, 0, 0.00599, 0.02376, 0.00189, FC_ABSENT},
+           {31, 0, 0.00599, 0.02375, 0.00188, FC_ABSENT}},
 };
 
 const fc_published_point fc_published_points[] = {
@@ -53,21 +53,21 @@ const fc_published_point fc_published_points[] = {
     {FC_FORECAST_COLLECTIVE, {"deepep-h800", 0.000195, 0.000185, 0.0001562, 0.000219}},
     {FC_FORECAST_COLLECTIVE, {"deepep-h800", 0.000194, 0.0001799, 0.0001519, 0.000213}},
     {FC_FORECAST_COLLECTIVE, {"deepep-h800", 0.00036, 0.0003365, 0.0002842, 0.0003984}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 1.42, 1.518, 1.336, 1.725}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 1.1, 1.149, 1.01, 1.306}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 18.13, 18.7, 16.53, 21.16}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 13.75, 14.04, 12.41, 15.89}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 49.05, 51.75, 45.78, 58.49}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 37.83, 39.5, 34.95, 44.65}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 94.42, 101.4, 89.02, 115.5}},
-    {FC_FORECAST_TRAINING, {"korthikanti22", 71.49, 77.38, 67.94, 88.14}},
-    {FC_FORECAST_TRAINING, {"megatron-h100", 0.80003, 0.797, 0.7035, 0.903}},
-    {FC_FORECAST_TRAINING, {"megatron-h100", 2.177, 2.042, 1.796, 2.321}},
-    {FC_FORECAST_TRAINING, {"megatron-h100", 5.2588, 4.746, 4.186, 5.38}},
-    {FC_FORECAST_TRAINING, {"megatron-h100", 12.716, 11.99, 10.59, 13.58}},
-    {FC_FORECAST_TRAINING, {"llama3-paper", 12.504, 11.96, 10.6, 13.5}},
-    {FC_FORECAST_TRAINING, {"llama3-paper", 6.7211, 6.378, 5.557, 7.321}},
-    {FC_FORECAST_TRAINING, {"deepseek-v3", 19.926, 19.72, 15.6, 24.93}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 1.42, 1.514, 1.332, 1.722}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 1.1, 1.146, 1.007, 1.304}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 18.13, 18.67, 16.5, 21.12}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 13.75, 14.02, 12.39, 15.87}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 49.05, 51.65, 45.69, 58.39}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 37.83, 39.45, 34.9, 44.6}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 94.42, 101.1, 88.8, 115.2}},
+    {FC_FORECAST_TRAINING, {"korthikanti22", 71.49, 77.24, 67.8, 87.98}},
+    {FC_FORECAST_TRAINING, {"megatron-h100", 0.80003, 0.7965, 0.703, 0.9025}},
+    {FC_FORECAST_TRAINING, {"megatron-h100", 2.177, 2.056, 1.809, 2.337}},
+    {FC_FORECAST_TRAINING, {"megatron-h100", 5.2588, 4.77, 4.207, 5.408}},
+    {FC_FORECAST_TRAINING, {"megatron-h100", 12.716, 12.03, 10.63, 13.63}},
+    {FC_FORECAST_TRAINING, {"llama3-paper", 12.504, 12.02, 10.58, 13.65}},
+    {FC_FORECAST_TRAINING, {"llama3-paper", 6.7211, 6.406, 5.538, 7.409}},
+    {FC_FORECAST_TRAINING, {"deepseek-v3", 19.926, 20.06, 15.34, 26.24}},
 };
 // clang-format on
 
