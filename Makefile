@@ -3,7 +3,7 @@ VERSION := 1.0.0
 BUILD ?= build
 DATA ?= ../shared/measured
 
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -I. -DFC_VERSION='"$(VERSION)"' -fopenmp
 # No fused multiply-adds, so that every compiler and processor gives the same digits.

@@ -129,6 +129,9 @@ static void list_directions(const fc_job *job, const fc_step *step, char *advice
     fc_text_append(advice, ADVICE_BYTES, "or a GPU with more memory");
 }
 
+/* Some published runs were this far over the limit by the count here. */
+static const double near_miss_ratio = 1.1;
+
 fc_status fc_refuse_overflow(const fc_job *job, const fc_step *step, fc_error *error) {
     if (error == NULL) {
         return FC_BAD_INPUT;
@@ -137,6 +140,9 @@ fc_status fc_refuse_overflow(const fc_job *job, const fc_step *step, fc_error *e
     char advice[ADVICE_BYTES] = "";
     list_cures(job, &step->layout, advice);
     list_directions(job, step, advice);
+    if (memory->total_bytes < near_miss_ratio * memory->usable_bytes) {
+        fc_text_append(advice, sizeof advice, "; if you know that it runs, raise cluster.memory");
+    }
     return FC_REFUSE(error,
                      "the model does not fit in memory by %s: with tp %lld and pp %lld each GPU "
                      "needs %s (%s of it for weights, gradients and optimiser) and can use %s; %s",
