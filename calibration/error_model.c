@@ -10,7 +10,8 @@
 enum { PASSES = 4, HALVINGS = 12 };
 
 bool fc_prediction_is_within(const fc_prediction *prediction, double width) {
-    return fabs(fc_prediction_log_error(prediction)) <= width;
+    const double overrun = -fc_prediction_log_error(prediction);
+    return overrun >= -width && overrun <= fc_skewed(prediction->exposure, width);
 }
 
 static double share_in_band(fc_exposure exposure, size_t band) {

@@ -106,8 +106,10 @@ fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs,
 }
 
 double fc_range_end_s(const fc_prediction *prediction, double side) {
-    return prediction->width > 0 ? prediction->reading.time_s * exp(side * prediction->width)
-                                 : FC_ABSENT;
+    return prediction->width > 0
+               ? prediction->reading.time_s *
+                     exp(fc_skewed(prediction->exposure, side * prediction->width))
+               : FC_ABSENT;
 }
 
 double fc_prediction_log_error(const fc_prediction *prediction) {

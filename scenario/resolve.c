@@ -105,19 +105,28 @@ void fc_scenario_put_all(fc_scenario *scenario, const fc_setting *settings, size
     }
 }
 
+static void put_selectors(fc_scenario *scenario, const fc_setting *settings, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fc_key_selects(settings[i].key)) {
+            fc_scenario_put(scenario, settings[i].key, settings[i].value);
+        }
+    }
+}
+
 fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_count,
                      fc_scenario *scenario, fc_error *error) {
     memset(scenario, 0, sizeof *scenario);
     scenario->phases = inputs->phases;
-    fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
-    fc_scenario_put_all(scenario, row, row_count);
+    put_selectors(scenario, inputs->settings, inputs->setting_count);
+    put_selectors(scenario, row, row_count);
     take_layers(&(walk){.scenario = scenario, .target = scenario}, inputs);
+    scenario->nominal = fc_nominal_of(&scenario->hardware);
     if (scenario->model.hf_config != NULL) {
         FC_TRY_AT(fc_hf_config_read(scenario->model.hf_config, &scenario->model, error), error,
                   "model.hf_config");
-        fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
-        fc_scenario_put_all(scenario, row, row_count);
     }
+    fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
+    fc_scenario_put_all(scenario, row, row_count);
     return FC_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "model/collective.h"
 #include "scenario/goal.h"
 #include "scenario/link_probe.h"
+#include "scenario/nominal.h"
 #include "scenario/parameter.h"
 #include "scenario/uncertainty.h"
 #include "topologies/system.h"
@@ -25,6 +26,7 @@ typedef struct {
     fc_cost_spec costs;
     fc_goal_spec goal;
     fc_uncertainty_spec uncertainty;
+    fc_nominal nominal;
     const fc_phase_list *phases;      /* borrowed from the inputs; NULL if there are none */
     uint64_t user_set[FC_MAX_GROUPS]; /* one bit for each key */
 } fc_scenario;

@@ -32,6 +32,7 @@ typedef struct {
     double unmeasured_widening;
     double unmeasured_rate_width;
     double doubling_widening;
+    double recipe_widening;
 } fc_uncertainty_spec;
 
 #endif

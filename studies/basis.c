@@ -2,12 +2,11 @@
 
 #include <math.h>
 
+#include "studies/unmeasured.h"
+
 /* The sizes at which each band's width holds; between them it is interpolated in ln(size). */
 #define SMALL_BYTES (64.0 * 1024)
 #define BAND_RATIO 90.0 /* so 5.6 MiB is medium and 506 MiB is large */
-
-/* The published on/off pairs for network SHARP start at 2 GiB; a bandwidth holds somewhat lower. */
-#define SMALLEST_MEASURED_SHARP_BYTES (128.0 * 1024 * 1024)
 
 /* A calibration speaks for sizes within this factor of those that it saw. Large messages are bound
  * by bandwidth alone, so one of this size speaks for all larger ones. */
@@ -19,16 +18,19 @@
 #define LEAST_ERROR_SHARE 0.5
 #define TRIAL_HALF_LIFE_DOUBLINGS 4.0
 
-enum { LARGEST_MEASURED_MESH = 8 };
+/* Published runs with this many experts, on domains no larger than this, miss mostly on the slow
+ * side: a recipe that launches or overlaps their many small transfers badly loses up to half. */
+enum { MANY_EXPERTS = 64, SMALL_DOMAIN = 16 };
 
-static bool crosses_network(const fc_case *input) {
-    return input->system.gpus > input->system.scale_up_domain;
+bool fc_step_hangs_on_recipe(const fc_case *input) {
+    return input->scenario.model.experts >= MANY_EXPERTS &&
+           input->system.scale_up_domain <= SMALL_DOMAIN && fc_case_crosses_network(input);
 }
 
 fc_trial fc_trial_of(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
     const fc_hardware_spec *hardware = &scenario->hardware;
-    const bool crosses = crosses_network(input);
+    const bool crosses = fc_case_crosses_network(input);
     fc_trial trial = {.kind = kind,
                       .gpu = hardware->gpu.preset,
                       .scale_up_link = hardware->scale_up.link.preset,
@@ -78,125 +80,21 @@ static const fc_trial *covering_trial(const fc_case *input, fc_forecast_kind kin
     return NULL;
 }
 
-/* The largest published measurement of this kind on this hardware; 0 if there is none. */
-static int64_t measured_gpus(const fc_case *input, fc_forecast_kind kind) {
-    const fc_uncertainty_spec *spec = &input->scenario.uncertainty;
-    if (kind == FC_FORECAST_TRAINING) {
-        return spec->training_gpus;
-    }
-    return fc_min_count(spec->collective_gpus,
-                        crosses_network(input) ? spec->network_gpus : spec->domain_gpus);
-}
-
-static bool has_measured_topology(const fc_system *system, bool is_network) {
-    static const unsigned networks = 1U << FC_TOPOLOGY_FAT_TREE | 1U << FC_TOPOLOGY_RAIL_OPTIMIZED |
-                                     1U << FC_TOPOLOGY_SWITCH | 1U << FC_TOPOLOGY_DRAGONFLY;
-    if (is_network) {
-        return (networks >> system->network.kind & 1) != 0;
-    }
-    return system->scale_up.kind == FC_TOPOLOGY_SWITCH ||
-           (system->scale_up.kind == FC_TOPOLOGY_FULL_MESH &&
-            system->scale_up_domain <= LARGEST_MEASURED_MESH);
-}
-
-/* The published runs state no taper, failed link, other traffic or credit window. */
-static bool is_constrained(const fc_fabric_spec *fabric) {
-    return fabric->topology.oversubscription > 1 || fabric->topology.spine_oversubscription > 1 ||
-           fabric->topology.failed_links > 0 || fabric->link.load > 0 ||
-           fabric->link.credits.window_bytes != FC_AUTO;
-}
-
-/* Switches take no part in an all-to-all or a send, and only MoE dispatch and broadcast multicast.
- */
-static const char *unmeasured_switching(const fc_fabric_spec *fabric, bool is_network,
-                                        const fc_collective_spec *collective) {
-    const fc_reduction_spec *reduction = &fabric->reduction;
-    const fc_op op = collective->op;
-    if (reduction->multicast && (op == FC_OP_BROADCAST || op == FC_OP_DISPATCH)) {
-        return "unmeasured multicast";
-    }
-    if (!fc_reduction_is_enabled(reduction) || op == FC_OP_ALLTOALL || op == FC_OP_SENDRECV ||
-        fc_op_is_moe(op)) {
-        return NULL;
-    }
-    if (reduction->engine == FC_ENGINE_GENERIC) {
-        return "unmeasured switch reduction";
-    }
-    return is_network && collective->size_bytes < SMALLEST_MEASURED_SHARP_BYTES
-               ? "unmeasured SHARP size"
-               : NULL;
-}
-
-static bool has_measured_library(const fc_scenario *scenario) {
-    const fc_library_spec *library = &scenario->hardware.library;
-    const fc_algorithm algorithm = scenario->collective.algorithm;
-    const bool exchanges =
-        scenario->collective.op == FC_OP_ALLTOALL || fc_op_is_moe(scenario->collective.op);
-    return library->buffers == FC_BUFFERS_GPU && library->protocol == FC_PROTOCOL_AUTO &&
-           library->offer == FC_OFFER_NCCL && algorithm != FC_ALGORITHM_HALVING_DOUBLING &&
-           algorithm != FC_ALGORITHM_MULTICAST &&
-           (algorithm != FC_ALGORITHM_HIERARCHICAL || exchanges);
-}
-
-const char *fc_unmeasured_fabric(const fc_case *input, bool is_network) {
-    const fc_hardware_spec *hardware = &input->scenario.hardware;
-    const fc_fabric_spec *fabric = is_network ? &hardware->network : &hardware->scale_up;
-    if (is_network && !crosses_network(input)) {
-        return NULL;
-    }
-    if (!fabric->link.measured) {
-        return "unmeasured link";
-    }
-    if (!has_measured_topology(&input->system, is_network)) {
-        return "unmeasured topology";
-    }
-    if (is_constrained(fabric)) {
-        return "unmeasured fabric setting";
-    }
-    return has_measured_library(&input->scenario) ? NULL : "unmeasured library setting";
-}
-
-/* What no published measurement covers, or NULL. */
-static const char *unmeasured_part(const fc_case *input, fc_forecast_kind kind) {
-    const fc_scenario *scenario = &input->scenario;
-    const fc_hardware_spec *hardware = &scenario->hardware;
-    const bool crosses = crosses_network(input);
-    if (kind == FC_FORECAST_TRAINING && measured_gpus(input, kind) == 0) {
-        return "unmeasured GPU";
-    }
-    const char *fabric = fc_unmeasured_fabric(input, false);
-    fabric = fabric != NULL ? fabric : fc_unmeasured_fabric(input, true);
-    if (fabric != NULL || kind == FC_FORECAST_TRAINING) {
-        return fabric;
-    }
-    if (scenario->collective.op == FC_OP_BARRIER) {
-        return "unmeasured operation";
-    }
-    const char *switching = unmeasured_switching(&hardware->scale_up, false, &scenario->collective);
-    if (switching == NULL && crosses) {
-        switching = unmeasured_switching(&hardware->network, true, &scenario->collective);
-    }
-    if (switching != NULL) {
-        return switching;
-    }
-    if (scenario->uncertainty.collective_gpus == 0) {
-        return "unmeasured GPU";
-    }
-    return measured_gpus(input, kind) == 0 ? "unmeasured link" : NULL;
-}
-
 const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind) {
     const fc_trial *trial = covering_trial(input, kind);
     if (trial != NULL) {
         return (double)input->system.gpus > trial->gpus ? "calibrated at a smaller scale"
                                                         : "calibrated";
     }
-    const char *unmeasured = unmeasured_part(input, kind);
+    const char *unmeasured = fc_unmeasured_part(input, kind);
     if (unmeasured != NULL) {
         return unmeasured;
     }
-    return input->system.gpus > measured_gpus(input, kind) ? "beyond the measured scale"
-                                                           : "validated";
+    if (input->system.gpus > fc_measured_gpus(input, kind)) {
+        return "beyond the measured scale";
+    }
+    return kind == FC_FORECAST_TRAINING && fc_step_hangs_on_recipe(input) ? "loosely validated"
+                                                                          : "validated";
 }
 
 static double doublings_beyond(const fc_case *input, double gpus) {
@@ -208,11 +106,12 @@ static double doublings_beyond(const fc_case *input, double gpus) {
  * returns towards that of an unseen cluster with distance from the trial's scale. */
 static double widening_of(const fc_case *input, fc_forecast_kind kind) {
     const fc_uncertainty_spec *spec = &input->scenario.uncertainty;
-    const double beyond = doublings_beyond(input, (double)measured_gpus(input, kind));
+    const double beyond = doublings_beyond(input, (double)fc_measured_gpus(input, kind));
     /* A training step is mostly compute, so an unmeasured fabric counts through its rate instead.
      */
-    const bool is_unmeasured = kind == FC_FORECAST_TRAINING ? measured_gpus(input, kind) == 0
-                                                            : unmeasured_part(input, kind) != NULL;
+    const bool is_unmeasured = kind == FC_FORECAST_TRAINING
+                                   ? fc_measured_gpus(input, kind) == 0
+                                   : fc_unmeasured_part(input, kind) != NULL;
     const double unseen =
         (1 + spec->doubling_widening * beyond) * (is_unmeasured ? spec->unmeasured_widening : 1);
     const fc_trial *trial = covering_trial(input, kind);
@@ -227,9 +126,12 @@ static double widening_of(const fc_case *input, fc_forecast_kind kind) {
 
 fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
-    fc_exposure exposure = {.widening = widening_of(input, kind)};
+    fc_exposure exposure = {.widening = widening_of(input, kind), .slow_widening = 1};
     if (kind == FC_FORECAST_TRAINING) {
         exposure.band = scenario->model.experts > 1 ? FC_BAND_MOE_STEP : FC_BAND_DENSE_STEP;
+        if (fc_step_hangs_on_recipe(input) && covering_trial(input, kind) == NULL) {
+            exposure.slow_widening = scenario->uncertainty.recipe_widening;
+        }
     } else if (fc_op_is_moe(scenario->collective.op)) {
         exposure.band = FC_BAND_EXCHANGE;
     } else {
@@ -237,7 +139,7 @@ fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
             scenario->collective.op == FC_OP_BARRIER ? 1 : scenario->collective.size_bytes;
         const double place = fc_clamp(log(size_bytes / SMALL_BYTES) / log(BAND_RATIO), 0, 2);
         const fc_error_band smallest =
-            crosses_network(input) ? FC_BAND_NETWORK_SMALL : FC_BAND_DOMAIN_SMALL;
+            fc_case_crosses_network(input) ? FC_BAND_NETWORK_SMALL : FC_BAND_DOMAIN_SMALL;
         exposure.band = smallest + (unsigned)place;
         exposure.next_share = place - floor(place);
     }

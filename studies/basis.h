@@ -9,17 +9,23 @@
  * neither. Static text. */
 const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind);
 
-/* What no published measurement covers in the scale-up fabric or the network, or NULL. */
-const char *fc_unmeasured_fabric(const fc_case *input, bool is_network);
+/* Whether this is a kind of MoE training that many published recipes run far slower. */
+bool fc_step_hangs_on_recipe(const fc_case *input);
 
 /* Which of the model's errors a forecast is exposed to. */
 typedef struct {
     fc_error_band band;
-    double next_share; /* how far the size lies from this band towards the next, 0 to 1 */
-    double widening;   /* over 1 when extrapolating, under 1 after a calibration */
+    double next_share;    /* how far the size lies from this band towards the next, 0 to 1 */
+    double widening;      /* over 1 when extrapolating, under 1 after a calibration */
+    double slow_widening; /* a further factor on the slow half of the range */
 } fc_exposure;
 
 fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind);
+
+/* ln(outcome / forecast) at a distance from the middle of the range; positive is slower. */
+static inline double fc_skewed(fc_exposure exposure, double distance) {
+    return distance > 0 ? distance * exposure.slow_widening : distance;
+}
 
 /* The width of the model's own error, from one width for each band, and the constants' together. */
 double fc_range_width(fc_exposure exposure, const double *band_width, double constants_width);

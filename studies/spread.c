@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "studies/sampling.h"
+#include "studies/unmeasured.h"
 
 #define UPPER_PROBABILITY 0.9
 /* A step in ln(constant) small enough to stay on the forecast's local slope. */
@@ -87,13 +88,13 @@ static void apply_ranges(const fc_case *input, fc_forecast_fn forecast, const vo
 
 void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn forecast,
                       const void *context, fc_spread *spread) {
-    const double width =
-        fc_range_width(fc_forecast_exposure(input, kind), input->scenario.uncertainty.band_width,
-                       fc_constants_width(input, kind, forecast, context));
+    const fc_exposure exposure = fc_forecast_exposure(input, kind);
+    const double width = fc_range_width(exposure, input->scenario.uncertainty.band_width,
+                                        fc_constants_width(input, kind, forecast, context));
     const double scale = width / gsl_cdf_logistic_Pinv(UPPER_PROBABILITY, 1);
     for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
-        spread->factors[i] =
-            exp(scale * gsl_cdf_logistic_Pinv(fc_stratum_middle(i, FC_SPREAD_SAMPLES), 1));
+        const double distance = gsl_cdf_logistic_Pinv(fc_stratum_middle(i, FC_SPREAD_SAMPLES), 1);
+        spread->factors[i] = exp(fc_skewed(exposure, scale * distance));
     }
     if (input->inputs->range_count > 0) {
         apply_ranges(input, forecast, context, spread);

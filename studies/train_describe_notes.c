@@ -1,4 +1,5 @@
 /* What a reader of the training forecast should know about its settings. */
+#include "studies/basis.h"
 #include "studies/train.h"
 
 /* Published runs stop near this batch; much larger ones are not known to converge as well. */
@@ -6,16 +7,6 @@ static const double largest_usual_batch_tokens = 70e6;
 
 /* Published runs split sequences of this many tokens over context-parallel ranks. */
 enum { LONG_SEQUENCE = 32768 };
-
-/* The least experts, and the largest domain, of the published runs that `auto` clearly beats. */
-enum { MANY_EXPERTS = 128, SMALL_DOMAIN = 8 };
-
-static bool is_unconfirmed_expert_layout(const fc_case *input) {
-    const fc_layout *given = &input->scenario.training.layout;
-    return input->scenario.model.experts >= MANY_EXPERTS &&
-           input->system.scale_up_domain <= SMALL_DOMAIN &&
-           (given->ep == FC_AUTO || given->pp == FC_AUTO);
-}
 
 static void note_idle_settings(const fc_scenario *scenario, const fc_step *step,
                                fc_document *document) {
@@ -55,11 +46,11 @@ void fc_train_describe_notes(const fc_case *input, const fc_train_result *result
                               "Real routing was 8 to 20%% slower in the one source with both; set "
                               "training.expert_load_spread to yours.");
     }
-    if (is_unconfirmed_expert_layout(input)) {
+    if (fc_step_hangs_on_recipe(input)) {
         FC_DOC_NOTE(document,
-                    "With this many experts on small scale-up domains, auto finds layouts "
-                    "about a fifth faster than published recipes, and no run confirms "
-                    "the gain. Plan on the slow end of the range.");
+                    "With this many experts on small scale-up domains, published recipes differ by "
+                    "up to twice, and most are slower than the best layout here. The range allows "
+                    "for that: plan on its slow end, or calibrate on your own stack.");
     }
     if (result->seq_len >= LONG_SEQUENCE && result->gpus > 1 &&
         !fc_scenario_member_is_set(scenario, &scenario->training.layout.cp)) {

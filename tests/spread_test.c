@@ -3,6 +3,7 @@
 #include "tests/support/shell.h"
 
 #define NO_MODEL_ERROR "uncertainty.domain_large_error=0"
+#define SLOW_NETWORK "--set network.link=ib-edr --set network.nics_per_node=1 --set training.zero=3"
 
 /* A stand-in forecast: the square of one input, so its width is twice the input's. */
 static double launch_squared(const fc_case *input, const void *context) {
@@ -82,6 +83,18 @@ TEST(the_basis_names_what_was_never_measured) {
         {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 collective.op=barrier", "unmeasured operation"},
         {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 collective.buffers=host",
          "unmeasured library setting"},
+        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.rate=400Gb/s", "validated"},
+        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.rate=1600Gb/s", "unmeasured link"},
+        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.switch_latency=2us", "unmeasured link"},
+        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.ber=2e-4", "unmeasured link"},
+        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.cable_length=10km",
+         "unmeasured fabric setting"},
+        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 cluster.bf16_flops=4000TFLOP/s", "validated"},
+        {FC_FORECAST_TRAINING, "cluster.gpus=64 cluster.bf16_flops=4000TFLOP/s", "unmeasured GPU"},
+        {FC_FORECAST_TRAINING, "cluster.gpus=64 cluster.bf16_flops=990TFLOP/s", "validated"},
+        {FC_FORECAST_TRAINING, "cluster.gpus=512 model.preset=deepseek-v3", "loosely validated"},
+        {FC_FORECAST_TRAINING, "cluster.gpus=512 model.preset=deepseek-v3 cluster.gpu=gb200",
+         "validated"},
         {FC_FORECAST_TRAINING, "cluster.gpus=8192", "validated"},
         {FC_FORECAST_TRAINING, "cluster.gpus=131072", "beyond the measured scale"},
         {FC_FORECAST_TRAINING, "cluster.gpus=64 cluster.gpu=mi300x", "unmeasured GPU"}};
@@ -89,6 +102,19 @@ TEST(the_basis_names_what_was_never_measured) {
         fc_case input;
         load_case(&input, "%s", cases[i].settings);
         assert_string_equal(fc_forecast_basis(&input, cases[i].kind), cases[i].basis);
+    }
+}
+
+TEST(many_experts_on_small_domains_have_a_longer_slow_end) {
+    const char *csv =
+        shell_ok("fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=512 "
+                 "--sweep cluster.gpu=b200,gb200 --columns days,days_p10,days_p90 --format csv");
+    static const double slow_over_fast[] = {2, 1};
+    for (size_t row = 0; row < FC_COUNT_OF(slow_over_fast); row++) {
+        const double days = csv_number(csv, row, "days");
+        assert_near(log(csv_number(csv, row, "days_p90") / days) /
+                        log(days / csv_number(csv, row, "days_p10")),
+                    slow_over_fast[row], 0.001);
     }
 }
 
@@ -124,8 +150,8 @@ static double step_width(const char *options) {
 
 TEST(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it) {
     assert_near(step_width("--set network.oversubscription=2"), step_width(""), 0.05);
-    assert_true(step_width("--set network.rate=5Gb/s --set network.measured=off") >
-                1.3 * step_width("--set network.rate=5Gb/s"));
+    assert_true(step_width(SLOW_NETWORK " --set network.measured=off") >
+                1.3 * step_width(SLOW_NETWORK));
 }
 
 TEST(a_range_has_no_step_between_size_bands) {
@@ -147,6 +173,7 @@ int main(void) {
         cmocka_unit_test(an_uncertain_constant_adds_in_quadrature),
         cmocka_unit_test(an_input_range_runs_through_the_forecast),
         cmocka_unit_test(the_basis_names_what_was_never_measured),
+        cmocka_unit_test(many_experts_on_small_domains_have_a_longer_slow_end),
         cmocka_unit_test(ranges_widen_with_extrapolation_and_narrow_with_a_calibration),
         cmocka_unit_test(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it),
         cmocka_unit_test(a_range_has_no_step_between_size_bands),

@@ -134,7 +134,9 @@ TEST(advice_and_notes_suit_the_case) {
     const char *one_node = shell_ok("fabricast train --set model.preset=qwen3-30b-a3b "
                                     "--set cluster.gpu=b300 --set cluster.gpus=8");
     assert_contains(one_node, "scale-up fabric");
-    assert_contains(one_node, "no run confirms");
+    assert_contains(
+        shell_ok("fabricast train --set model.preset=qwen3-30b-a3b --set cluster.gpus=64"),
+        "published recipes");
     assert_null(strstr(one_node, "0.000"));
 }
 

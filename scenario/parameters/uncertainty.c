@@ -36,6 +36,9 @@ static const fc_parameter rows[] = {
     {"doubling_widening", SPEC(doubling_widening), FC_UNIT_FRACTION, 0, 1, "0.15",
      .standing = FC_ASSUMED,
      .help = "Growth of the model's error for each doubling of GPUs beyond the largest measured."},
+    {"recipe_widening", SPEC(recipe_widening), FC_UNIT_NONE, 1, 10, "2", .standing = FC_ASSUMED,
+     .help = "Factor on the slow half of the range for training with 64 or more experts across "
+             "scale-up domains of up to 16 GPUs."},
 };
 
 FC_DEFINE_PARAMETERS(fc_uncertainty_parameters, rows);

@@ -1,0 +1,20 @@
+/* Where a case leaves the ground that the published measurements cover. Reasons are static text. */
+#ifndef FC_STUDIES_UNMEASURED_H
+#define FC_STUDIES_UNMEASURED_H
+
+#include "studies/case.h"
+
+static inline bool fc_case_crosses_network(const fc_case *input) {
+    return input->system.gpus > input->system.scale_up_domain;
+}
+
+/* The largest published measurement of this kind on this hardware; 0 if there is none. */
+int64_t fc_measured_gpus(const fc_case *input, fc_forecast_kind kind);
+
+/* What no published measurement covers in the scale-up fabric or the network, or NULL. */
+const char *fc_unmeasured_fabric(const fc_case *input, bool is_network);
+
+/* What no published measurement covers in the whole case, scale aside, or NULL. */
+const char *fc_unmeasured_part(const fc_case *input, fc_forecast_kind kind);
+
+#endif
