@@ -13,6 +13,7 @@ typedef struct {
     double neighbour_latency_s;    /* one way, averaged over consecutive members */
     double injection_bytes_per_s;  /* what the GPU's ports carry */
     double neighbour_bytes_per_s;  /* rings and trees, after routing, taper and failed links */
+    double neighbour_stretch;      /* how many times slower shared uplinks make that */
     double exchange_bytes_per_s;   /* all-to-all between members on the same rail */
     double cross_rail_bytes_per_s; /* all-to-all that changes rail; 0 where rails do not meet */
     int64_t switch_levels;         /* tiers up to the group's common root; 0 without switches */

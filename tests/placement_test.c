@@ -108,6 +108,22 @@ TEST(rails_meet_only_where_they_are_joined) {
     }
 }
 
+static double rack_gather_s(double oversubscription, int rails) {
+    return study_number(
+        &fc_collective_study, "time_s",
+        "cluster.gpu=gb200 cluster.gpus=576 network.topology=fat-tree collective.op=allgather "
+        "collective.size=512GiB scale_up.rate=100Tb/s collective.max_rails=%d "
+        "network.oversubscription=%g",
+        rails, oversubscription);
+}
+
+/* Every hop of a ring over racks leaves its leaf. 18 of 72 NICs fill a quarter of the uplinks. */
+TEST(idle_nics_leave_the_uplinks_free) {
+    assert_near(rack_gather_s(3, 18), rack_gather_s(1, 18), 0.01);
+    assert_near(rack_gather_s(3, 36), 1.5 * rack_gather_s(1, 36), 0.02);
+    assert_near(rack_gather_s(3, 72), 3 * rack_gather_s(1, 72), 0.03);
+}
+
 TEST(a_gpu_gets_its_share_of_the_ports) {
     static const struct {
         const char *settings;
@@ -273,6 +289,7 @@ int main(void) {
         cmocka_unit_test(taper_slows_only_what_leaves_a_leaf),
         cmocka_unit_test(latency_is_that_of_the_link_along_the_route),
         cmocka_unit_test(rails_meet_only_where_they_are_joined),
+        cmocka_unit_test(idle_nics_leave_the_uplinks_free),
         cmocka_unit_test(a_gpu_gets_its_share_of_the_ports),
         cmocka_unit_test(a_group_on_a_torus_uses_the_axes_that_it_spans),
         cmocka_unit_test(a_dragonfly_needs_detours_for_a_shift),

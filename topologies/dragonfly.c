@@ -165,7 +165,8 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_memb
         (ring.switch_share - ring.group_share) * route[SAME_GROUP].latency_s +
         ring.group_share * route[OTHER_GROUP].latency_s;
     path->injection_bytes_per_s = ports * route[SAME_SWITCH].bytes_per_s;
-    path->neighbour_bytes_per_s = bytes_per_s / stretch_of(spec, fabric, ring);
+    path->neighbour_stretch = stretch_of(spec, fabric, ring);
+    path->neighbour_bytes_per_s = bytes_per_s / path->neighbour_stretch;
     path->exchange_bytes_per_s = bytes_per_s / stretch_of(spec, fabric, exchange);
     path->cross_rail_bytes_per_s = shape->rails_meet ? path->exchange_bytes_per_s : 0;
 }

@@ -19,6 +19,7 @@ static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_
     path->neighbour_latency_s = 0;
     path->injection_bytes_per_s = bytes_per_s;
     path->neighbour_bytes_per_s = bytes_per_s;
+    path->neighbour_stretch = 1;
     path->exchange_bytes_per_s = bytes_per_s;
     path->cross_rail_bytes_per_s = bytes_per_s;
     path->switch_levels = 0;

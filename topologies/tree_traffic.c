@@ -57,6 +57,7 @@ void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
     path->latency_s = route[t].latency_s;
     path->neighbour_latency_s = ring_latency_s;
     path->injection_bytes_per_s = ports * route[0].bytes_per_s;
+    path->neighbour_stretch = ring_stretch;
     path->neighbour_bytes_per_s = bytes_per_s / ring_stretch;
     path->exchange_bytes_per_s = bytes_per_s / exchange_stretch;
     path->cross_rail_bytes_per_s = tree->rails_meet ? path->exchange_bytes_per_s : 0;

@@ -33,6 +33,17 @@ static void stage_through_host(const fc_group_path *path, fc_leg *network) {
     }
 }
 
+/* Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
+ * a stretch s becomes max(1, u s). Uneven domains count as their mean. */
+static void choose_rails(fc_call *call) {
+    const double even_bytes = call->part_bytes * call->network.members;
+    const double stretch = call->path->network.neighbour_stretch;
+    call->rail_bytes = fc_max(even_bytes, call->size_bytes / call->library->max_rails);
+    if (stretch > 1 && call->rail_bytes > even_bytes) {
+        call->rails.s_per_byte *= fc_max(1 / stretch, even_bytes / call->rail_bytes);
+    }
+}
+
 void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_call *call) {
     const double bytes = op == FC_OP_BARRIER ? barrier_bytes : size_bytes;
     call->path = path;
@@ -46,12 +57,12 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->switching_s = call->takes_turns ? 2 * path->outage_s : 0;
     prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, &call->scale_up);
     prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
+    prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->rails);
     if (path->network.members > 1) {
-        /* Uneven domains count as their mean. */
-        call->rail_bytes =
-            fc_max(call->part_bytes * call->network.members, bytes / path->library->max_rails);
+        choose_rails(call);
         if (path->library->buffers == FC_BUFFERS_HOST) {
             stage_through_host(path, &call->network);
+            stage_through_host(path, &call->rails);
         }
     }
 }

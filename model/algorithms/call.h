@@ -27,6 +27,7 @@ typedef struct {
     bool takes_turns;
     double switching_s; /* to the other fabric and back, if it takes turns */
     fc_leg scale_up, network;
+    fc_leg rails; /* the network, for traffic of rail_bytes */
 } fc_call;
 
 /* What an algorithm asks of one fabric. */

@@ -9,6 +9,7 @@ static fc_fabric_path fabric_of(const ideal_path *ideal, int64_t members, double
                             .neighbour_latency_s = latency_s,
                             .injection_bytes_per_s = bytes_per_s,
                             .neighbour_bytes_per_s = bytes_per_s,
+                            .neighbour_stretch = 1,
                             .exchange_bytes_per_s = bytes_per_s,
                             .cross_rail_bytes_per_s = bytes_per_s,
                             .switch_levels = members > 1,
