@@ -1,6 +1,7 @@
 #include "calibration/refit.h"
 
 #include "calibration/error_model.h"
+#include "core/parallel.h"
 
 /* Errors under this count squared and larger ones less, so the fit follows the median. */
 #define NOISE 0.04
@@ -104,6 +105,22 @@ static fc_status predict_without(const fc_measurements *set, const char *group,
     return FC_OK;
 }
 
+typedef struct {
+    const fc_measurements *set;
+    const fc_inputs *inputs;
+    const fc_groups *groups;
+    fc_prediction *predictions;
+} cross_check;
+
+static fc_status predict_group(const void *context, size_t group, fc_error *error) {
+    const cross_check *self = context;
+    fc_inputs without;
+    const fc_status status = predict_without(self->set, self->groups->names[group], self->inputs,
+                                             &without, self->predictions, error);
+    fc_arena_free(&without.arena);
+    return status;
+}
+
 fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
                               fc_prediction **predictions, fc_error *error) {
     fc_groups groups;
@@ -115,21 +132,8 @@ fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *input
                          FC_MAX_LEFT_OUT_GROUPS, groups.count);
     }
     FC_TRY(fc_predict_all(set, inputs, FC_WITH_RANGES, arena, predictions, error));
-    fc_status status = FC_OK;
-#pragma omp parallel for schedule(dynamic)
-    for (size_t g = 0; g < groups.count; g++) {
-        fc_error own_error;
-        fc_inputs without;
-        const fc_status own_status =
-            predict_without(set, groups.names[g], inputs, &without, *predictions, &own_error);
-        fc_arena_free(&without.arena);
-#pragma omp critical(left_out_status)
-        if (own_status != FC_OK) {
-            fc_error_set(error, "%s", own_error.message);
-            status = own_status;
-        }
-    }
-    FC_TRY(status);
+    const cross_check check = {set, inputs, &groups, *predictions};
+    FC_TRY(fc_parallel_each(groups.count, predict_group, &check, error));
     fc_error_model_cross_check(*predictions, set->count, &groups);
     return FC_OK;
 }

@@ -78,7 +78,7 @@ static const fc_column columns[] = {
     COUNT("confident_gpus", confident_gpus, RANGE, "GPUs for confidence",
           "The recommended design's size that meets the deadline with goal.confidence."),
     USD("confident_cost_usd", confident_cost_usd, RANGE, "Cost of confidence", "Of that size."),
-    WORD("basis", train.basis, 0, NULL, "Basis", "What the forecast rests on."),
+    WORD("basis", train.basis, SHOWN, NULL, "Basis", "What the forecast rests on."),
 };
 
 const fc_study fc_plan_study = {

@@ -3,29 +3,44 @@
 
 #include <math.h>
 
+#include "core/parallel.h"
+
 /* Sizes of 2^k and 1.5 x 2^k units, from an eighth of the best size to eight times it. */
 enum { OCTAVES_EACH_WAY = 3, SIZES_PER_DESIGN = 4 * OCTAVES_EACH_WAY + 1 };
 enum { MAX_POINTS = FC_MAX_RANKED_PLANS * (SIZES_PER_DESIGN + 1) };
 
 static const double least_gain = 0.03;
 
-static void sample_design(const fc_case *design, const fc_proposal *best, fc_proposal *points) {
-    const int64_t unit = fc_size_unit(&design->scenario, best->idle_gpus);
+typedef struct {
+    const fc_planner *planner;
+    const fc_proposal *ranked;
+    fc_proposal *points; /* SIZES_PER_DESIGN for each */
+} sampling;
+
+static fc_status sample_design(const void *context, size_t index, fc_error *error) {
+    const sampling *self = context;
+    const fc_proposal *best = &self->ranked[index];
+    fc_proposal *points = self->points + index * SIZES_PER_DESIGN;
+    fc_case design;
+    FC_TRY(fc_design_load(self->planner->input, &self->planner->designs, best->design_index,
+                          &design, error));
+    const int64_t unit = fc_size_unit(&design.scenario, best->idle_gpus);
     const int64_t first_octave =
         fc_max_count(fc_ceil_log2(best->gpus / unit) - OCTAVES_EACH_WAY, 0);
-    const int64_t most_gpus = fc_max_count(design->scenario.goal.max_gpus, best->gpus);
+    const int64_t most_gpus = fc_max_count(design.scenario.goal.max_gpus, best->gpus);
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < SIZES_PER_DESIGN; i++) {
         const int64_t units = (int64_t)(2 + i % 2) << (first_octave + i / 2) >> 1;
         points[i] = (fc_proposal){
             .design_index = best->design_index, .gpus = units * unit, .idle_gpus = best->idle_gpus};
-        fc_case sized = *design;
+        fc_case sized = design;
         fc_costs costs;
         if (points[i].gpus <= most_gpus &&
             fc_proposal_build(&sized, &points[i], &costs, NULL) == FC_OK) {
             fc_proposal_lay_out(&sized, &costs, (double)INFINITY, &points[i], NULL);
         }
     }
+    return FC_OK;
 }
 
 /* Repeatedly takes the cheapest point that is faster than the one before. */
@@ -79,11 +94,10 @@ fc_status fc_plan_frontier(const fc_planner *self, const fc_proposal *ranked,
     fc_proposal points[MAX_POINTS];
     size_t count = result->ranked_count;
     memcpy(points, ranked, count * sizeof *points);
-    for (size_t i = 0; i < result->ranked_count && self->limits.fixed_gpus == FC_AUTO; i++) {
-        fc_case design;
-        FC_TRY(fc_design_load(self->input, &self->designs, ranked[i].design_index, &design, error));
-        sample_design(&design, &ranked[i], points + count);
-        count += SIZES_PER_DESIGN;
+    if (self->limits.fixed_gpus == FC_AUTO) {
+        FC_TRY(fc_parallel_each(count, sample_design, &(sampling){self, ranked, points + count},
+                                error));
+        count += count * SIZES_PER_DESIGN;
     }
     const fc_proposal *unbeaten[MAX_POINTS];
     size_t kept = keep_worthwhile(unbeaten, keep_unbeaten(points, count, unbeaten), points);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/parallel.h"
 #include "core/text.h"
 
 /* Plans on the same GPUs that are this close are one plan to a buyer. */
@@ -199,12 +200,35 @@ static fc_status list_rejected(const fc_planner *self, fc_plan_result *result, f
     return FC_OK;
 }
 
+static fc_status scan_design(const void *planner, size_t index, fc_error *error) {
+    const fc_planner *self = planner;
+    return fc_planner_scan(self, index, &self->limits, self->objective, &self->scans[index], error);
+}
+
+typedef struct {
+    const fc_planner *planner;
+    const fc_proposal *proposals;
+    fc_plan *plans;
+    fc_spread *best_spread;
+} ranking;
+
+static fc_status complete_plan(const void *context, size_t index, fc_error *error) {
+    const ranking *self = context;
+    const fc_planner *planner = self->planner;
+    const fc_proposal *proposal = &self->proposals[index];
+    fc_spread own;
+    fc_spread *spread = index == 0 ? self->best_spread : &own;
+    FC_TRY(fc_plan_from_proposal(
+        planner, proposal, index == 0 ? FC_ROLE_RECOMMENDED : FC_ROLE_RUNNER_UP,
+        planner->input->with_ranges ? spread : NULL, &self->plans[index], error));
+    self->plans[index].verdict = verdict_on(proposal, self->proposals, planner->objective);
+    return FC_OK;
+}
+
 static fc_status rank(const fc_planner *self, fc_proposal *proposals, fc_plan_result *result,
                       fc_error *error) {
     const fc_case *input = self->input;
-    for (size_t i = 0; i < self->designs.count; i++) {
-        FC_TRY(fc_planner_scan(self, i, &self->limits, self->objective, &self->scans[i], error));
-    }
+    FC_TRY(fc_parallel_each(self->designs.count, scan_design, self, error));
     const size_t feasible = sort_proposals(self, proposals);
     if (feasible == 0) {
         return fc_plan_refuse(self, error);
@@ -214,12 +238,8 @@ static fc_status rank(const fc_planner *self, fc_proposal *proposals, fc_plan_re
     result->rows = input->scenario.goal.rows;
     result->ranked_count = keep_different(&self->designs, proposals, feasible);
     fc_spread spread;
-    for (size_t i = result->ranked_count; i-- > 0;) {
-        FC_TRY(fc_plan_from_proposal(
-            self, &proposals[i], i == 0 ? FC_ROLE_RECOMMENDED : FC_ROLE_RUNNER_UP,
-            input->with_ranges ? &spread : NULL, &result->ranked[i], error));
-        result->ranked[i].verdict = verdict_on(&proposals[i], proposals, self->objective);
-    }
+    const ranking ranked = {self, proposals, result->ranked, &spread};
+    FC_TRY(fc_parallel_each(result->ranked_count, complete_plan, &ranked, error));
     if (input->with_ranges && self->objective == FC_CHEAPEST) {
         FC_TRY(find_confident(self, &spread, result, error));
     }
