@@ -97,9 +97,11 @@ fc_shown fc_show(double value, fc_unit unit) {
     fc_shown shown = {"-"};
     if (isfinite(value)) {
         const fc_multiple multiple = fc_unit_multiple(fabs(value), unit);
+        const fc_shown digits = digits_of(fabs(value) / multiple.size);
+        const bool is_one_day = unit == FC_UNIT_DAYS && strcmp(digits.text, "1") == 0;
         snprintf(shown.text, sizeof shown.text, "%s%s%.20s%s", value < 0 ? "-" : "",
-                 unit == FC_UNIT_USD ? "$" : "", digits_of(fabs(value) / multiple.size).text,
-                 multiple.suffix);
+                 unit == FC_UNIT_USD ? "$" : "", digits.text,
+                 is_one_day ? " day" : multiple.suffix);
     }
     return shown;
 }

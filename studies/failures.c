@@ -22,8 +22,9 @@ void fc_failures_describe(const fc_job_goodput *goodput, double days, fc_documen
                            cause_labels[cause], 100 * share);
         }
     }
-    const double running_s = days * FC_SECONDS_PER_DAY * (1 - goodput->restarting);
+    const double expected = days * FC_SECONDS_PER_DAY * (1 - goodput->restarting) / goodput->mtbf_s;
     fc_doc_fact(document, "Failures",
                 fc_doc_format(document, "%s expected: %s",
-                              fc_show(running_s / goodput->mtbf_s, FC_UNIT_NONE).text, causes));
+                              expected < 0.1 ? "under 0.1" : fc_show(expected, FC_UNIT_NONE).text,
+                              causes));
 }
