@@ -164,6 +164,20 @@ static fc_status evaluate(fc_report *report, const fc_alternative *alternatives,
     return FC_OK;
 }
 
+/* A plan's summary counts the GPUs bought, and its diagrams those that the job runs on. */
+static const char *name_cluster(const fc_report *report, fc_figure *words) {
+    const char *running = fc_figure_cluster(words, &report->cluster);
+    if (report->study != &fc_plan_study) {
+        return running;
+    }
+    const fc_plan_result *result = report->outcomes[0].result;
+    const int64_t paid_gpus = result->ranked[0].costs.paid_gpus;
+    return paid_gpus == result->ranked[0].train.gpus
+               ? running
+               : fc_figure_text(words, "%s GPUs to buy, running as %s",
+                                fc_show((double)paid_gpus, FC_UNIT_COUNT).text, running);
+}
+
 static void name_page(fc_report *report, bool has_cluster) {
     fc_figure words = fc_report_new_figure(report);
     const bool is_training = report->study == &fc_plan_study || report->study == &fc_train_study;
@@ -172,9 +186,9 @@ static void name_page(fc_report *report, bool has_cluster) {
                                      report->study == &fc_plan_study ? "A cluster for" : "Training",
                                      fc_model_title(&report->cluster.scenario.model))
                     : fc_figure_text(&words, "Fabricast %s study", report->study->name);
-    report->page = (fc_html_page){
-        title, has_cluster ? fc_figure_cluster(&words, &report->cluster) : report->study->summary,
-        report->sections, FC_REPORT_SECTIONS};
+    report->page =
+        (fc_html_page){title, has_cluster ? name_cluster(report, &words) : report->study->summary,
+                       report->sections, FC_REPORT_SECTIONS};
 }
 
 fc_status fc_report_build(const fc_study *study, const fc_alternative *alternatives, size_t count,

@@ -30,6 +30,14 @@ TEST(a_plan_report_has_every_part_in_order) {
     }
 }
 
+/* Expert groups of 64 leave 8 GPUs of each of 16 racks idle. */
+TEST(idle_gpus_count_among_those_to_buy) {
+    const char *html =
+        report_of("--set model.preset=deepseek-v3 --set cluster.gpu=gb200 --set training.ep=64 "
+                  "--set goal.max_gpus=1152 --set cluster.gpus=1024");
+    assert_contains(html, "1,152 GPUs to buy, running as 1,024 x");
+}
+
 TEST(the_scenario_chooses_the_study) {
     assert_contains(report_of(DENSE_JOB), "<h1>Training Llama 3.1 70B");
     assert_contains(report_of("examples/moe-decode.json"), "One run of the job");
@@ -115,6 +123,7 @@ TEST(a_failure_leaves_the_old_report) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plan_report_has_every_part_in_order),
+        cmocka_unit_test(idle_gpus_count_among_those_to_buy),
         cmocka_unit_test(the_scenario_chooses_the_study),
         cmocka_unit_test(every_study_of_hardware_has_a_report),
         cmocka_unit_test(it_loads_nothing_from_outside),

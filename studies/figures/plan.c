@@ -24,9 +24,9 @@ static void add_plans(fc_figure *figure, fc_series look, const fc_plan *plans, s
                                 (result->has_confident && is_near(plan, &result->confident));
         const bool is_labelled = look.style == FC_STYLE_BIG_POINTS ||
                                  (look.style == FC_STYLE_LINE_POINTS && i % 2 == 0 && !is_crowded);
-        const char *label =
-            fc_figure_text(figure, "%s x %s", fc_show((double)plan->train.gpus, FC_UNIT_COUNT).text,
-                           fc_preset_of(plan->design.gpu)->name);
+        const char *label = fc_figure_text(
+            figure, "%s x %s", fc_show((double)plan->costs.paid_gpus, FC_UNIT_COUNT).text,
+            fc_preset_of(plan->design.gpu)->name);
         fc_figure_point(
             figure, series,
             (fc_point){plan->train.days, plan->cost_usd, .label = is_labelled ? label : NULL});
