@@ -229,6 +229,15 @@ static void note_limits(const fc_case *input, const fc_collective_job *job, fc_d
                     "and the latency includes two outages of %s.",
                     fc_show(job->path.outage_s, FC_UNIT_SECONDS).text);
     }
+    const fc_group_path *path = &job->path;
+    if (path->ranks != path->scale_up.members * path->network.members) {
+        FC_DOC_NOTE(document,
+                    "The %lld GPUs do not fill their %lld scale-up domains, and are taken as "
+                    "spread evenly over them. Filling the domains in order can be much slower, "
+                    "since the last would have the NICs of only %lld.",
+                    (long long)path->ranks, (long long)path->network.members,
+                    (long long)(path->ranks % path->scale_up.members));
+    }
     note_trees(&job->path.scale_up, "scale-up", document);
     note_trees(&job->path.network, "network's", document);
     if ((job->path.scale_up.members > 1 && !hardware->scale_up.link.measured) ||

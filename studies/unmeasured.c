@@ -1,6 +1,6 @@
 #include "studies/unmeasured.h"
 
-/* The published on/off pairs for network SHARP start at 2 GiB; a bandwidth holds somewhat lower. */
+/* The published on/off pairs for network SHARP start at 8 GiB; a bandwidth holds somewhat lower. */
 #define SMALLEST_MEASURED_SHARP_BYTES (128.0 * 1024 * 1024)
 
 /* Assumed: the measured clusters each stand in one data hall. */

@@ -37,6 +37,15 @@ TEST(a_ring_across_nodes_shares_its_bytes_over_the_rails) {
     assert_int_equal(time.limit, FC_LIMIT_NETWORK);
 }
 
+/* 9 ranks as 5 and 4: the second node's 4 NICs of 50 GB/s share 2 x 8/9 GB. */
+TEST(the_emptiest_node_paces_a_ring) {
+    ideal_path ideal;
+    ideal_path_open(&ideal, 5, 2);
+    ideal.path.ranks = 9;
+    assert_near(run(&ideal, FC_OP_ALLREDUCE, FC_ALGORITHM_RING, gigabyte).network_busy_s,
+                16.0 / 9 / 200, exact);
+}
+
 TEST(forty_ranks_send_1_95_times_the_buffer_in_a_ring_and_once_under_sharp) {
     ideal_path ideal;
     ideal_path_open(&ideal, 1, 40);
@@ -225,6 +234,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ring_follows_the_textbook),
         cmocka_unit_test(a_ring_across_nodes_shares_its_bytes_over_the_rails),
+        cmocka_unit_test(the_emptiest_node_paces_a_ring),
         cmocka_unit_test(forty_ranks_send_1_95_times_the_buffer_in_a_ring_and_once_under_sharp),
         cmocka_unit_test(nvls_gains_at_most_1_56_on_eight_ranks),
         cmocka_unit_test(logarithmic_algorithms_take_logarithmic_hops),

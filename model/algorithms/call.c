@@ -1,5 +1,7 @@
 #include "model/algorithms/call.h"
 
+#include <math.h>
+
 /* A barrier is an AllReduce of one word. */
 static const double barrier_bytes = 8;
 
@@ -33,11 +35,14 @@ static void stage_through_host(const fc_group_path *path, fc_leg *network) {
     }
 }
 
-/* Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
- * a stretch s becomes max(1, u s). Uneven domains count as their mean. */
+/* Ranks are spread over the domains as evenly as they go, and the emptiest has fewest NICs.
+ * Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
+ * a stretch s becomes max(1, u s). */
 static void choose_rails(fc_call *call) {
-    const double even_bytes = call->part_bytes * call->network.members;
+    const double even_bytes =
+        call->size_bytes / floor((double)call->path->ranks / call->network.members);
     const double stretch = call->path->network.neighbour_stretch;
+    call->even_bytes = even_bytes;
     call->rail_bytes = fc_max(even_bytes, call->size_bytes / call->library->max_rails);
     if (stretch > 1 && call->rail_bytes > even_bytes) {
         call->rails.s_per_byte *= fc_max(1 / stretch, even_bytes / call->rail_bytes);
@@ -51,7 +56,7 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->op = op;
     call->size_bytes = bytes;
     call->part_bytes = bytes / (double)path->ranks;
-    call->rail_bytes = bytes;
+    call->even_bytes = call->rail_bytes = bytes;
     call->passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1;
     call->takes_turns = fc_path_takes_turns(path);
     call->switching_s = call->takes_turns ? 2 * path->outage_s : 0;

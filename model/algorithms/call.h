@@ -22,6 +22,7 @@ typedef struct {
     fc_op op;
     double size_bytes;
     double part_bytes; /* S / n */
+    double even_bytes; /* S shared over the ranks of the emptiest domain */
     double rail_bytes; /* S shared over the NICs that the library drives in one domain */
     double passes;     /* 2 if the result also returns to every rank, as in AllReduce; else 1 */
     bool takes_turns;

@@ -8,7 +8,7 @@ static void load_ring(const fc_call *call, const fc_leg *leg, double bytes, fc_l
 
 static void plan(const fc_call *call, fc_schedule *stages) {
     load_ring(call, &call->scale_up, call->size_bytes, &stages->scale_up);
-    load_ring(call, &call->network, call->part_bytes * call->network.members, &stages->network);
+    load_ring(call, &call->network, call->even_bytes, &stages->network);
     stages->scale_up.transfer_s += fc_local_copy_s(call) * call->network.members;
     stages->start_s += call->passes * call->library->launch_s; /* of the later stages */
     stages->step_bytes = call->part_bytes;
