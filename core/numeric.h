@@ -38,6 +38,11 @@ static inline double fc_clamp(double value, double low, double high) {
     return fc_min(fc_max(value, low), high);
 }
 
+/* Whether `value` lies within this share of `reference`, which is not negative. */
+static inline bool fc_is_within(double value, double reference, double share) {
+    return __builtin_fabs(value - reference) <= share * reference;
+}
+
 static inline int64_t fc_min_count(int64_t a, int64_t b) {
     return a < b ? a : b;
 }

@@ -19,8 +19,11 @@ fc_status fc_parallel_each(size_t count, fc_indexed_job job, const void *context
     for (size_t i = 0; i < count; i++) {
         fc_error own;
         const fc_status status = job(context, i, error != NULL ? &own : NULL);
+        if (status == FC_OK) {
+            continue;
+        }
 #pragma omp critical(fc_parallel_failure)
-        if (status != FC_OK && i < failed_index) {
+        if (i < failed_index) {
             failed_index = i;
             failure = status;
             fc_error_set(error, "%s", own.message);

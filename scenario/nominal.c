@@ -1,7 +1,5 @@
 #include "scenario/nominal.h"
 
-#include <math.h>
-
 /* Assumed: variants of one product, and the roundings of its data sheets, differ by this much. */
 static const double same_product_share = 0.1;
 
@@ -9,7 +7,7 @@ static const double same_product_share = 0.1;
 static const double healthy_ber_factor = 100;
 
 static bool is_close(double figure, double nominal) {
-    return fabs(figure - nominal) <= same_product_share * nominal;
+    return fc_is_within(figure, nominal, same_product_share);
 }
 
 static double electronics_s(const fc_link_spec *link) {

@@ -19,18 +19,18 @@
 #define TRIAL_HALF_LIFE_DOUBLINGS 4.0
 
 /* Published runs with this many experts, on domains no larger than this, miss mostly on the slow
- * side: a recipe that launches or overlaps their many small transfers badly loses up to half. */
+ * side, by up to twice. */
 enum { MANY_EXPERTS = 64, SMALL_DOMAIN = 16 };
 
 bool fc_step_hangs_on_recipe(const fc_case *input) {
     return input->scenario.model.experts >= MANY_EXPERTS &&
-           input->system.scale_up_domain <= SMALL_DOMAIN && fc_case_crosses_network(input);
+           input->system.scale_up_domain <= SMALL_DOMAIN && input->system.domains > 1;
 }
 
 fc_trial fc_trial_of(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
     const fc_hardware_spec *hardware = &scenario->hardware;
-    const bool crosses = fc_case_crosses_network(input);
+    const bool crosses = input->system.domains > 1;
     fc_trial trial = {.kind = kind,
                       .gpu = hardware->gpu.preset,
                       .scale_up_link = hardware->scale_up.link.preset,
@@ -104,7 +104,7 @@ static double doublings_beyond(const fc_case *input, double gpus) {
 /* On an unseen cluster: (1 + growth x doublings beyond the measured scale) x the factor for
  * unmeasured hardware. After a calibration, the variance starts at what the fit left over and
  * returns towards that of an unseen cluster with distance from the trial's scale. */
-static double widening_of(const fc_case *input, fc_forecast_kind kind) {
+static double widening_of(const fc_case *input, fc_forecast_kind kind, const fc_trial *trial) {
     const fc_uncertainty_spec *spec = &input->scenario.uncertainty;
     const double beyond = doublings_beyond(input, (double)fc_measured_gpus(input, kind));
     /* A training step is mostly compute, so an unmeasured fabric counts through its rate instead.
@@ -114,7 +114,6 @@ static double widening_of(const fc_case *input, fc_forecast_kind kind) {
                                    : fc_unmeasured_part(input, kind) != NULL;
     const double unseen =
         (1 + spec->doubling_widening * beyond) * (is_unmeasured ? spec->unmeasured_widening : 1);
-    const fc_trial *trial = covering_trial(input, kind);
     if (trial == NULL) {
         return unseen;
     }
@@ -126,10 +125,11 @@ static double widening_of(const fc_case *input, fc_forecast_kind kind) {
 
 fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
-    fc_exposure exposure = {.widening = widening_of(input, kind), .slow_widening = 1};
+    const fc_trial *trial = covering_trial(input, kind);
+    fc_exposure exposure = {.widening = widening_of(input, kind, trial), .slow_widening = 1};
     if (kind == FC_FORECAST_TRAINING) {
         exposure.band = scenario->model.experts > 1 ? FC_BAND_MOE_STEP : FC_BAND_DENSE_STEP;
-        if (fc_step_hangs_on_recipe(input) && covering_trial(input, kind) == NULL) {
+        if (fc_step_hangs_on_recipe(input) && trial == NULL) {
             exposure.slow_widening = scenario->uncertainty.recipe_widening;
         }
     } else if (fc_op_is_moe(scenario->collective.op)) {
@@ -139,7 +139,7 @@ fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
             scenario->collective.op == FC_OP_BARRIER ? 1 : scenario->collective.size_bytes;
         const double place = fc_clamp(log(size_bytes / SMALL_BYTES) / log(BAND_RATIO), 0, 2);
         const fc_error_band smallest =
-            fc_case_crosses_network(input) ? FC_BAND_NETWORK_SMALL : FC_BAND_DOMAIN_SMALL;
+            input->system.domains > 1 ? FC_BAND_NETWORK_SMALL : FC_BAND_DOMAIN_SMALL;
         exposure.band = smallest + (unsigned)place;
         exposure.next_share = place - floor(place);
     }

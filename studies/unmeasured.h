@@ -4,10 +4,6 @@
 
 #include "studies/case.h"
 
-static inline bool fc_case_crosses_network(const fc_case *input) {
-    return input->system.gpus > input->system.scale_up_domain;
-}
-
 /* The largest published measurement of this kind on this hardware; 0 if there is none. */
 int64_t fc_measured_gpus(const fc_case *input, fc_forecast_kind kind);
 

@@ -117,7 +117,7 @@ static double rack_gather_s(double oversubscription, int rails) {
         rails, oversubscription);
 }
 
-/* Every hop of a ring over racks leaves its leaf. 18 of 72 NICs fill a quarter of the uplinks. */
+/* Every hop of a ring over racks leaves its leaf. At 3:1 the uplinks carry 24 of the 72 NICs. */
 TEST(idle_nics_leave_the_uplinks_free) {
     assert_near(rack_gather_s(3, 18), rack_gather_s(1, 18), 0.01);
     assert_near(rack_gather_s(3, 36), 1.5 * rack_gather_s(1, 36), 0.02);

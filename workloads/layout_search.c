@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "workloads/search/bound.h"
-#include "workloads/step/counts.h"
 #include "workloads/step/layout.h"
 #include "workloads/step/overflow.h"
 

@@ -39,13 +39,11 @@ static void stage_through_host(const fc_group_path *path, fc_leg *network) {
  * Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
  * a stretch s becomes max(1, u s). */
 static void choose_rails(fc_call *call) {
-    const double even_bytes =
-        call->size_bytes / floor((double)call->path->ranks / call->network.members);
     const double stretch = call->path->network.neighbour_stretch;
-    call->even_bytes = even_bytes;
-    call->rail_bytes = fc_max(even_bytes, call->size_bytes / call->library->max_rails);
-    if (stretch > 1 && call->rail_bytes > even_bytes) {
-        call->rails.s_per_byte *= fc_max(1 / stretch, even_bytes / call->rail_bytes);
+    call->even_bytes = call->size_bytes / floor((double)call->path->ranks / call->network.members);
+    call->rail_bytes = fc_max(call->even_bytes, call->size_bytes / call->library->max_rails);
+    if (stretch > 1 && call->rail_bytes > call->even_bytes) {
+        call->rails.s_per_byte *= fc_max(1 / stretch, call->even_bytes / call->rail_bytes);
     }
 }
 
@@ -62,7 +60,7 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->switching_s = call->takes_turns ? 2 * path->outage_s : 0;
     prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, &call->scale_up);
     prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
-    prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->rails);
+    call->rails = call->network;
     if (path->network.members > 1) {
         choose_rails(call);
         if (path->library->buffers == FC_BUFFERS_HOST) {

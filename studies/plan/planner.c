@@ -76,7 +76,7 @@ static size_t sort_proposals(const fc_planner *self, fc_proposal *proposals) {
 
 static bool is_near(double value, double other, double share) {
     return fc_is_absent(value) || fc_is_absent(other) ? fc_is_absent(value) == fc_is_absent(other)
-                                                      : fabs(value - other) <= share * other;
+                                                      : fc_is_within(value, other, share);
 }
 
 static bool has_earlier_twin(const fc_proposal *proposals, size_t index) {

@@ -24,7 +24,7 @@ typedef struct {
     cached_costs unpaired[RECOMPUTE_KINDS], paired[RECOMPUTE_KINDS];
 } layer_cache;
 
-typedef struct search {
+typedef struct {
     fc_job job; /* with the batch being tried */
     const fc_layout_space *space;
     double steps; /* of that batch in the largest */
