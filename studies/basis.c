@@ -22,7 +22,7 @@
  * side, by up to twice. */
 enum { MANY_EXPERTS = 64, SMALL_DOMAIN = 16 };
 
-bool fc_step_hangs_on_recipe(const fc_case *input) {
+static bool hangs_on_recipe(const fc_case *input) {
     return input->scenario.model.experts >= MANY_EXPERTS &&
            input->system.scale_up_domain <= SMALL_DOMAIN && input->system.domains > 1;
 }
@@ -93,8 +93,8 @@ const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind) {
     if (input->system.gpus > fc_measured_gpus(input, kind)) {
         return "beyond the measured scale";
     }
-    return kind == FC_FORECAST_TRAINING && fc_step_hangs_on_recipe(input) ? "loosely validated"
-                                                                          : "validated";
+    return kind == FC_FORECAST_TRAINING && hangs_on_recipe(input) ? "loosely validated"
+                                                                  : "validated";
 }
 
 static double doublings_beyond(const fc_case *input, double gpus) {
@@ -129,7 +129,7 @@ fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
     fc_exposure exposure = {.widening = widening_of(input, kind, trial), .slow_widening = 1};
     if (kind == FC_FORECAST_TRAINING) {
         exposure.band = scenario->model.experts > 1 ? FC_BAND_MOE_STEP : FC_BAND_DENSE_STEP;
-        if (fc_step_hangs_on_recipe(input) && trial == NULL) {
+        if (hangs_on_recipe(input) && trial == NULL) {
             exposure.slow_widening = scenario->uncertainty.recipe_widening;
         }
     } else if (fc_op_is_moe(scenario->collective.op)) {

@@ -9,9 +9,6 @@
  * neither. Static text. */
 const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind);
 
-/* Whether this is a kind of MoE training that many published recipes run far slower. */
-bool fc_step_hangs_on_recipe(const fc_case *input);
-
 /* Which of the model's errors a forecast is exposed to. */
 typedef struct {
     fc_error_band band;

@@ -46,7 +46,7 @@ void fc_train_describe_notes(const fc_case *input, const fc_train_result *result
                               "Real routing was 8 to 20%% slower in the one source with both; set "
                               "training.expert_load_spread to yours.");
     }
-    if (fc_step_hangs_on_recipe(input)) {
+    if (fc_forecast_exposure(input, FC_FORECAST_TRAINING).slow_widening > 1) {
         FC_DOC_NOTE(document,
                     "With this many experts on small scale-up domains, published recipes differ by "
                     "up to twice, and most are slower than the best layout here. The range allows "

@@ -137,6 +137,9 @@ TEST(advice_and_notes_suit_the_case) {
     assert_contains(
         shell_ok("fabricast train --set model.preset=qwen3-30b-a3b --set cluster.gpus=64"),
         "published recipes");
+    assert_null(strstr(shell_ok("fabricast train --set model.preset=qwen3-30b-a3b --set "
+                                "cluster.gpus=64 --set uncertainty.recipe_widening=1"),
+                       "published recipes"));
     assert_null(strstr(one_node, "0.000"));
 }
 
