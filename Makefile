@@ -16,8 +16,8 @@ LDLIBS := -lgsl -lgslcblas -lcjson -lcsv -lm
 MAKE_IN_PARALLEL = $(MAKE) --no-print-directory \
     $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-LIBRARY_FOLDERS := core model topologies workloads scenario reports studies calibration api
-sources_in = $(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1)))
+LIBRARY_FOLDERS := core model topologies workloads scenario reports analysis studies calibration api
+sources_in = $(sort $(wildcard $(foreach depth,* */* */*/*,$(addsuffix /$(depth).c,$1))))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
 LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,$(LIBRARY_FOLDERS)))
 PROGRAM_OBJECTS := $(call objects_of,$(call sources_in,cli))
@@ -64,4 +64,4 @@ help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | expand -t 14
 
 include $(sort $(wildcard mk/*.mk))
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

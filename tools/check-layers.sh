@@ -13,7 +13,8 @@ check model core
 check topologies core model
 check workloads core model topologies
 check scenario core model topologies workloads
-check studies core model topologies workloads scenario reports
-check calibration core model topologies workloads scenario reports studies
-check api core scenario studies
+check analysis core model topologies workloads scenario reports
+check studies core model topologies workloads scenario reports analysis
+check calibration core model topologies workloads scenario reports analysis studies
+check api core scenario analysis studies
 exit $status
