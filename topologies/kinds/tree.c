@@ -1,6 +1,6 @@
 /* Sizes a folded Clos for any number of endpoints (Al-Fares et al., SIGCOMM 2008). Below the top,
  * a switch splits its ports between down and up; the top tier faces all of its ports down. */
-#include "topologies/tree.h"
+#include "topologies/kinds/tree.h"
 
 #include <math.h>
 

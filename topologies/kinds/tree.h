@@ -1,6 +1,6 @@
 /* Folded Clos networks: what fat trees, rails and single-stage pods share. */
-#ifndef FC_TOPOLOGIES_TREE_H
-#define FC_TOPOLOGIES_TREE_H
+#ifndef FC_TOPOLOGIES_KINDS_TREE_H
+#define FC_TOPOLOGIES_KINDS_TREE_H
 
 #include "topologies/topology.h"
 

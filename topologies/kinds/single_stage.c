@@ -1,6 +1,6 @@
 /* One stage of parallel switches, each with a port on every endpoint: NVSwitch boards, NVL72, a
  * UALink pod (UALink 200G 1.0 specification, 1.1) or OISA's 128 GPUs on 8 chips. */
-#include "topologies/tree.h"
+#include "topologies/kinds/tree.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     fc_tree_plan plan;

@@ -2,8 +2,8 @@
  * traffic that leaves the subtree under them. */
 #include <math.h>
 
+#include "topologies/kinds/tree.h"
 #include "topologies/routing.h"
-#include "topologies/tree.h"
 
 const fc_topology_formulas fc_tree_formulas = {
     .switches = "leaves = endpoints / downlinks; each tier above takes the uplinks of the one "

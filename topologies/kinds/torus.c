@@ -1,5 +1,5 @@
 /* A torus: a grid whose axes wrap around. */
-#include "topologies/grid.h"
+#include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     FC_TRY(fc_grid_choose_axes(&spec->topology, &fabric->site, 2, &fabric->shape.grid, error));

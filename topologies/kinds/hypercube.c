@@ -1,6 +1,6 @@
 /* A hypercube: a mesh with two routers along every axis. A count that is no power of two leaves
  * routers without a GPU. */
-#include "topologies/grid.h"
+#include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     fc_grid *grid = &fabric->shape.grid;

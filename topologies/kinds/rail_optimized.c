@@ -1,6 +1,6 @@
 /* A rail-optimised fat tree: a leaf takes the same NIC of each node, so that GPUs of the same local
  * rank are one switch apart. Spines join the rails (NVIDIA DGX SuperPOD reference architecture). */
-#include "topologies/tree.h"
+#include "topologies/kinds/tree.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     fc_tree_plan plan;

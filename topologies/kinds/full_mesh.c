@@ -1,6 +1,6 @@
 /* A full mesh: one link for each pair and no forwarding, so a group of g uses g - 1 of each
  * router's links. */
-#include "topologies/grid.h"
+#include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     FC_TRY(fc_grid_choose_line(&spec->topology, fabric, error));

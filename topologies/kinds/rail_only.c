@@ -1,6 +1,6 @@
 /* Rail-only: each NIC of a scale-up domain has a tree of its own across the domains, and traffic
  * changes rail inside a domain (Wang et al., arXiv:2307.12169). */
-#include "topologies/tree.h"
+#include "topologies/kinds/tree.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     const fc_site *site = &fabric->site;

@@ -1,5 +1,5 @@
 /* A fat tree: each leaf takes all the ports of consecutive nodes. */
-#include "topologies/tree.h"
+#include "topologies/kinds/tree.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
     fc_tree_plan plan;

@@ -1,6 +1,6 @@
 /* Direct networks: routers at the GPUs, joined along axes with no switches between them. */
-#ifndef FC_TOPOLOGIES_GRID_H
-#define FC_TOPOLOGIES_GRID_H
+#ifndef FC_TOPOLOGIES_KINDS_GRID_H
+#define FC_TOPOLOGIES_KINDS_GRID_H
 
 #include "topologies/topology.h"
 

@@ -1,7 +1,7 @@
 /* Meshes and tori of any shape (Dally and Towles, Principles and Practices of Interconnection
  * Networks, chapter 5). GPUs are numbered along the first axis first. A wrapped axis of two routers
  * has two links between them. */
-#include "topologies/grid.h"
+#include "topologies/kinds/grid.h"
 
 #include <math.h>
 
