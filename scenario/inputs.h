@@ -5,7 +5,7 @@
 
 #include "core/arena.h"
 #include "scenario/catalog.h"
-#include "workloads/phases.h"
+#include "workloads/phases/phases.h"
 
 typedef struct {
     fc_key key;

@@ -10,10 +10,10 @@
 #include "scenario/uncertainty.h"
 #include "topologies/system.h"
 #include "workloads/costs.h"
-#include "workloads/goodput.h"
-#include "workloads/phases.h"
-#include "workloads/training.h"
-#include "workloads/transformer.h"
+#include "workloads/phases/phases.h"
+#include "workloads/training/goodput.h"
+#include "workloads/training/spec.h"
+#include "workloads/transformer/shape.h"
 
 typedef struct {
     fc_hardware_spec hardware; /* cluster, scale_up, network, optical */

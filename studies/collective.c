@@ -1,7 +1,7 @@
 #include "studies/collective.h"
 
 #include "studies/spread.h"
-#include "workloads/exchange.h"
+#include "workloads/transformer/exchange.h"
 
 /* An amount in the other kind of operation's terms would be ignored, so it is refused. */
 static fc_status check_amount(const fc_scenario *scenario, fc_error *error) {

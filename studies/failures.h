@@ -3,7 +3,7 @@
 #define FC_STUDIES_FAILURES_H
 
 #include "reports/document.h"
-#include "workloads/goodput.h"
+#include "workloads/training/goodput.h"
 
 /* Adds one fact: the failures to expect in a run of `days`, by cause. Nothing with failures off. */
 void fc_failures_describe(const fc_job_goodput *goodput, double days, fc_document *document);

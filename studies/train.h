@@ -3,8 +3,8 @@
 #define FC_STUDIES_TRAIN_H
 
 #include "studies/study.h"
-#include "workloads/goodput.h"
-#include "workloads/layout_search.h"
+#include "workloads/training/goodput.h"
+#include "workloads/training/search/search.h"
 
 /* How the gradient reduction and the experts' all-to-all share a link, without and with in-network
  * reduction. Shares are of the link time that the two take together without it. */

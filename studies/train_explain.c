@@ -1,7 +1,7 @@
 /* Each term of the training forecast with its formula. */
 #include "studies/train.h"
 
-#include "workloads/step/layer.h"
+#include "workloads/training/step/layer.h"
 
 static fc_cell seconds(double time_s) {
     return fc_number(time_s, FC_UNIT_SECONDS);

@@ -1,7 +1,7 @@
 /* The same layout without and with in-network reduction. */
 #include "studies/train.h"
 
-#include "workloads/link_sharing.h"
+#include "workloads/training/link_sharing.h"
 
 static double busy_s(const fc_traffic *traffic, bool on_network) {
     return on_network ? traffic->network_busy_s : traffic->scale_up_busy_s;

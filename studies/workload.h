@@ -3,7 +3,7 @@
 #define FC_STUDIES_WORKLOAD_H
 
 #include "studies/study.h"
-#include "workloads/phase_time.h"
+#include "workloads/phases/time.h"
 
 typedef struct {
     fc_phase_time total;

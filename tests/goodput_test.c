@@ -1,6 +1,6 @@
 /* Goodput against published runs and a simulation of failures. */
 #include "tests/support/cases.h"
-#include "workloads/goodput.h"
+#include "workloads/training/goodput.h"
 
 static fc_job_goodput goodput_of(const char *assignments) {
     fc_case loaded;

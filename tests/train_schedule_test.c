@@ -1,6 +1,6 @@
 /* The pipeline formulas against a simulation that runs each rank's list of passes in order. */
 #include "tests/support/check.h"
-#include "workloads/step/schedule.h"
+#include "workloads/training/step/schedule.h"
 
 enum { MAX_RANKS = 8, MAX_CHUNKS = 4, MAX_BATCHES = 48, MAX_PASSES = 3 * MAX_CHUNKS * MAX_BATCHES };
 

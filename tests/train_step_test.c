@@ -1,7 +1,7 @@
 /* The step's terms against figures worked out by hand or published. */
 #include "studies/train.h"
 #include "tests/support/cases.h"
-#include "workloads/link_sharing.h"
+#include "workloads/training/link_sharing.h"
 
 /* A GPU of 100 TFLOP/s whose memory, kernels and host cost next to nothing. */
 #define IDEAL                                                                                   \

@@ -2,7 +2,7 @@
 #ifndef FC_SCENARIO_HF_ARCHITECTURES_H
 #define FC_SCENARIO_HF_ARCHITECTURES_H
 
-#include "workloads/transformer.h"
+#include "workloads/transformer/shape.h"
 
 typedef enum {
     FC_HF_PLAIN_MLP = 1 << 0,     /* two matrices */

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#include "workloads/step/counts.h"
-#include "workloads/step/layout.h"
+#include "core/counts.h"
+#include "workloads/training/step/layout.h"
 
 /* Sizes are tried in blocks. All in a block are pruned against the best of the earlier blocks, so
  * threads share nothing and their order does not matter. */

@@ -1,0 +1,17 @@
+/* From the layers' costs to the step. The layout search calls the two halves separately. */
+#ifndef FC_WORKLOADS_TRAINING_STEP_ASSEMBLE_H
+#define FC_WORKLOADS_TRAINING_STEP_ASSEMBLE_H
+
+#include "workloads/training/step/layer.h"
+
+/* The mean stage's work with its stragglers: a lower bound on the step that pp does not change. */
+double fc_step_work_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs);
+
+/* The pipeline alone with its stragglers: a closer lower bound. */
+double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs);
+
+/* Fills all of `step` but its memory. */
+fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
+                           const fc_layer_costs *costs, fc_step *step, fc_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* GPU time of one micro-batch in each block of a layer, from a roofline over its operations. */
+#ifndef FC_WORKLOADS_TRAINING_STEP_KERNELS_H
+#define FC_WORKLOADS_TRAINING_STEP_KERNELS_H
+
+#include "workloads/training/step/job.h"
+
+typedef struct {
+    double forward_s;
+    double backward_s;
+    double weight_gradient_s; /* part of backward_s */
+    double selective_s;       /* the part of forward_s that selective recomputation repeats */
+} fc_passes;
+
+static inline void fc_passes_add(fc_passes *sum, const fc_passes *passes) {
+    sum->forward_s += passes->forward_s;
+    sum->backward_s += passes->backward_s;
+    sum->weight_gradient_s += passes->weight_gradient_s;
+    sum->selective_s += passes->selective_s;
+}
+
+/* One micro-batch on one GPU. Widths are in elements for each token. */
+typedef struct {
+    double tokens;
+    double residual_tokens; /* those that it holds between the blocks */
+    double per_tp;          /* 1 / tp */
+    double heads;
+    double query_width, key_width, value_width, context_width;
+    double latent_width; /* of MLA's compressed queries, keys and values; else 0 */
+    double local_experts;
+    double routed_tokens; /* that it sends to experts */
+    double expert_rows;   /* that the busiest rank's experts receive */
+    double expert_width;
+    double imbalance; /* load of the busiest expert rank over the mean */
+} fc_slice;
+
+void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slice);
+
+/* Each block includes its norm and its residual addition. */
+fc_passes fc_projection_passes(const fc_job *job, const fc_slice *slice);
+fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice);
+fc_passes fc_mlp_passes(const fc_job *job, const fc_slice *slice);
+fc_passes fc_expert_passes(const fc_job *job, const fc_slice *slice);
+fc_passes fc_output_passes(const fc_job *job, const fc_slice *slice);
+
+#endif

@@ -1,0 +1,38 @@
+/* One micro-batch through one layer: its kernels, its traffic and the host's launches. */
+#ifndef FC_WORKLOADS_TRAINING_STEP_LAYER_H
+#define FC_WORKLOADS_TRAINING_STEP_LAYER_H
+
+#include "workloads/training/step/kernels.h"
+#include "workloads/training/step/layout.h"
+#include "workloads/training/step/step.h"
+
+/* The parts of a step that arise inside the layers. */
+enum { FC_LAYER_PARTS = FC_PART_EXPERT + 1 };
+
+typedef struct {
+    double part_s[FC_LAYER_PARTS];
+    double total_s;
+    double forward_s;         /* of compute alone */
+    double weight_gradient_s; /* of compute alone */
+    double hidden_network_s;  /* NIC time that its own traffic takes beside that compute */
+    fc_traffic tensor, context, expert;
+} fc_layer_cost;
+
+/* `ends` is the embedding and the output layer, whose time falls on the last stage. */
+typedef struct {
+    fc_layer_cost dense, expert, ends;
+} fc_layer_costs;
+
+/* Each is filled only where its group has several ranks. */
+typedef struct {
+    fc_group_path tensor, context, expert, expert_tensor;
+} fc_layer_paths;
+
+void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_paths *paths);
+
+/* Depends on the pipeline only through `pairs_passes`. More recomputation never costs less. */
+fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
+                                  const fc_layer_paths *paths, const fc_slice *slice,
+                                  fc_layer_costs *costs, fc_error *error);
+
+#endif

@@ -1,0 +1,143 @@
+#include "workloads/training/step/replicas.h"
+
+/* Megatron Core's buckets grow with the group, so that a ring's pieces stay large:
+ * max(40M, 1M x ranks) weights (megatron/core/distributed). FSDP sends a layer at a time. */
+static const double least_bucket_weights = 40e6;
+static const double bucket_weights_per_rank = 1e6;
+
+/* One reduction of the gradients and one gather of the weights, over all of a stage's weights. */
+typedef struct {
+    fc_traffic reduction;
+    fc_traffic gather;
+    fc_traffic across_shards; /* HSDP's AllReduce between the copies of a shard */
+    double buckets;
+} exchange;
+
+/* An AllGather is a ReduceScatter run backwards, so one price serves both where their buckets hold
+ * as many bytes: always under ZeRO 1, which sizes them freely, and else with 16-bit gradients. */
+static fc_status add_shard_traffic(const fc_job *job, int64_t zero, const fc_group_path *path,
+                                   double bucket_bytes, double buckets, exchange *sum,
+                                   fc_error *error) {
+    const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
+    fc_traffic bucket = {0};
+    FC_TRY(fc_traffic_price(job, path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
+                            bucket_bytes, 1, &bucket, error));
+    fc_traffic_add(&sum->reduction, &bucket, buckets);
+    if (zero == 0) {
+        return FC_OK;
+    }
+    const double narrowing = FC_HALF_BYTES / job->training->gradient_bytes;
+    const double gathers = zero == 1 ? fc_max(buckets * narrowing, 1) : buckets;
+    if (scatters && gathers == buckets * narrowing) {
+        fc_traffic_add(&sum->gather, &bucket, gathers);
+        return FC_OK;
+    }
+    return fc_traffic_price(job, path, FC_OP_ALLGATHER,
+                            bucket_bytes * narrowing * buckets / gathers, gathers, &sum->gather,
+                            error);
+}
+
+static fc_status add_exchange(const fc_job *job, int64_t zero, const fc_replicas *replicas,
+                              double weights, double layers, exchange *sum, fc_error *error) {
+    if (replicas->group.ranks == 1 || weights == 0) {
+        return FC_OK;
+    }
+    const fc_group shard = {replicas->shard_ranks, replicas->group.stride};
+    const double bucket_weights =
+        fc_max(least_bucket_weights, bucket_weights_per_rank * (double)shard.ranks);
+    const double buckets =
+        fc_max(zero > 1 ? layers : fc_min(weights / bucket_weights, 2 * layers), 1);
+    const double bucket_bytes = weights / buckets * job->training->gradient_bytes;
+    sum->buckets = fc_max(sum->buckets, buckets);
+    fc_group_path path;
+    if (shard.ranks > 1) {
+        fc_system_place(job->system, shard, &path);
+        FC_TRY(add_shard_traffic(job, zero, &path, bucket_bytes, buckets, sum, error));
+    }
+    if (shard.ranks < replicas->group.ranks) {
+        const fc_group copies = {replicas->group.ranks / shard.ranks, shard.stride * shard.ranks};
+        fc_system_place(job->system, copies, &path);
+        FC_TRY(fc_traffic_price(job, &path, FC_OP_ALLREDUCE, bucket_bytes / (double)shard.ranks,
+                                buckets, &sum->across_shards, error));
+    }
+    return FC_OK;
+}
+
+/* Optical switches connect the mesh or the rails, so a collective cannot use both at once. */
+static void take_phases_in_turn(const fc_job *job, fc_traffic *traffic) {
+    const double in_turn_s = traffic->scale_up_busy_s + traffic->network_busy_s;
+    traffic->time_s = fc_max(traffic->time_s, in_turn_s * job->kernels->network_slowdown);
+}
+
+/* The stage with most weights finishes last. */
+static const fc_stage *heaviest_stage(const fc_split *split, fc_weights *most) {
+    const fc_stage *heaviest = split->stages;
+    *most = split->weights[0];
+    for (size_t kind = 1; kind < FC_STAGE_KINDS; kind++) {
+        const fc_weights *weights = &split->weights[kind];
+        if (weights->common + weights->routed > most->common + most->routed) {
+            heaviest = &split->stages[kind];
+            *most = *weights;
+        }
+    }
+    return heaviest;
+}
+
+/* Traffic can start once a bucket's gradients are final, which is during the last backward pass,
+ * and weights are needed from the first forward pass on. Interleaved, v - 1 of a rank's v chunks
+ * still have p micro-batches to run at that point. Sharded gradients (ZeRO 2) and weights (ZeRO 3)
+ * are exchanged again for every p micro-batches. The last bucket has nothing left to hide behind.
+ */
+static void overlap_exchange(const fc_job *job, const fc_split *split, const fc_cover *cover,
+                             const exchange *once, fc_replica_cost *cost) {
+    const fc_layout *layout = &split->layout;
+    const double micro_batches = (double)split->micro_batches;
+    const double stages = (double)layout->pp;
+    const double chunks = (double)layout->vpp;
+    const double rounds = fc_max(micro_batches / stages, 1);
+    const double reductions = layout->zero >= 2 ? rounds : 1;
+    const double gathers = layout->zero == 3 ? rounds : 1;
+    fc_traffic_add(&cost->gradients, &once->reduction, reductions);
+    fc_traffic_add(&cost->gradients, &once->across_shards, 1);
+    fc_traffic_add(&cost->weights, &once->gather, gathers);
+
+    const fc_traffic forward = cost->weights;
+    fc_traffic backward = cost->gradients;
+    if (layout->zero == 3) {
+        fc_traffic_add(&backward, &forward, 1);
+        fc_traffic_add(&cost->weights, &forward, 1);
+    }
+    const double taken_s = backward.network_busy_s > 0 ? cover->network_taken_s : 0;
+    const double free_share = fc_max(1 - taken_s / (cover->forward_s + cover->backward_s), 0);
+    const double passes = free_share * (1 + (chunks - 1) * stages) / chunks;
+    const double stack_share = layout->zero == 1 ? job->kernels->zero1_overlap : 1;
+    const double hideable = job->hideable.data * stack_share * (1 - 1 / once->buckets);
+    cost->exposed_s =
+        fc_traffic_overlap(job, &forward, gathers * passes * cover->forward_s, hideable).exposed_s +
+        fc_traffic_overlap(job, &backward, reductions * passes * cover->backward_s, hideable)
+            .exposed_s;
+}
+
+fc_status fc_replica_cost_evaluate(const fc_job *job, const fc_split *split, const fc_cover *cover,
+                                   fc_replica_cost *cost, fc_error *error) {
+    fc_weights weights;
+    const fc_stage *stage = heaviest_stage(split, &weights);
+    const double copies = split->schedule == FC_SCHEDULE_DUALPIPE ? 2 : 1;
+    const int64_t zero = split->layout.zero;
+    cost->held_weights = copies * (weights.common + weights.routed);
+    cost->updated_weights = zero == 0 ? cost->held_weights : fc_sharded_weights(split, &weights);
+    cost->gradients = cost->weights = (fc_traffic){0};
+    exchange once;
+    once.reduction = once.gather = once.across_shards = (fc_traffic){0};
+    once.buckets = 1;
+    FC_TRY(add_exchange(job, zero, &split->replicas, copies * weights.common,
+                        copies * (stage->dense_layers + stage->expert_layers), &once, error));
+    FC_TRY(add_exchange(job, zero, &split->expert_replicas, copies * weights.routed,
+                        copies * stage->expert_layers, &once, error));
+    if (job->system->alternates) {
+        take_phases_in_turn(job, &once.reduction);
+        take_phases_in_turn(job, &once.gather);
+    }
+    overlap_exchange(job, split, cover, &once, cost);
+    return FC_OK;
+}
