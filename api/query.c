@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "analysis/selection.h"
 #include "scenario/constants_file.h"
 #include "scenario/value.h"
-#include "studies/selection.h"
 
 struct fc_query {
     const fc_study *study;

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "studies/collective.h"
-#include "studies/spread.h"
-#include "studies/train.h"
+#include "analysis/evidence/spread.h"
+#include "studies/collective/study.h"
+#include "studies/train/study.h"
 
 static fc_status evaluate_step(const fc_case *input, fc_reading *reading, fc_error *error) {
     fc_train_result result;

@@ -2,8 +2,8 @@
 #ifndef FC_CALIBRATION_PREDICT_H
 #define FC_CALIBRATION_PREDICT_H
 
+#include "analysis/evidence/basis.h"
 #include "calibration/measurements.h"
-#include "studies/basis.h"
 
 /* Runs with the same job differ only in their layout. */
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef FC_CLI_COMMAND_H
 #define FC_CLI_COMMAND_H
 
+#include "analysis/alternative.h"
+#include "analysis/study.h"
 #include "reports/writer.h"
-#include "studies/alternative.h"
-#include "studies/study.h"
 
 typedef enum {
     CLI_SET,

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "analysis/figures/any_study.h"
 #include "cli/output.h"
 #include "core/text.h"
 #include "reports/gnuplot.h"
-#include "studies/figures/any_study.h"
 #include "studies/figures/figures.h"
 
 /* Views that are drawn from more than one result have a name but no builder. */

@@ -2,11 +2,11 @@
 #ifndef FC_CLI_PLOT_H
 #define FC_CLI_PLOT_H
 
+#include "analysis/comparison.h"
+#include "analysis/sensitivity.h"
+#include "analysis/sweep.h"
 #include "cli/command.h"
 #include "reports/accuracy_figure.h"
-#include "studies/comparison.h"
-#include "studies/sensitivity.h"
-#include "studies/sweep.h"
 
 /* Refuses wrong plot options before any work is done. `sweep` may be NULL. */
 fc_status cli_plot_check(const cli_request *request, const fc_study *study, const fc_sweep *sweep,

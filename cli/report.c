@@ -1,5 +1,5 @@
 /* fabricast report: one HTML file for a design review. */
-#include "studies/report.h"
+#include "studies/review/report.h"
 
 #include <stdlib.h>
 

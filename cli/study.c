@@ -2,11 +2,11 @@
 
 #include <omp.h>
 
+#include "analysis/evidence/provenance.h"
+#include "analysis/selection.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "core/text.h"
-#include "studies/provenance.h"
-#include "studies/selection.h"
 
 enum { MOST_THREADS = 256 };
 

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "analysis/batch.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
-#include "studies/batch.h"
 
 enum { MOST_SHARDS = 1000000 };
 static const double PROGRESS_INTERVAL_S = 0.25;

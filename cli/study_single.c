@@ -1,10 +1,10 @@
 /* One scenario, or a few side by side. */
+#include "analysis/evidence/provenance.h"
+#include "analysis/selection.h"
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
 #include "scenario/scenario_writer.h"
-#include "studies/provenance.h"
-#include "studies/selection.h"
 
 /* The outcomes and the columns to print of them. */
 typedef struct {

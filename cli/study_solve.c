@@ -1,9 +1,9 @@
 /* --solve. */
+#include "analysis/break_even.h"
 #include "cli/output.h"
 #include "cli/study.h"
 #include "core/text.h"
 #include "scenario/value.h"
-#include "studies/break_even.h"
 
 /* Without LOW..HIGH, the search covers all that the parameter allows. */
 static fc_status read_search(const cli_study_run *run, fc_input_range *search, fc_error *error) {

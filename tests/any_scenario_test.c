@@ -7,9 +7,9 @@
 
 #include <gsl/gsl_errno.h>
 
+#include "analysis/study.h"
 #include "reports/terminal.h"
 #include "scenario/value.h"
-#include "studies/study.h"
 #include "tests/support/check.h"
 
 enum { ROUNDS = 1500, MOST_CHANGES = 8, MOST_KEYS = FC_MAX_GROUPS * FC_MAX_GROUP_ROWS };

@@ -1,5 +1,5 @@
 /* What must hold for every algorithm, on seeded random clusters with the shipped constants. */
-#include "studies/collective.h"
+#include "studies/collective/study.h"
 #include "tests/support/cases.h"
 
 enum { CLUSTERS = 300 };

@@ -1,5 +1,5 @@
 /* The optical study against the published test and hand derivations. */
-#include "studies/optical.h"
+#include "studies/optical/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

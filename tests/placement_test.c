@@ -1,5 +1,5 @@
 /* What groups of ranks get from the fabrics, and that preparation is the same by any road. */
-#include "studies/topology.h"
+#include "studies/topology/study.h"
 #include "tests/support/cases.h"
 
 static fc_group_path place(const fc_case *input, int64_t ranks, int64_t stride) {

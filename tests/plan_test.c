@@ -1,6 +1,6 @@
 /* The plan search against brute force, and its answers against `train`. */
 #include "core/text.h"
-#include "studies/plan.h"
+#include "studies/plan/study.h"
 #include "tests/support/cases.h"
 
 static fc_plan_result result;

@@ -1,5 +1,5 @@
 /* SHARP and NVLS with the shipped presets and constants, against the measured B200 results. */
-#include "studies/collective.h"
+#include "studies/collective/study.h"
 #include "tests/support/cases.h"
 
 static fc_collective_time time_of(const char *hardware, int gpus, const char *settings) {

@@ -1,5 +1,5 @@
+#include "analysis/study.h"
 #include "scenario/value.h"
-#include "studies/study.h"
 #include "tests/support/shell.h"
 
 static const char *refusal_of(const char *json) {

@@ -1,4 +1,4 @@
-#include "studies/spread.h"
+#include "analysis/evidence/spread.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

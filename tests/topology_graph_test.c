@@ -1,6 +1,6 @@
 /* Each topology's closed forms against its graph, cabled link by link and searched. */
 
-#include "studies/topology.h"
+#include "studies/topology/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/graph.h"
 

@@ -1,5 +1,5 @@
 /* The topology study against published designs. */
-#include "studies/topology.h"
+#include "studies/topology/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

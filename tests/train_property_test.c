@@ -1,7 +1,7 @@
 /* Properties of the step over seeded random jobs. */
 #include <stdio.h>
 
-#include "studies/train.h"
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 
 enum { JOBS = 3000 };

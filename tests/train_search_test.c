@@ -1,5 +1,5 @@
 /* The layout search against brute force. */
-#include "studies/train.h"
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* The step's terms against figures worked out by hand or published. */
-#include "studies/train.h"
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 #include "workloads/training/link_sharing.h"
 

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/evidence/carry_over.h"
 #include "calibration/calibrate/steps.h"
 #include "calibration/validation.h"
 #include "core/text.h"
-#include "studies/carry_over.h"
 
 enum { MOST_OUTLIERS_SHOWN = 8, LIST_BYTES = 4096 };
 

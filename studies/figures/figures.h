@@ -2,8 +2,8 @@
 #ifndef FC_STUDIES_FIGURES_FIGURES_H
 #define FC_STUDIES_FIGURES_FIGURES_H
 
+#include "analysis/study.h"
 #include "reports/figure.h"
-#include "studies/study.h"
 
 /* FC_INFEASIBLE, with the reason, if the case has no such picture. */
 typedef fc_status (*fc_figure_builder)(const fc_case *input, const void *result, fc_figure *figure,

@@ -2,8 +2,8 @@
 #ifndef FC_STUDIES_LINK_PARTS_H
 #define FC_STUDIES_LINK_PARTS_H
 
-#include "studies/link.h"
-#include "studies/shorthand.h"
+#include "analysis/shorthand.h"
+#include "studies/link/study.h"
 
 #define FC_TAIL_PROBABILITY 0.99
 

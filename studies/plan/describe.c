@@ -1,8 +1,8 @@
 #include "studies/plan/describe.h"
 
 #include "core/text.h"
-#include "studies/failures.h"
 #include "studies/plan/planner.h"
+#include "studies/train/failures.h"
 
 /* A plan this close to the largest size allowed was probably held back by it. */
 static const double near_limit = 0.9;

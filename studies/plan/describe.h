@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_PLAN_DESCRIBE_H
 #define FC_STUDIES_PLAN_DESCRIBE_H
 
-#include "studies/plan.h"
+#include "studies/plan/study.h"
 
 void fc_plan_describe(const fc_case *input, const void *answer, fc_document *document);
 void fc_plan_explain(const fc_case *input, const void *answer, fc_document *document);

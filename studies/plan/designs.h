@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_PLAN_DESIGNS_H
 #define FC_STUDIES_PLAN_DESIGNS_H
 
-#include "studies/plan.h"
+#include "studies/plan/study.h"
 
 enum { FC_MAX_CANDIDATES = 16, FC_MAX_DESIGNS = 512 };
 

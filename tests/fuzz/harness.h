@@ -2,7 +2,7 @@
 #ifndef FC_TESTS_FUZZ_HARNESS_H
 #define FC_TESTS_FUZZ_HARNESS_H
 
-#include "studies/study.h"
+#include "analysis/study.h"
 
 /* Each target defines this. The bytes are also in the file `path`, and end in a NUL in `text`. */
 typedef struct {

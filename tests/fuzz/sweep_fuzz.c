@@ -1,6 +1,6 @@
 /* Lines of KEY=VALUES, as --sweep, --range and --set take them. A sweep stays within its range. */
+#include "analysis/sweep.h"
 #include "scenario/value.h"
-#include "studies/sweep.h"
 #include "tests/fuzz/harness.h"
 
 static void check_value(const fc_sweep_axis *axis, uint64_t index) {

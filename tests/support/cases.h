@@ -2,7 +2,7 @@
 #ifndef FC_TESTS_SUPPORT_CASES_H
 #define FC_TESTS_SUPPORT_CASES_H
 
-#include "studies/study.h"
+#include "analysis/study.h"
 #include "tests/support/check.h"
 
 /* Loads assignments separated by spaces: "cluster.gpu=h100 network.rate=400Gb/s". The case stays

@@ -1,0 +1,23 @@
+/* One scenario with its prepared fabric. */
+#ifndef FC_ANALYSIS_CASE_H
+#define FC_ANALYSIS_CASE_H
+
+#include "scenario/resolve.h"
+
+/* Start from `(fc_case){.inputs = ...}`. It holds no memory of its own and may be copied. */
+typedef struct {
+    const fc_inputs *inputs;
+    fc_scenario scenario;
+    fc_system system;
+    bool with_ranges;  /* also sample the 10th to 90th percentile range */
+    bool with_details; /* also fill the costly columns, which plain sweeps leave out */
+    bool really_ran;   /* a measured run: predict it even if it seems not to fit in memory */
+} fc_case;
+
+/* Resolves the inputs with `row` on top, then prepares the fabric. */
+fc_status fc_case_load(fc_case *self, const fc_setting *row, size_t row_count, fc_error *error);
+
+/* Prepares the fabric again after `scenario` was changed in place. */
+fc_status fc_case_refresh(fc_case *self, fc_error *error);
+
+#endif

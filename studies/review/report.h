@@ -1,0 +1,47 @@
+/* A design review's report: what the studies say of a scenario and its alternatives, in sections.
+ */
+#ifndef FC_STUDIES_REVIEW_REPORT_H
+#define FC_STUDIES_REVIEW_REPORT_H
+
+#include "analysis/alternative.h"
+#include "analysis/comparison.h"
+#include "reports/figure.h"
+#include "reports/html.h"
+
+typedef enum {
+    FC_REPORT_SUMMARY,
+    FC_REPORT_ALTERNATIVES,
+    FC_REPORT_FORECAST,
+    FC_REPORT_PARTS,
+    FC_REPORT_SENSITIVITY,
+    FC_REPORT_ACCURACY, /* this and the command are the caller's to fill */
+    FC_REPORT_COMMAND,
+    FC_REPORT_ASSUMPTIONS,
+    FC_REPORT_SECTIONS
+} fc_report_section;
+
+/* Start from a zeroed one, and free it with fc_report_free, after a failure too. */
+typedef struct {
+    const fc_study *study;
+    fc_outcome outcomes[FC_MAX_ALTERNATIVES];
+    size_t outcome_count;
+    fc_case cluster;       /* the base case, or the one that its plan chose */
+    fc_document described; /* holds the study's own words, and the figures */
+    fc_html_section sections[FC_REPORT_SECTIONS];
+    fc_html_page page;
+} fc_report;
+
+/* `plan` for inputs with a goal, `workload` with phases, `train` with a model; else NULL. */
+const fc_study *fc_report_natural_study(const fc_inputs *inputs);
+
+/* The first alternative is the base, which must have an answer. They must outlive the report. */
+fc_status fc_report_build(const fc_study *study, const fc_alternative *alternatives, size_t count,
+                          fc_report *report, fc_error *error);
+
+/* An empty figure to fill, and then the same added to a section. */
+fc_figure fc_report_new_figure(fc_report *report);
+void fc_report_add_figure(fc_report *report, fc_report_section section, const fc_figure *figure);
+
+void fc_report_free(fc_report *report);
+
+#endif

@@ -1,0 +1,32 @@
+/* The result of the topology study. */
+#ifndef FC_STUDIES_TOPOLOGY_STUDY_H
+#define FC_STUDIES_TOPOLOGY_STUDY_H
+
+#include "analysis/study.h"
+#include "topologies/parts.h"
+
+/* Bandwidths are in one direction. A fabric that is not built has no parts and no throughput. */
+typedef struct {
+    fc_topology_kind kind;
+    fc_graph_measures graph; /* of one domain, on a scale-up fabric */
+    double bisection_bytes_per_s;
+    double all_to_all_bytes_per_s; /* for each GPU */
+    fc_parts parts;
+} fc_fabric_result;
+
+typedef struct {
+    int64_t gpus;
+    int64_t tiers;
+    int64_t tier_switches[3]; /* leaf, spine and core */
+    int64_t tier_links[3];    /* below each of those */
+    int64_t node_racks;
+    int64_t racks;
+    double cost_per_gpu_usd;
+    fc_fabric_result network;
+    fc_fabric_result scale_up;
+} fc_topology_result;
+
+void fc_topology_describe(const fc_case *input, const void *output, fc_document *document);
+void fc_topology_explain(const fc_case *input, const void *output, fc_document *document);
+
+#endif

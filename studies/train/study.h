@@ -1,0 +1,77 @@
+/* The result of the `train` study, for plots, reports and `plan`. */
+#ifndef FC_STUDIES_TRAIN_STUDY_H
+#define FC_STUDIES_TRAIN_STUDY_H
+
+#include "analysis/study.h"
+#include "workloads/training/goodput.h"
+#include "workloads/training/search/search.h"
+
+/* How the gradient reduction and the experts' all-to-all share a link, without and with in-network
+ * reduction. Shares are of the link time that the two take together without it. */
+typedef struct {
+    double reduction_share_off, reduction_share_on;
+    double alltoall_share_off, alltoall_share_on;
+    double freed_bytes_per_s; /* for each GPU */
+    double alltoall_speedup;
+    double sms_freed;
+    double step_off_s, step_on_s;
+    double step_speedup;
+    double exposed_share_off; /* of the step, taken by data-parallel traffic */
+} fc_link_sharing;
+
+typedef struct {
+    fc_step step;
+    int64_t gpus;
+    int64_t seq_len;
+    int64_t global_batch;
+    double parameters;
+    double active_parameters;
+    double exposed_communication_s;
+    double tokens_per_s;
+    double flops_per_s_per_gpu;
+    double mfu;
+    double failure_free_days;
+    double goodput;
+    fc_job_goodput failures;
+    double days;
+    double job_cost_usd; /* its share of the cost of ownership; FC_ABSENT without prices */
+    double purchase_usd;
+    double power_watts;
+    double step_time_p10_s, step_time_p90_s; /* these four only under fc_case.with_ranges */
+    double days_p10, days_p90;
+    const char *basis;
+    fc_link_sharing sharing; /* under fc_case.with_details; FC_ABSENT where it does not apply */
+} fc_train_result;
+
+/* The case's job, which borrows from it. */
+fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error);
+
+/* Each an fc_forecast_fn for `layout`, an fc_layout: the step time, and the days with failures. */
+double fc_train_forecast_days(const fc_case *input, const void *layout);
+double fc_train_forecast_s(const fc_case *input, const void *layout);
+
+/* Evaluates `layout` without and with in-network reduction on the fabric that carries the traffic.
+ * Refuses, with the reason, where its switches cannot reduce. */
+fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_link_sharing *sharing,
+                           fc_error *error);
+
+/* Every member FC_ABSENT. */
+fc_link_sharing fc_no_link_sharing(void);
+
+/* Adds the settings that fix a chosen layout and batch. */
+fc_status fc_train_pin(const fc_scenario *scenario, const fc_layout *layout, int64_t global_batch,
+                       fc_inputs *pinned, fc_error *error);
+
+/* The label, else the preset's title unless a config.json replaced it, else "The model". */
+const char *fc_model_title(const fc_model_spec *model);
+
+/* For people, to a hundredth of a percent. */
+double fc_rounded_share(double share);
+
+void fc_train_describe(const fc_case *input, const void *answer, fc_document *document);
+void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_document *document);
+void fc_train_describe_notes(const fc_case *input, const fc_train_result *result,
+                             fc_document *document);
+void fc_train_explain(const fc_case *input, const void *answer, fc_document *document);
+
+#endif

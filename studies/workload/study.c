@@ -1,0 +1,85 @@
+#include "studies/workload/study.h"
+
+#include <math.h>
+
+#define RESULT(member) FC_FIELD(fc_workload_result, member)
+
+static const fc_column columns[] = {
+    {"time_s", RESULT(total.time_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT | FC_COLUMN_HEADLINE,
+     .label = "Time", .help = "One run of the whole list of phases."},
+    {"runs_per_s", RESULT(runs_per_s), FC_UNIT_PER_S, FC_COLUMN_DEFAULT, .label = "Runs",
+     .help = "One over the time: tokens per second for each user, if a run makes one token."},
+    {"compute_s", RESULT(total.compute_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT, .label = "Compute",
+     .help = "All the compute phases."},
+    {"exposed_s", RESULT(exposed_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT,
+     .label = "Exposed communication", .help = "The time that is not compute."},
+    {"hidden_s", RESULT(hidden_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT,
+     .label = "Hidden communication", .help = "Communication that overlap hides behind compute."},
+    {"scale_up_busy_s", RESULT(total.scale_up_busy_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT,
+     .label = "Scale-up busy", .help = "How long each GPU's scale-up ports are occupied."},
+    {"network_busy_s", RESULT(total.network_busy_s), FC_UNIT_SECONDS, FC_COLUMN_DEFAULT,
+     .label = "Network busy", .help = "How long each GPU's share of the NICs is occupied."},
+    {"scale_up_bytes", RESULT(total.scale_up_bytes), FC_UNIT_BYTES, .label = "Scale-up traffic",
+     .help = "Payload that each GPU moves over the scale-up fabric."},
+    {"network_bytes", RESULT(total.network_bytes), FC_UNIT_BYTES, .label = "Network traffic",
+     .help = "Payload that each GPU moves over the network."},
+    {"switching_s", RESULT(total.switching_s), FC_UNIT_SECONDS, .label = "Optical switching",
+     .help = "The outages of all optical switchings; part of the communication."},
+    {"limit", RESULT(limit), .flags = FC_COLUMN_DEFAULT, .choices = fc_phase_limit_names,
+     .label = "Limited by", .help = "What takes the most time."},
+};
+
+static fc_phase_context context_of(const fc_case *input) {
+    const fc_scenario *scenario = &input->scenario;
+    fc_phase_context context = {&input->system, &scenario->kernels, &scenario->training.layout,
+                                &scenario->model, scenario->collective};
+    if (!fc_scenario_member_is_set(scenario, &scenario->collective.size_bytes)) {
+        context.collective.size_bytes = FC_AUTO;
+    }
+    if (!fc_scenario_member_is_set(scenario, &scenario->collective.tokens)) {
+        context.collective.tokens = FC_AUTO;
+    }
+    return context;
+}
+
+static fc_status evaluate(const fc_case *input, void *out, fc_error *error) {
+    fc_workload_result *result = out;
+    if (input->scenario.phases == NULL) {
+        return FC_REFUSE(error, "workload needs a scenario file with \"phases\", such as "
+                                "{\"phases\": [{\"op\": \"allreduce\", \"size\": \"1 MiB\"}]}");
+    }
+    const fc_phase_context context = context_of(input);
+    fc_phase_time *total = &result->total;
+    FC_TRY(fc_phases_evaluate(input->scenario.phases, &context, total, NULL, error));
+    result->exposed_s = fc_max(0, total->time_s - total->compute_s);
+    const double hidden_s = total->transfer_s - result->exposed_s;
+    const double rounding_s = 1e-12 * total->time_s;
+    result->hidden_s = hidden_s > rounding_s ? hidden_s : 0;
+    result->runs_per_s = isnormal(total->time_s) ? 1 / total->time_s : FC_ABSENT;
+    result->limit = fc_phase_limit_of(total);
+    return FC_OK;
+}
+
+const fc_phase_detail *fc_workload_details(const fc_case *input, fc_arena *arena) {
+    const fc_phase_list *list = input->scenario.phases;
+    const fc_phase_context context = context_of(input);
+    fc_phase_detail *details = fc_arena_alloc(arena, list->count, sizeof *details);
+    fc_phase_time total;
+    return details != NULL && fc_phases_evaluate(list, &context, &total, details, NULL) == FC_OK
+               ? details
+               : NULL;
+}
+
+const fc_study fc_workload_study = {
+    .name = "workload",
+    .summary = "Time of any job written as phases of compute and communication",
+    .examples = "fabricast workload examples/moe-decode.json\n"
+                "fabricast workload examples/hpc-loop.json --versus network.sharp=on\n"
+                "fabricast workload examples/kv-transfer.json --sweep network.link=ib-hdr,ib-ndr",
+    .sections = "cluster scale_up network optical collective model training",
+    .columns = columns,
+    .column_count = FC_COUNT_OF(columns),
+    .result_bytes = sizeof(fc_workload_result),
+    .evaluate = evaluate,
+    .describe = fc_workload_describe,
+    .explain = fc_workload_explain};
