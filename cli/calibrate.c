@@ -1,4 +1,4 @@
-#include "calibration/calibrate.h"
+#include "calibration/calibrate/calibrate.h"
 #include "cli/measured.h"
 #include "cli/output.h"
 #include "cli/plot.h"

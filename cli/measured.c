@@ -1,7 +1,7 @@
 #include "cli/measured.h"
 
 #include "calibration/measurement_file.h"
-#include "calibration/validation.h"
+#include "calibration/validate/validation.h"
 #include "cli/output.h"
 #include "cli/plot.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "calibration/shipped.h"
+#include "calibration/validate/shipped.h"
 #include "cli/output.h"
 #include "core/text.h"
 

@@ -1,5 +1,5 @@
-#include "calibration/refit.h"
-#include "calibration/validation.h"
+#include "calibration/refit/refit.h"
+#include "calibration/validate/validation.h"
 #include "cli/measured.h"
 #include "cli/output.h"
 #include "cli/plot.h"

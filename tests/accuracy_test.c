@@ -1,9 +1,9 @@
 /* The targets of docs/accuracy.md. Tests that need the full measurement tables skip without them.
  */
-#include "calibration/calibrate.h"
+#include "calibration/calibrate/calibrate.h"
 #include "calibration/measurement_file.h"
-#include "calibration/refit.h"
-#include "calibration/shipped.h"
+#include "calibration/refit/refit.h"
+#include "calibration/validate/shipped.h"
 #include "tests/support/shell.h"
 
 static const fc_inputs defaults;

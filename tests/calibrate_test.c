@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "calibration/calibrate.h"
+#include "calibration/calibrate/calibrate.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

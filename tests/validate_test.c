@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "calibration/accuracy.h"
+#include "calibration/validate/accuracy.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

@@ -4,9 +4,9 @@
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
-#include "calibration/accuracy.h"
 #include "calibration/calibrate/steps.h"
-#include "calibration/error_model.h"
+#include "calibration/refit/error_model.h"
+#include "calibration/validate/accuracy.h"
 
 enum { SAMPLE_ROWS = 150, SAMPLE_ROWS_PER_UNKNOWN = 3 };
 

@@ -2,8 +2,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "calibration/accuracy.h"
 #include "calibration/calibrate/steps.h"
+#include "calibration/validate/accuracy.h"
 
 enum { FEWEST_CASES = 3 };
 

@@ -3,7 +3,7 @@
 
 #include "analysis/evidence/carry_over.h"
 #include "calibration/calibrate/steps.h"
-#include "calibration/validation.h"
+#include "calibration/validate/validation.h"
 #include "core/text.h"
 
 enum { MOST_OUTLIERS_SHOWN = 8, LIST_BYTES = 4096 };

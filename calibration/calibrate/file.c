@@ -1,5 +1,5 @@
-#include "calibration/calibrate.h"
-#include "calibration/constants_writer.h"
+#include "calibration/calibrate/calibrate.h"
+#include "calibration/refit/constants_writer.h"
 #include "scenario/trial_file.h"
 #include "scenario/value.h"
 

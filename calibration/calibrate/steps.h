@@ -2,7 +2,7 @@
 #ifndef FC_CALIBRATION_CALIBRATE_STEPS_H
 #define FC_CALIBRATION_CALIBRATE_STEPS_H
 
-#include "calibration/calibrate.h"
+#include "calibration/calibrate/calibrate.h"
 
 typedef struct {
     fc_constant items[FC_MAX_UNKNOWNS];

@@ -1,6 +1,6 @@
 /* Which constants a calibration may move, how far, and on what hardware the result holds. */
 #include "calibration/calibrate/steps.h"
-#include "calibration/refit.h"
+#include "calibration/refit/refit.h"
 #include "core/text.h"
 #include "scenario/value.h"
 

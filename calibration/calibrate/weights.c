@@ -4,8 +4,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "calibration/accuracy.h"
 #include "calibration/calibrate/steps.h"
+#include "calibration/validate/accuracy.h"
 
 #define LEAST_NOISE 0.015
 #define SD_PER_MEDIAN_ERROR 1.4826 /* of a normal distribution */

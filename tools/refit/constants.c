@@ -1,8 +1,8 @@
 #include <stdio.h>
 
-#include "calibration/constants_writer.h"
-#include "calibration/error_model.h"
-#include "calibration/validation.h"
+#include "calibration/refit/constants_writer.h"
+#include "calibration/refit/error_model.h"
+#include "calibration/validate/validation.h"
 #include "reports/terminal.h"
 #include "scenario/constants_file.h"
 #include "scenario/json.h"

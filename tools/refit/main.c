@@ -1,12 +1,12 @@
 /* Usage: refit STEP TABLE.csv...
- * STEP is a stage of calibration/refit.h, or `accuracy`. The program is rebuilt between steps, so
- * each one works on the constants that the last one wrote. */
+ * STEP is a stage of calibration/refit/refit.h, or `accuracy`. The program is rebuilt between
+ * steps, so each one works on the constants that the last one wrote. */
 #include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <stdio.h>
 
-#include "calibration/error_model.h"
 #include "calibration/measurement_file.h"
+#include "calibration/refit/error_model.h"
 #include "tools/refit/refit.h"
 
 fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *error) {

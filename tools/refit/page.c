@@ -1,5 +1,5 @@
 /* docs/accuracy.md holds each table between <!-- refit: NAME --> and <!-- end -->. */
-#include "calibration/validation.h"
+#include "calibration/validate/validation.h"
 #include "core/source.h"
 #include "tools/refit/refit.h"
 

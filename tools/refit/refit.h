@@ -2,8 +2,8 @@
 #ifndef FC_TOOLS_REFIT_REFIT_H
 #define FC_TOOLS_REFIT_REFIT_H
 
-#include "calibration/refit.h"
-#include "calibration/shipped.h"
+#include "calibration/refit/refit.h"
+#include "calibration/validate/shipped.h"
 #include "core/buffer.h"
 
 /* Every published measurement with both its predictions. */
@@ -23,7 +23,7 @@ fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_
 /* Adds the ranges' widths to `learnt`, and writes all its constants to their file. */
 fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error);
 
-/* Rewrites calibration/shipped_figures.c. */
+/* Rewrites calibration/validate/shipped_figures.c. */
 fc_status refit_shipped_figures(const refit_results *results, fc_error *error);
 
 /* Each adds one table of docs/accuracy.md. */

@@ -1,7 +1,7 @@
 #include "calibration/measurement_file.h"
 #include "tools/refit/refit.h"
 
-static const char figures_path[] = "calibration/shipped_figures.c";
+static const char figures_path[] = "calibration/validate/shipped_figures.c";
 static const char published_path[] = "calibration/published.csv";
 
 static void print_share(double share, const char *after, fc_buffer *text) {
@@ -40,7 +40,7 @@ static void print_point(const refit_results *results, const fc_measurement *publ
 static void print_file(const refit_results *results, const fc_measurements *published,
                        fc_buffer *text) {
     fc_buffer_add_text(text, "/* Written by `make refit`; do not edit. */\n"
-                             "#include \"calibration/shipped.h\"\n\n// clang-format off\n"
+                             "#include \"calibration/validate/shipped.h\"\n\n// clang-format off\n"
                              "const fc_class_figures fc_shipped_figures[FC_ROW_CLASSES] = {\n");
     for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
         if (results->figures[c].fitted.rows > 0) {

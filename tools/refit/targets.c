@@ -1,6 +1,6 @@
 /* The project's accuracy targets, each beside its figure. */
-#include "calibration/calibrate.h"
-#include "calibration/validation.h"
+#include "calibration/calibrate/calibrate.h"
+#include "calibration/validate/validation.h"
 #include "tools/refit/refit.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "calibration/validation.h"
+#include "calibration/validate/validation.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "calibration/error_model.h"
+#include "calibration/refit/error_model.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Error figures over sets of predictions. */
-#ifndef FC_CALIBRATION_ACCURACY_H
-#define FC_CALIBRATION_ACCURACY_H
+#ifndef FC_CALIBRATION_VALIDATE_ACCURACY_H
+#define FC_CALIBRATION_VALIDATE_ACCURACY_H
 
 #include "calibration/predict.h"
 

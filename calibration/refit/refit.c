@@ -1,6 +1,6 @@
-#include "calibration/refit.h"
+#include "calibration/refit/refit.h"
 
-#include "calibration/error_model.h"
+#include "calibration/refit/error_model.h"
 #include "core/parallel.h"
 
 /* Errors under this count squared and larger ones less, so the fit follows the median. */

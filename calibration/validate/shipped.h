@@ -1,8 +1,8 @@
 /* The accuracy that `make refit` last measured, compiled in so that it needs no data. */
-#ifndef FC_CALIBRATION_SHIPPED_H
-#define FC_CALIBRATION_SHIPPED_H
+#ifndef FC_CALIBRATION_VALIDATE_SHIPPED_H
+#define FC_CALIBRATION_VALIDATE_SHIPPED_H
 
-#include "calibration/accuracy.h"
+#include "calibration/validate/accuracy.h"
 #include "reports/accuracy_figure.h"
 #include "reports/document.h"
 
@@ -16,8 +16,8 @@ typedef struct {
     fc_accuracy_point point;
 } fc_published_point;
 
-/* calibration/shipped_figures.c, which `make refit` writes, defines these. The points are the rows
- * of calibration/published.csv, each predicted by a fit without its group. */
+/* calibration/validate/shipped_figures.c, which `make refit` writes, defines these. The points are
+ * the rows of calibration/published.csv, each predicted by a fit without its group. */
 extern const fc_class_figures fc_shipped_figures[FC_ROW_CLASSES];
 extern const fc_published_point fc_published_points[];
 extern const size_t fc_published_point_count;

@@ -1,6 +1,6 @@
 /* Levenberg-Marquardt from GSL, which has neither bounds nor a robust loss. So each value is
  * min + (max - min) / (1 + e^-x) of a free x, and each residual is the signed root of its loss. */
-#include "calibration/fit.h"
+#include "calibration/fit/fit.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_errno.h>

@@ -1,9 +1,9 @@
 /* Learns the widths of scenario/uncertainty.h from the errors on left-out groups. */
-#ifndef FC_CALIBRATION_ERROR_MODEL_H
-#define FC_CALIBRATION_ERROR_MODEL_H
+#ifndef FC_CALIBRATION_REFIT_ERROR_MODEL_H
+#define FC_CALIBRATION_REFIT_ERROR_MODEL_H
 
-#include "calibration/groups.h"
 #include "calibration/predict.h"
+#include "calibration/refit/groups.h"
 
 /* The share of measurements that a range is meant to hold. */
 #define FC_RANGE_COVERAGE 0.8

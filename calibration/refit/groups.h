@@ -1,6 +1,6 @@
 /* The groups of a set of measurements, in the order in which they first appear. */
-#ifndef FC_CALIBRATION_GROUPS_H
-#define FC_CALIBRATION_GROUPS_H
+#ifndef FC_CALIBRATION_REFIT_GROUPS_H
+#define FC_CALIBRATION_REFIT_GROUPS_H
 
 #include "calibration/measurements.h"
 

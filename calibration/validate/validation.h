@@ -1,9 +1,9 @@
 /* What `validate` prints: a summary for people, or one row for each measurement. */
-#ifndef FC_CALIBRATION_VALIDATION_H
-#define FC_CALIBRATION_VALIDATION_H
+#ifndef FC_CALIBRATION_VALIDATE_VALIDATION_H
+#define FC_CALIBRATION_VALIDATE_VALIDATION_H
 
-#include "calibration/accuracy.h"
-#include "calibration/groups.h"
+#include "calibration/refit/groups.h"
+#include "calibration/validate/accuracy.h"
 #include "reports/accuracy_figure.h"
 #include "reports/document.h"
 

@@ -1,7 +1,7 @@
 /* Measurements bound to the constants that are being fitted. Each row is resolved once, and a
  * constant is only ever tried on the rows in its scope. */
-#ifndef FC_CALIBRATION_FIT_PROBLEM_H
-#define FC_CALIBRATION_FIT_PROBLEM_H
+#ifndef FC_CALIBRATION_FIT_FIT_PROBLEM_H
+#define FC_CALIBRATION_FIT_FIT_PROBLEM_H
 
 #include <gsl/gsl_matrix.h>
 

@@ -1,9 +1,9 @@
 /* Fits constants to a user's own measurements, with the values in force as priors.
  * docs/calibration.md describes the method. */
-#ifndef FC_CALIBRATION_CALIBRATE_H
-#define FC_CALIBRATION_CALIBRATE_H
+#ifndef FC_CALIBRATION_CALIBRATE_CALIBRATE_H
+#define FC_CALIBRATION_CALIBRATE_CALIBRATE_H
 
-#include "calibration/fit.h"
+#include "calibration/fit/fit.h"
 #include "core/buffer.h"
 #include "reports/document.h"
 

@@ -1,5 +1,5 @@
 /* Written by `make refit`; do not edit. */
-#include "calibration/shipped.h"
+#include "calibration/validate/shipped.h"
 
 // clang-format off
 const fc_class_figures fc_shipped_figures[FC_ROW_CLASSES] = {

@@ -1,6 +1,6 @@
 /* Writes the files that scenario/constants_file.h reads, one entry on each line. */
-#ifndef FC_CALIBRATION_CONSTANTS_WRITER_H
-#define FC_CALIBRATION_CONSTANTS_WRITER_H
+#ifndef FC_CALIBRATION_REFIT_CONSTANTS_WRITER_H
+#define FC_CALIBRATION_REFIT_CONSTANTS_WRITER_H
 
 #include <cjson/cJSON.h>
 

@@ -1,9 +1,9 @@
 /* Fits the shipped constants to published measurements, with all groups or with one left out. */
-#ifndef FC_CALIBRATION_REFIT_H
-#define FC_CALIBRATION_REFIT_H
+#ifndef FC_CALIBRATION_REFIT_REFIT_H
+#define FC_CALIBRATION_REFIT_REFIT_H
 
-#include "calibration/fit.h"
-#include "calibration/groups.h"
+#include "calibration/fit/fit.h"
+#include "calibration/refit/groups.h"
 
 /* One file of constants and the rows that it is fitted to. Later stages build on earlier ones. */
 typedef struct {

@@ -1,11 +1,11 @@
-#include "calibration/accuracy.h"
+#include "calibration/validate/accuracy.h"
 
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "calibration/error_model.h"
+#include "calibration/refit/error_model.h"
 
 #define MEDIUM_BYTES (1024.0 * 1024)
 #define LARGE_BYTES (128 * MEDIUM_BYTES)

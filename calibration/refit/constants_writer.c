@@ -1,4 +1,4 @@
-#include "calibration/constants_writer.h"
+#include "calibration/refit/constants_writer.h"
 
 #include <math.h>
 #include <stdio.h>

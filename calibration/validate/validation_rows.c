@@ -1,4 +1,4 @@
-#include "calibration/validation.h"
+#include "calibration/validate/validation.h"
 #include "scenario/value.h"
 
 static const char *const label_names[] = {"id", "group"};

@@ -1,6 +1,6 @@
-#include "calibration/shipped.h"
+#include "calibration/validate/shipped.h"
 
-#include "calibration/validation.h"
+#include "calibration/validate/validation.h"
 
 size_t fc_shipped_points(fc_forecast_kind kind, fc_accuracy_point *points) {
     size_t count = 0;

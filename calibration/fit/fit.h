@@ -2,10 +2,10 @@
  *   sum over observations of weight x loss(ln(predicted / measured) / noise)
  *   + sum over constants of (ln(value / prior) / prior_log_sd)^2
  * and keeps each value inside its range. */
-#ifndef FC_CALIBRATION_FIT_H
-#define FC_CALIBRATION_FIT_H
+#ifndef FC_CALIBRATION_FIT_FIT_H
+#define FC_CALIBRATION_FIT_FIT_H
 
-#include "calibration/fit_problem.h"
+#include "calibration/fit/fit_problem.h"
 
 /* Both are z^2 for a small z. */
 typedef enum {

@@ -1,4 +1,4 @@
-#include "calibration/groups.h"
+#include "calibration/refit/groups.h"
 
 fc_status fc_groups_find(const fc_measurements *set, fc_arena *arena, fc_groups *groups,
                          fc_error *error) {

@@ -1,4 +1,4 @@
-#include "calibration/fit_problem.h"
+#include "calibration/fit/fit_problem.h"
 
 #include <math.h>
 
