@@ -2,10 +2,12 @@
 
 #define TRAINING(member) FC_FIELD(fc_training_spec, member)
 
-enum { MAX_WAYS = 1 << 16, MAX_SEQUENCE = 1 << 24, MAX_RANKS = 1 << 24 };
+enum { MAX_WAYS = 1 << 16, MAX_SEQUENCE = 1 << 24, MAX_RANKS = 1 << 24, MAX_LORA_RANK = 4096 };
 
 static const char *const gradient_collectives[] = {"auto", "allreduce", NULL};
 static const char *const context_exchanges[] = {"ring", "alltoall", NULL};
+static const char *const tunings[] = {"tuned", "stock", NULL};
+static const char *const dispatchers[] = {"auto", "alltoall", "deepep", NULL};
 
 static const fc_parameter rows[] = {
     {"tokens", TRAINING(tokens), FC_UNIT_LARGE_COUNT, 1, 1e18, "15T",
@@ -54,6 +56,15 @@ static const fc_parameter rows[] = {
     {"context_exchange", TRAINING(context_exchange), .initial = "ring",
      .choices = context_exchanges,
      .help = "Context parallelism passes keys and values round a ring, or swaps heads for tokens."},
+    {"tuning", TRAINING(tuning), .initial = "tuned", .choices = tunings,
+     .help = "A tuned recipe, as benchmarks run, or the framework's stock settings: no captured "
+             "graphs, few fused kernels."},
+    {"dispatcher", TRAINING(dispatcher), .initial = "auto", .choices = dispatchers,
+     .help =
+         "What carries tokens to experts: the library's all-to-all, with a copy for each "
+         "expert, or kernels like DeepEP's, with one for each GPU or node; auto is the faster."},
+    {"lora_rank", TRAINING(lora_rank), FC_UNIT_COUNT, 1, MAX_LORA_RANK, "none", "none",
+     .help = "Rank of LoRA's adapters on every matrix of the layers; none trains all the weights."},
     {"fp8_activations", TRAINING(fp8_activations), .initial = "off",
      .help =
          "Under FP8, also dispatch tokens to experts and keep the MLPs' activations in 8 bits."},

@@ -26,6 +26,12 @@ typedef enum { FC_GRADIENTS_AUTO, FC_GRADIENTS_ALLREDUCE } fc_gradient_collectiv
 
 typedef enum { FC_CONTEXT_RING, FC_CONTEXT_ALLTOALL } fc_context_exchange;
 
+/* Whether someone has worked on the recipe's speed, or it runs the framework's defaults. */
+typedef enum { FC_TUNING_TUNED, FC_TUNING_STOCK } fc_tuning;
+
+/* What carries tokens to their experts: the collective library, or kernels made for it. */
+typedef enum { FC_DISPATCHER_AUTO, FC_DISPATCHER_ALLTOALL, FC_DISPATCHER_DEEPEP } fc_dispatcher;
+
 /* As scenarios spell them, in the enums' order and ending in NULL. */
 extern const char *const fc_precision_names[];
 extern const char *const fc_recompute_names[];
@@ -57,6 +63,9 @@ typedef struct {
     fc_precision precision;
     fc_gradient_collective gradient_collective;
     fc_context_exchange context_exchange;
+    fc_tuning tuning;
+    fc_dispatcher dispatcher;
+    int64_t lora_rank; /* 0 trains every weight */
     bool sequence_parallel;
     bool flash_attention;
     bool overlap;
