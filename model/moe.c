@@ -86,7 +86,7 @@ static double kernel_efficiency(const fc_call *call, fc_algorithm algorithm) {
 static double network_s_per_byte(const fc_call *call, bool stays_on_rail) {
     const fc_leg *network = &call->network;
     const double as_all_to_all =
-        stays_on_rail ? fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s)
+        stays_on_rail ? fc_exchange_s_per_byte(network, network->path->exchange_bytes_per_s)
                       : fc_cross_rail_s_per_byte(call);
     return fc_max(network->s_per_byte, as_all_to_all *
                                            network->path->transport->exchange_efficiency /
@@ -106,7 +106,7 @@ static inline void prepare_routes(const fc_group_path *path, const fc_moe_exchan
     fc_call_prepare(path, exchange->op, 0, call);
     self->places = reach_of(path, exchange);
     self->scale_up_s_per_byte =
-        fc_exchange_s_per_byte(call, &call->scale_up, path->scale_up.exchange_bytes_per_s);
+        fc_exchange_s_per_byte(&call->scale_up, path->scale_up.exchange_bytes_per_s);
     const bool crosses = path->network.members > 1;
     self->rail_s_per_byte = crosses ? network_s_per_byte(call, true) : 0;
     self->cross_rail_s_per_byte =

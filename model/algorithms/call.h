@@ -9,11 +9,12 @@
 typedef struct {
     const fc_fabric_path *path;
     double members;
-    double others;     /* (members - 1) / members */
-    double hop_s;      /* to a neighbour, software included */
-    double far_hop_s;  /* to the farthest member */
-    double s_per_byte; /* that one GPU sends to a neighbour; 0 if it is not crossed */
-    fc_limit limit;    /* what sets s_per_byte */
+    double others;          /* (members - 1) / members */
+    double hop_s;           /* to a neighbour, software included */
+    double far_hop_s;       /* to the farthest member */
+    double s_per_byte;      /* that one GPU sends to a neighbour; 0 if it is not crossed */
+    double host_s_per_byte; /* the least that the host allows; 0 if the data passes it by */
+    fc_limit limit;         /* what sets s_per_byte */
 } fc_leg;
 
 typedef struct {
@@ -47,7 +48,7 @@ typedef struct {
 void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_call *call);
 
 /* The pace of one GPU's traffic over `leg` at `bytes_per_s` of goodput, when it has many peers. */
-double fc_exchange_s_per_byte(const fc_call *call, const fc_leg *leg, double bytes_per_s);
+double fc_exchange_s_per_byte(const fc_leg *leg, double bytes_per_s);
 
 /* The pace of an all-to-all over the network that changes rail wherever it has to. */
 double fc_cross_rail_s_per_byte(const fc_call *call);

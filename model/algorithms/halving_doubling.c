@@ -10,7 +10,7 @@ static void load_rounds(const fc_call *call, const fc_leg *leg, double bytes, fc
     /* A round uses only the link to one peer of a full mesh. */
     const double links = leg->path->is_full_mesh ? leg->members - 1 : 1;
     load->transfer_s = load->bytes * links *
-                       fc_exchange_s_per_byte(call, leg, leg->path->exchange_bytes_per_s) /
+                       fc_exchange_s_per_byte(leg, leg->path->exchange_bytes_per_s) /
                        call->library->doubling_efficiency;
 }
 

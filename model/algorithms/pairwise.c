@@ -20,7 +20,7 @@ void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
     fc_load_far(inner, domain, 1, near_parts * call->part_bytes);
     inner->peers = near_parts;
     inner->transfer_s =
-        inner->bytes * fc_exchange_s_per_byte(call, domain, domain->path->exchange_bytes_per_s);
+        inner->bytes * fc_exchange_s_per_byte(domain, domain->path->exchange_bytes_per_s);
     fc_load_hold(inner, call->size_bytes / (channels * call->library->channel_bytes_per_s),
                  FC_LIMIT_CHANNELS);
 

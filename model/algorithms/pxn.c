@@ -7,7 +7,7 @@ static void plan(const fc_call *call, fc_schedule *exchange) {
     const fc_leg *network = &call->network;
     const double messages = fc_far_peers(call) / (double)call->path->ranks_per_node;
     fc_exchange_plan(call, (double)call->path->ranks - 1 - messages, messages,
-                     fc_exchange_s_per_byte(call, network, network->path->exchange_bytes_per_s),
+                     fc_exchange_s_per_byte(network, network->path->exchange_bytes_per_s),
                      exchange);
 }
 

@@ -19,6 +19,11 @@ static const fc_parameter rows[] = {
     {"own_library", FIELD(has_own_library), .initial = "off",
      .help = "The fabric comes with a library other than NCCL or RCCL, so auto may also choose "
              "halving-doubling."},
+    {"peer_to_peer", FIELD(is_peer_to_peer), .initial = "on",
+     .help = "Data goes from GPU to GPU (PCIe peer-to-peer, GPUDirect); off stages it in host "
+             "memory."},
+    {"stack_rate", FIELD(stack_bits_per_s), FC_UNIT_BITS_PER_S, 1e6, 1e15, "unlimited", "unlimited",
+     .help = "What the host's software moves through one NIC, where the CPU runs the transport."},
     {"hop_overhead", FIELD(hop_overhead_s), FC_UNIT_SECONDS, 0, 1, "1 us", .standing = FC_ASSUMED,
      .help = "Software time for each hop, on top of the link's latency."},
     {"peer_overhead", FIELD(peer_overhead_s), FC_UNIT_SECONDS, 0, 1, "0.3 us",
