@@ -26,6 +26,19 @@ static const fc_extra_label *keep_extras(fc_arena *arena, const fc_measurement *
     return extras;
 }
 
+static const char *keep_publisher(fc_arena *arena, const fc_measurement *row, const char *file) {
+    if (row->publisher != NULL) {
+        return keep_text(arena, row->publisher);
+    }
+    return row->group == NULL
+               ? file
+               : fc_arena_format(arena, "%.*s", (int)strcspn(row->group, "-"), row->group);
+}
+
+bool fc_measurement_is_from(const fc_measurement *row, const char *name) {
+    return name != NULL && (strcmp(row->publisher, name) == 0 || strcmp(row->group, name) == 0);
+}
+
 fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, fc_error *error) {
     if (set->count == FC_MAX_MEASUREMENTS) {
         return FC_REFUSE(error, "more than %d measurements; pass fewer files or rows",
@@ -40,6 +53,7 @@ fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, f
     kept.not_fitted = keep_text(arena, row->not_fitted);
     kept.file = keep_text(arena, row->file == NULL ? "measurements" : row->file);
     kept.group = row->group == NULL ? kept.file : keep_text(arena, row->group);
+    kept.publisher = keep_publisher(arena, row, kept.file);
     kept.settings = keep_settings(arena, row, kept.file);
     fc_measurement *rows = fc_arena_grow(arena, set->rows, set->count, sizeof *rows);
     if (rows == NULL || arena->exhausted) {

@@ -28,7 +28,8 @@ typedef struct {
     double measured_s;
     double measured_memory_bytes; /* 0 if it was not measured */
     const char *id;
-    const char *group; /* one cluster with one software stack; NULL stands for the file */
+    const char *group;     /* one cluster with one software stack; NULL stands for the file */
+    const char *publisher; /* NULL stands for the group's name up to its first hyphen */
     const char *source;
     const char *note;
     const fc_extra_label *extras;
@@ -39,6 +40,9 @@ typedef struct {
     bool is_mpi;            /* not NCCL, so fitted only where the user names the parameters */
     bool has_wrong_results;
 } fc_measurement;
+
+/* Whether `name`, which may be NULL, is the row's publisher or its group. */
+bool fc_measurement_is_from(const fc_measurement *row, const char *name);
 
 /* A zeroed set is empty and ready; free it with fc_arena_free(&set.arena). */
 typedef struct {

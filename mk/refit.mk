@@ -1,10 +1,11 @@
 # `make refit DATA=FOLDER` takes the steps below in order; ONLY=STEP takes one of them.
 REFIT_STEPS := collectives training accuracy
-REFIT_TABLES_collectives = $(DATA)/collectives.csv $(DATA)/moe.csv
-REFIT_TABLES_training = $(DATA)/training.csv
+refit_tables = $(foreach name,$1,$(DATA)/$(name).csv $(wildcard $(DATA)/$(name)-more.csv))
+REFIT_TABLES_collectives = $(call refit_tables,collectives moe)
+REFIT_TABLES_training = $(call refit_tables,training)
 REFIT_TABLES_accuracy = $(REFIT_TABLES_collectives) $(REFIT_TABLES_training)
 
-.PHONY: refit
+.PHONY: refit left-out
 
 # A step changes files that are compiled in, so each has a make of its own.
 refit: ## fit the shipped constants to the tables in DATA, and update docs/accuracy.md
@@ -14,6 +15,9 @@ refit: ## fit the shipped constants to the tables in DATA, and update docs/accur
 
 $(REFIT_STEPS:%=refit-%): refit-%: $(BUILD)/refit
 	$< $* $(REFIT_TABLES_$*)
+
+left-out: $(PROGRAM) ## errors with each publisher left out of the fit; ONLY=STEP for one kind
+	$< validate --left-out $(REFIT_TABLES_$(if $(filter *,$(ONLY)),accuracy,$(ONLY)))
 
 $(BUILD)/refit: $(call objects_of,$(wildcard tools/refit/*.c)) $(LIBRARY)
 	$(LINK) $^ $(LDLIBS) -o $@

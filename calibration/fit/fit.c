@@ -4,7 +4,7 @@
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_errno.h>
-#include <gsl/gsl_multifit_nlinear.h>
+#include <gsl/gsl_multilarge_nlinear.h>
 #include <math.h>
 
 /* The first round uses at least this noise, since a smoother loss has fewer false minima. */
@@ -28,6 +28,7 @@ typedef struct {
     double least_noise;
     double values[FC_MAX_UNKNOWNS];
     double anchors[FC_MAX_UNKNOWNS]; /* x at the priors */
+    gsl_matrix *jacobian;            /* of the residuals by x, where it was last asked for */
     double *errors;                  /* at `values` */
 } fit_state;
 
@@ -116,8 +117,8 @@ static void slopes_by_log_value(fit_state *state, gsl_matrix *out) {
     }
 }
 
-static int jacobian(const gsl_vector *x, void *context, gsl_matrix *out) {
-    fit_state *state = context;
+static void take_jacobian(fit_state *state, const gsl_vector *x) {
+    gsl_matrix *out = state->jacobian;
     take_variables(state, x);
     slopes_by_log_value(state, out);
     for (size_t j = 0; j < x->size; j++) {
@@ -128,17 +129,41 @@ static int jacobian(const gsl_vector *x, void *context, gsl_matrix *out) {
                                              ((range.high - range.low) * value));
         gsl_matrix_set(out, state->problem.observation_count + x->size + j, j, TETHER);
     }
-    return GSL_SUCCESS;
+}
+
+/* J'J. A row feels only a few of the constants, which makes this ten times as fast as BLAS. */
+static void multiply_by_itself(const gsl_matrix *jacobian, gsl_matrix *product) {
+    gsl_matrix_set_zero(product);
+    for (size_t i = 0; i < jacobian->size1; i++) {
+        const double *row = gsl_matrix_const_ptr(jacobian, i, 0);
+        for (size_t j = 0; j < jacobian->size2; j++) {
+            double *sums = row[j] != 0 ? gsl_matrix_ptr(product, j, 0) : NULL;
+            for (size_t k = 0; sums != NULL && k < jacobian->size2; k++) {
+                sums[k] += row[j] * row[k];
+            }
+        }
+    }
+}
+
+/* GSL asks for J'J whenever x has moved, and for products with the same J in between. */
+static int apply_jacobian(CBLAS_TRANSPOSE_t transpose, const gsl_vector *x, const gsl_vector *in,
+                          void *context, gsl_vector *out, gsl_matrix *product) {
+    fit_state *state = context;
+    if (product != NULL) {
+        take_jacobian(state, x);
+        multiply_by_itself(state->jacobian, product);
+    }
+    return out != NULL ? gsl_blas_dgemv(transpose, 1, state->jacobian, in, 0, out) : GSL_SUCCESS;
 }
 
 /* The models choose among algorithms, so the cost has kinks and its gradient need not vanish: a
  * round ends when the cost stops falling. */
-static void descend(gsl_multifit_nlinear_workspace *solver) {
-    double norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver));
+static void descend(gsl_multilarge_nlinear_workspace *solver) {
+    double norm = gsl_blas_dnrm2(gsl_multilarge_nlinear_residual(solver));
     for (int i = 0; i < MOST_ITERATIONS; i++) {
-        const int status = gsl_multifit_nlinear_iterate(solver);
+        const int status = gsl_multilarge_nlinear_iterate(solver);
         const double before = norm;
-        norm = gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver));
+        norm = gsl_blas_dnrm2(gsl_multilarge_nlinear_residual(solver));
         if (status != GSL_SUCCESS || norm * norm > before * before * (1 - LEAST_GAIN)) {
             return;
         }
@@ -186,7 +211,7 @@ static bool jump(fit_state *state) {
 }
 
 static void run_rounds(fit_state *state, const fc_fit_data *data,
-                       gsl_multifit_nlinear_workspace *solver) {
+                       gsl_multilarge_nlinear_workspace *solver) {
     const size_t count = state->problem.unknown_count;
     double start[FC_MAX_UNKNOWNS];
     gsl_vector_view x = gsl_vector_view_array(start, count);
@@ -195,11 +220,11 @@ static void run_rounds(fit_state *state, const fc_fit_data *data,
         state->values[j] = unknown->value;
         state->anchors[j] = free_variable(unknown->prior, bounds_of(unknown));
     }
-    gsl_multifit_nlinear_fdf functions = {.f = residuals,
-                                          .df = jacobian,
-                                          .n = state->problem.observation_count + 2 * count,
-                                          .p = count,
-                                          .params = state};
+    gsl_multilarge_nlinear_fdf functions = {.f = residuals,
+                                            .df = apply_jacobian,
+                                            .n = state->problem.observation_count + 2 * count,
+                                            .p = count,
+                                            .params = state};
     for (int round = data->starts_close ? 1 : 0; round < ROUNDS; round++) {
         state->least_noise = round == 0 ? SMOOTH_NOISE : 0;
         fc_fit_problem_choose_layouts(&state->problem, state->values);
@@ -210,9 +235,9 @@ static void run_rounds(fit_state *state, const fc_fit_data *data,
         for (size_t j = 0; j < count; j++) {
             start[j] = free_variable(state->values[j], bounds_of(&state->problem.unknowns[j]));
         }
-        if (gsl_multifit_nlinear_init(&x.vector, &functions, solver) == GSL_SUCCESS) {
+        if (gsl_multilarge_nlinear_init(&x.vector, &functions, solver) == GSL_SUCCESS) {
             descend(solver);
-            gsl_vector_memcpy(&x.vector, gsl_multifit_nlinear_position(solver));
+            gsl_vector_memcpy(&x.vector, gsl_multilarge_nlinear_position(solver));
         }
         take_variables(state, &x.vector);
     }
@@ -222,19 +247,24 @@ static fc_status solve(fit_state *state, const fc_fit_data *data, fc_constant *c
                        gsl_matrix *information, fc_error *error) {
     const size_t count = state->problem.unknown_count;
     const size_t observations = state->problem.observation_count;
-    gsl_multifit_nlinear_parameters method = gsl_multifit_nlinear_default_parameters();
-    method.scale = gsl_multifit_nlinear_scale_levenberg;
-    method.solver = gsl_multifit_nlinear_solver_cholesky;
-    state->errors = fc_arena_alloc(&state->problem.arena, observations + 1, sizeof(double));
-    gsl_multifit_nlinear_workspace *solver =
-        state->errors == NULL ? NULL
-                              : gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &method,
-                                                           observations + 2 * count, count);
+    gsl_multilarge_nlinear_parameters method = gsl_multilarge_nlinear_default_parameters();
+    method.scale = gsl_multilarge_nlinear_scale_levenberg;
+    method.solver = gsl_multilarge_nlinear_solver_cholesky;
+    fc_arena *arena = &state->problem.arena;
+    state->errors = fc_arena_alloc(arena, observations + 1, sizeof(double));
+    double *cells = fc_arena_alloc(arena, observations + 2 * count, count * sizeof *cells);
+    gsl_multilarge_nlinear_workspace *solver =
+        arena->exhausted ? NULL
+                         : gsl_multilarge_nlinear_alloc(gsl_multilarge_nlinear_trust, &method,
+                                                        observations + 2 * count, count);
     if (solver == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
+    gsl_matrix_view view = gsl_matrix_view_array(cells, observations + 2 * count, count);
+    gsl_matrix *slopes = &view.matrix;
+    state->jacobian = slopes;
     run_rounds(state, data, solver);
-    gsl_matrix *slopes = gsl_multifit_nlinear_jac(solver);
+    state->jacobian = NULL;
     slopes_by_log_value(state, slopes);
     for (size_t j = 0; j < count; j++) {
         const gsl_vector_view column = gsl_matrix_column(slopes, j);
@@ -242,9 +272,9 @@ static fc_status solve(fit_state *state, const fc_fit_data *data, fc_constant *c
         constants[j].log_sd = 1 / gsl_blas_dnrm2(&column.vector);
     }
     if (information != NULL) {
-        gsl_blas_dgemm(CblasTrans, CblasNoTrans, 1, slopes, slopes, 0, information);
+        multiply_by_itself(slopes, information);
     }
-    gsl_multifit_nlinear_free(solver);
+    gsl_multilarge_nlinear_free(solver);
     return FC_OK;
 }
 

@@ -30,8 +30,7 @@ static size_t observations_of(const fc_measurement *row) {
 
 static void set_unknown(const fc_fit_problem *problem, size_t unknown, double value,
                         fc_scenario *scenario) {
-    fc_field_store(fc_key_field(problem->unknowns[unknown].key), scenario,
-                   (fc_value){.number = value});
+    memcpy((char *)scenario + problem->offsets[unknown], &value, sizeof value);
 }
 
 /* The unknowns are the last constants of the working case's inputs. */
@@ -98,22 +97,28 @@ fc_status fc_fit_problem_open(const fc_inputs *inputs, const fc_weighted_row *ro
                          "%d and %d",
                          row_count, unknown_count, FC_MAX_FIT_ROWS, FC_MAX_UNKNOWNS);
     }
+    for (size_t j = 0; j < unknown_count; j++) {
+        problem->offsets[j] = fc_key_field(unknowns[j].key).offset;
+    }
     return bind_rows(inputs, rows, row_count, problem, error);
 }
 
 /* Writes the values that differ from the last ones into the rows in their scope. */
 static void take_values(fc_fit_problem *problem, const double *values) {
-    for (size_t j = 0; j < problem->unknown_count; j++) {
-        const fc_field field = fc_key_field(problem->unknowns[j].key);
-        for (size_t i = 0; values[j] != problem->values[j] && i < problem->row_count; i++) {
-            bound_row *bound = &problem->rows[i];
-            if (bound->influences[j] != OUT_OF_SCOPE) {
-                fc_field_store(field, &bound->scenario, (fc_value){.number = values[j]});
+    const size_t bytes = problem->unknown_count * sizeof *values;
+    if (fc_same_bytes(values, problem->values, bytes)) {
+        return;
+    }
+    for (size_t i = 0; i < problem->row_count; i++) {
+        bound_row *bound = &problem->rows[i];
+        for (size_t j = 0; j < problem->unknown_count; j++) {
+            if (bound->influences[j] != OUT_OF_SCOPE && values[j] != problem->values[j]) {
+                set_unknown(problem, j, values[j], &bound->scenario);
                 bound->is_current = false;
             }
         }
-        problem->values[j] = values[j];
     }
+    memcpy(problem->values, values, bytes);
 }
 
 void fc_fit_problem_choose_layouts(fc_fit_problem *problem, const double *values) {
@@ -156,18 +161,31 @@ void fc_fit_problem_errors(fc_fit_problem *problem, const double *values, double
     }
 }
 
-/* Most unknowns in a row's scope are flat. One evaluation with all of them moved confirms that. */
-static void confirm_flat(fc_fit_problem *problem, bound_row *bound, const double *moved,
-                         const double *errors) {
-    problem->working->scenario = bound->scenario;
+/* The trial values of one set of slopes. */
+typedef struct {
+    const double *values;
+    double moved[FC_MAX_UNKNOWNS];
+    double steps[FC_MAX_UNKNOWNS];
+    const double *errors;
+    gsl_matrix *slopes;
+} probe;
+
+static void set_flat_unknowns(const fc_fit_problem *problem, const bound_row *bound,
+                              const double *values) {
     for (size_t j = 0; j < problem->unknown_count; j++) {
         if (bound->influences[j] == FLAT) {
-            set_unknown(problem, j, moved[j], &problem->working->scenario);
+            set_unknown(problem, j, values[j], &problem->working->scenario);
         }
     }
+}
+
+/* Most unknowns in a row's scope are flat. One evaluation with all of them moved confirms that. */
+static void confirm_flat(const fc_fit_problem *problem, bound_row *bound, const probe *trial) {
+    set_flat_unknowns(problem, bound, trial->moved);
     double after[2] = {0};
     observe(problem, bound->row, after);
-    if (!fc_same_bytes(after, errors + bound->first_observation,
+    set_flat_unknowns(problem, bound, trial->values);
+    if (!fc_same_bytes(after, trial->errors + bound->first_observation,
                        observations_of(bound->row) * sizeof *after)) {
         for (size_t j = 0; j < problem->unknown_count; j++) {
             bound->influences[j] = bound->influences[j] == FLAT ? SLOPED : bound->influences[j];
@@ -175,17 +193,18 @@ static void confirm_flat(fc_fit_problem *problem, bound_row *bound, const double
     }
 }
 
-static void take_slope(fc_fit_problem *problem, bound_row *bound, size_t unknown, double moved,
-                       double step, const double *errors, gsl_matrix *slopes) {
-    problem->working->scenario = bound->scenario;
-    set_unknown(problem, unknown, moved, &problem->working->scenario);
+static void take_slope(const fc_fit_problem *problem, bound_row *bound, size_t unknown,
+                       const probe *trial) {
+    set_unknown(problem, unknown, trial->moved[unknown], &problem->working->scenario);
     double after[2] = {0};
     observe(problem, bound->row, after);
+    set_unknown(problem, unknown, trial->values[unknown], &problem->working->scenario);
     bound->influences[unknown] = FLAT;
     for (size_t k = 0; k < observations_of(bound->row); k++) {
         const size_t at = bound->first_observation + k;
-        if (after[k] != errors[at] && after[k] != FAILED_ERROR && errors[at] != FAILED_ERROR) {
-            gsl_matrix_set(slopes, at, unknown, (after[k] - errors[at]) / step);
+        const double before = trial->errors[at];
+        if (after[k] != before && after[k] != FAILED_ERROR && before != FAILED_ERROR) {
+            gsl_matrix_set(trial->slopes, at, unknown, (after[k] - before) / trial->steps[unknown]);
             bound->influences[unknown] = SLOPED;
         }
     }
@@ -193,23 +212,21 @@ static void take_slope(fc_fit_problem *problem, bound_row *bound, size_t unknown
 
 void fc_fit_problem_slopes(fc_fit_problem *problem, const double *values, const double *errors,
                            gsl_matrix *slopes) {
-    double steps[FC_MAX_UNKNOWNS] = {0};
-    double moved[FC_MAX_UNKNOWNS] = {0};
+    probe trial = {.values = values, .errors = errors, .slopes = slopes};
     for (size_t j = 0; j < problem->unknown_count; j++) {
         const double most = fc_key_parameter(problem->unknowns[j].key)->max;
-        steps[j] = values[j] * exp(SLOPE_STEP) <= most ? SLOPE_STEP : -SLOPE_STEP;
-        moved[j] = values[j] * exp(steps[j]);
+        trial.steps[j] = values[j] * exp(SLOPE_STEP) <= most ? SLOPE_STEP : -SLOPE_STEP;
+        trial.moved[j] = values[j] * exp(trial.steps[j]);
     }
     take_values(problem, values);
-    for (size_t i = 0; i < problem->row_count; i++) {
-        confirm_flat(problem, &problem->rows[i], moved, errors);
-    }
-    /* One unknown at a time, so that consecutive rows share a prepared fabric. */
     gsl_matrix_set_zero(slopes);
-    for (size_t j = 0; j < problem->unknown_count; j++) {
-        for (size_t i = 0; i < problem->row_count; i++) {
-            if (problem->rows[i].influences[j] == SLOPED) {
-                take_slope(problem, &problem->rows[i], j, moved[j], steps[j], errors, slopes);
+    for (size_t i = 0; i < problem->row_count; i++) {
+        bound_row *bound = &problem->rows[i];
+        problem->working->scenario = bound->scenario;
+        confirm_flat(problem, bound, &trial);
+        for (size_t j = 0; j < problem->unknown_count; j++) {
+            if (bound->influences[j] == SLOPED) {
+                take_slope(problem, bound, j, &trial);
             }
         }
     }

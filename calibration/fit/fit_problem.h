@@ -21,7 +21,8 @@ typedef struct {
     fc_arena arena;
     const fc_constant *unknowns;
     size_t unknown_count;
-    double values[FC_MAX_UNKNOWNS]; /* those last tried */
+    double values[FC_MAX_UNKNOWNS];  /* those last tried */
+    size_t offsets[FC_MAX_UNKNOWNS]; /* of each unknown, a real, in fc_scenario */
     struct fc_bound_row *rows;
     size_t row_count;
     size_t observation_count;

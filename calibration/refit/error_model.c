@@ -129,7 +129,7 @@ fc_status fc_error_model_reach(const fc_prediction *predictions, size_t count, c
         const fc_trial *setup = &predictions[i].setup;
         const bool is_collective = setup->kind == FC_FORECAST_COLLECTIVE;
         const bool crosses = setup->network_link != 0;
-        const bool counts = left_out == NULL || strcmp(predictions[i].row->group, left_out) != 0;
+        const bool counts = !fc_measurement_is_from(predictions[i].row, left_out);
         const struct {
             bool applies;
             const int64_t *member;

@@ -1,4 +1,4 @@
-/* The groups of a set of measurements, in the order in which they first appear. */
+/* The groups or publishers of a set of measurements, in the order in which they first appear. */
 #ifndef FC_CALIBRATION_REFIT_GROUPS_H
 #define FC_CALIBRATION_REFIT_GROUPS_H
 
@@ -15,5 +15,10 @@ typedef struct {
 
 fc_status fc_groups_find(const fc_measurements *set, fc_arena *arena, fc_groups *groups,
                          fc_error *error);
+
+/* The parts that cross-validation leaves out in turn. One publisher's clusters share people and
+ * software, so they go together; only a lone publisher is split into its groups. */
+fc_status fc_folds_find(const fc_measurements *set, fc_arena *arena, fc_groups *folds,
+                        fc_error *error);
 
 #endif

@@ -29,7 +29,7 @@ static fc_status weigh_rows(const fc_stage *stage, const fc_measurements *set, c
     for (size_t i = 0; i < set->count; i++) {
         const fc_measurement *row = &set->rows[i];
         if (row->kind == stage->kind && row->not_fitted == NULL && !row->is_mpi &&
-            (left_out == NULL || strcmp(row->group, left_out) != 0)) {
+            !fc_measurement_is_from(row, left_out)) {
             const double size = (double)groups.sizes[groups.of_row[i]];
             rows[data->row_count++] =
                 (fc_weighted_row){row, GROUP_WEIGHT / fc_max(size, FULL_GROUP_ROWS), NOISE};
@@ -68,7 +68,7 @@ fc_status fc_refit(const fc_stage *stage, const fc_measurements *set, const char
 
 static bool has_rows(const fc_measurements *set, const char *group, fc_measured_kind kind) {
     for (size_t i = 0; i < set->count; i++) {
-        if (set->rows[i].kind == kind && strcmp(set->rows[i].group, group) == 0) {
+        if (set->rows[i].kind == kind && fc_measurement_is_from(&set->rows[i], group)) {
             return true;
         }
     }
@@ -96,7 +96,7 @@ static fc_status predict_without(const fc_measurements *set, const char *group,
     fc_case input = {.inputs = without};
     for (size_t i = 0; i < set->count; i++) {
         fc_prediction *prediction = &predictions[i];
-        if (prediction->width > 0 && strcmp(set->rows[i].group, group) == 0) {
+        if (prediction->width > 0 && fc_measurement_is_from(&set->rows[i], group)) {
             FC_TRY(fc_measurement_predict(&set->rows[i], &input, &prediction->reading, error));
             prediction->basis = fc_forecast_basis(&input, prediction->setup.kind);
             prediction->exposure = fc_forecast_exposure(&input, prediction->setup.kind);
@@ -124,11 +124,12 @@ static fc_status predict_group(const void *context, size_t group, fc_error *erro
 fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
                               fc_prediction **predictions, fc_error *error) {
     fc_groups groups;
-    FC_TRY(fc_groups_find(set, arena, &groups, error));
+    FC_TRY(fc_folds_find(set, arena, &groups, error));
     if (groups.count < 2 || groups.count > FC_MAX_LEFT_OUT_GROUPS) {
         return FC_REFUSE(error,
-                         "leaving each group out in turn needs 2 to %d groups, and these "
-                         "measurements have %zu; the `group` column names them",
+                         "leaving each publisher out in turn needs 2 to %d of them, and these "
+                         "measurements have %zu; a publisher is the `group` column up to its first "
+                         "hyphen",
                          FC_MAX_LEFT_OUT_GROUPS, groups.count);
     }
     FC_TRY(fc_predict_all(set, inputs, FC_WITH_RANGES, arena, predictions, error));

@@ -118,7 +118,7 @@ static fc_status summarise(const fc_prediction *predictions, const fc_measuremen
     FC_TRY(fc_accuracy_of(predictions, set->count, (fc_row_filter){0}, &all, error));
     FC_DOC_SAY(document, "The median error is %.1f%% over %zu measurement%s%s.", 100 * all.median,
                all.rows - all.failed, all.rows - all.failed == 1 ? "" : "s",
-               left_out ? ", each group predicted by constants fitted to the other groups alone"
+               left_out ? ", each publisher predicted by constants fitted to the others alone"
                         : "");
     FC_TRY(fc_validation_classes(predictions, set->count, document, error));
     FC_TRY(fc_validation_groups(predictions, set, document, error));

@@ -84,7 +84,7 @@ fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_
 fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error) {
     const fc_measurements *set = results->set;
     fc_groups groups;
-    FC_TRY(fc_groups_find(set, &learnt->arena, &groups, error));
+    FC_TRY(fc_folds_find(set, &learnt->arena, &groups, error));
     FC_TRY(fc_error_model_widths(results->left_out, set->count, &groups, learnt, error));
     cJSON *root = fc_constants_new_file("Written by `make refit` from the errors on groups left "
                                         "out of the fit; see docs/calibration.md.");

@@ -108,7 +108,8 @@ static fc_status describe_trial(const refit_results *results, const trial_target
     if (data->small.count == 0 || data->large.count == 0) {
         return FC_OK;
     }
-    FC_TRY(fc_refit_without(results->set, aim->group, shipped, &data->without, error));
+    FC_TRY(fc_refit_without(results->set, data->small.rows[0].publisher, shipped, &data->without,
+                            error));
     fc_accuracy unseen;
     fc_accuracy calibrated;
     fc_accuracy from_shipped;
