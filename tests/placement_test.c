@@ -4,7 +4,7 @@
 
 static fc_group_path place(const fc_case *input, int64_t ranks, int64_t stride) {
     fc_group_path path;
-    fc_system_place(&input->system, (fc_group){ranks, stride}, &path);
+    fc_system_place(&input->system, &input->allocation, (fc_group){ranks, stride}, &path);
     return path;
 }
 
@@ -270,9 +270,10 @@ TEST(any_accepted_fabric_gives_sound_paths) {
                               (int64_t)random_log_uniform(&random, 1, (double)fresh.gpus + 1)};
         group.ranks = random_count(&random, 1, fresh.gpus / group.stride);
         fc_group_path paths[3];
-        fc_system_place(&input.system, group, &paths[0]);
-        fc_system_place(&fresh, group, &paths[1]);
-        fc_system_place(&repaired, group, &paths[2]);
+        const fc_allocation job = fc_whole_cluster(&fresh);
+        fc_system_place(&input.system, &job, group, &paths[0]);
+        fc_system_place(&fresh, &job, group, &paths[1]);
+        fc_system_place(&repaired, &job, group, &paths[2]);
         check_fabric_path(&paths[0].scale_up, &paths[1].scale_up, &paths[2].scale_up);
         check_fabric_path(&paths[0].network, &paths[1].network, &paths[2].network);
         fc_topology_result result;

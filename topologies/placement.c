@@ -1,5 +1,6 @@
-/* Which fabrics a group of ranks crosses, and what it gets from each. */
-#include "topologies/system.h"
+#include "topologies/placement.h"
+
+#include "topologies/topology.h"
 
 /* Of ranks `stride` apart, how many lie in the first block of GPUs, which is the fullest. Counts
  * are under 2^32, where division is quicker. */
@@ -32,7 +33,8 @@ static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_
     }
 }
 
-void fc_system_place(const fc_system *system, fc_group group, fc_group_path *path) {
+void fc_system_place(const fc_system *system, const fc_allocation *allocation, fc_group group,
+                     fc_group_path *path) {
     const fc_hardware_spec *spec = &system->spec;
     const int64_t domain = system->scale_up_domain;
     const int64_t in_domain = ranks_within(domain, group);
@@ -45,7 +47,7 @@ void fc_system_place(const fc_system *system, fc_group group, fc_group_path *pat
     path->ranks = group.ranks;
     path->ranks_per_node =
         domain == system->gpus_per_node ? in_domain : ranks_within(system->gpus_per_node, group);
-    path->gpus_per_node = fc_min_count(system->gpus_per_node, system->gpus);
+    path->gpus_per_node = fc_min_count(system->gpus_per_node, allocation->gpus);
     path->nics_per_gpu = system->nics_per_gpu;
     path->alternates = system->alternates;
     path->outage_s = system->alternates ? fc_optical_outage_s(&spec->optical) : 0;

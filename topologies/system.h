@@ -27,7 +27,7 @@ typedef struct {
     fc_hardware_spec spec; /* as given */
     bool prepared;
     bool alternates; /* optically: `scale_up` is then the mesh phase and `network` the rail phase */
-    int64_t gpus;    /* these four have `auto` resolved */
+    int64_t gpus;    /* of the cluster, not of a job; these four have `auto` resolved */
     int64_t gpus_per_node;
     int64_t scale_up_domain;
     int64_t nics_per_node;
@@ -43,7 +43,7 @@ typedef struct {
 /* Brings a zeroed or earlier prepared system up to date, redoing only what `spec` changes. */
 fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_error *error);
 
-/* The GPUs of one scale-up domain and of the job, with `auto` resolved. */
+/* The GPUs of one scale-up domain and of the cluster, with `auto` resolved. */
 fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, int64_t *gpus,
                                fc_error *error);
 
@@ -51,15 +51,5 @@ fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, in
 static inline const fc_fabric_spec *fc_system_scale_up_spec(const fc_system *system) {
     return system->alternates ? &system->spec.network : &system->spec.scale_up;
 }
-
-/* Ranks 0, stride, 2 x stride, ...; GPUs are numbered node by node and domain by domain. */
-typedef struct {
-    int64_t ranks;
-    int64_t stride;
-} fc_group;
-
-/* The path borrows from `system`. On a fabric that the group does not cross, the path has one
- * member, no latency, and every bandwidth is that of the GPU's ports. */
-void fc_system_place(const fc_system *system, fc_group group, fc_group_path *path);
 
 #endif

@@ -2,7 +2,8 @@
 
 static const fc_parameter cluster[] = {
     {"gpus", FC_FIELD(fc_hardware_spec, gpus), FC_UNIT_COUNT, 1, FC_MAX_GPUS, "auto", "auto",
-     .help = "GPUs in the job; auto is one scale-up domain, or the size of network.dims."},
+     .help = "GPUs in the cluster; auto is job.gpus, one scale-up domain, or the size of "
+             "network.dims."},
     {"gpus_per_node", FC_FIELD(fc_hardware_spec, gpus_per_node), FC_UNIT_COUNT, 1, 1024, "8",
      .help = "GPUs that the job uses in each node."},
     {"nodes_per_rack", FC_FIELD(fc_hardware_spec, nodes_per_rack), FC_UNIT_COUNT, 1, 1024, "auto",
