@@ -6,5 +6,6 @@ fc_status fc_case_load(fc_case *self, const fc_setting *row, size_t row_count, f
 }
 
 fc_status fc_case_refresh(fc_case *self, fc_error *error) {
-    return fc_system_prepare(&self->scenario.hardware, &self->system, error);
+    return fc_allocate(&self->scenario.hardware, &self->scenario.job, &self->system,
+                       &self->allocation, error);
 }

@@ -8,10 +8,11 @@
 typedef struct {
     const fc_inputs *inputs;
     fc_scenario scenario;
-    fc_system system;
-    bool with_ranges;  /* also sample the 10th to 90th percentile range */
-    bool with_details; /* also fill the costly columns, which plain sweeps leave out */
-    bool really_ran;   /* a measured run: predict it even if it seems not to fit in memory */
+    fc_system system;         /* the cluster */
+    fc_allocation allocation; /* the job's part of it */
+    bool with_ranges;         /* also sample the 10th to 90th percentile range */
+    bool with_details;        /* also fill the costly columns, which plain sweeps leave out */
+    bool really_ran;          /* a measured run: predict it even if it seems not to fit in memory */
 } fc_case;
 
 /* Resolves the inputs with `row` on top, then prepares the fabric. */

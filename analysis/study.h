@@ -34,7 +34,7 @@ typedef struct {
     bool skips_system; /* it needs no prepared fabric, so fc_case.system is not filled */
     bool is_slow;      /* a search: sweeps hand out its rows one by one */
 
-    /* Optional: fills fc_case.system in place of fc_case_refresh. */
+    /* Optional: fills the system and the allocation in place of fc_case_refresh. */
     fc_status (*prepare)(fc_case *input, fc_error *error);
 
     /* Fills the zeroed result. Thread-safe; text in the result is static. */

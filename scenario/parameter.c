@@ -30,6 +30,7 @@ static const group groups[] = {
     GROUP("cluster", cluster, hardware),
     FABRIC_GROUPS(scale_up, FC_SCALE_UP_FABRIC),
     FABRIC_GROUPS(network, FC_NETWORK_FABRIC),
+    GROUP("job", job, job),
     GROUP("link", link_probe, link_probe),
     GROUP("optical", optical, hardware.optical),
     GROUP("collective", collective, collective),

@@ -8,7 +8,7 @@
 #include "scenario/nominal.h"
 #include "scenario/parameter.h"
 #include "scenario/uncertainty.h"
-#include "topologies/system.h"
+#include "topologies/placement.h"
 #include "workloads/costs.h"
 #include "workloads/phases/phases.h"
 #include "workloads/training/goodput.h"
@@ -17,6 +17,7 @@
 
 typedef struct {
     fc_hardware_spec hardware; /* cluster, scale_up, network, optical */
+    fc_allocation_spec job;
     fc_link_probe_spec link_probe;
     fc_collective_spec collective;
     fc_model_spec model;
@@ -30,6 +31,11 @@ typedef struct {
     const fc_phase_list *phases;      /* borrowed from the inputs; NULL if there are none */
     uint64_t user_set[FC_MAX_GROUPS]; /* one bit for each key */
 } fc_scenario;
+
+/* The parameter that sizes the job: job.gpus, or cluster.gpus while that is on auto. */
+static inline const int64_t *fc_scenario_job_gpus(const fc_scenario *scenario) {
+    return scenario->job.gpus != FC_AUTO ? &scenario->job.gpus : &scenario->hardware.gpus;
+}
 
 fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key);
 

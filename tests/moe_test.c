@@ -63,7 +63,7 @@ TEST(a_round_trip_is_a_dispatch_and_a_combine) {
     fc_case loaded;
     fc_group_path path;
     load_case(&loaded, "cluster.gpus=64");
-    fc_system_place(&loaded.system, (fc_group){64, 1}, &path);
+    fc_system_place(&loaded.system, &loaded.allocation, (fc_group){64, 1}, &path);
     fc_moe_exchange exchange = exchange_of(FC_ALGORITHM_AUTO, 8, 4);
     fc_collective_time both[2], one;
     assert_int_equal(fc_moe_round_trip(&path, &exchange, 14000, both, NULL), FC_OK);

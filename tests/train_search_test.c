@@ -35,7 +35,7 @@ static void try_batches(const fc_job *job, fc_layout layout, bool any_zero, extr
 }
 
 static extremes brute_force(const fc_job *job, bool any_zero) {
-    const int64_t gpus = job->system->gpus;
+    const int64_t gpus = job->allocation.gpus;
     const int64_t most_ep = fc_max_count(job->model.shape.experts, 1);
     extremes found = {.leanest_bytes = INFINITY};
     fc_layout layout = job->training->layout;

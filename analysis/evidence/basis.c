@@ -24,20 +24,20 @@ enum { MANY_EXPERTS = 64, SMALL_DOMAIN = 16 };
 
 static bool hangs_on_recipe(const fc_case *input) {
     return input->scenario.model.experts >= MANY_EXPERTS &&
-           input->system.scale_up_domain <= SMALL_DOMAIN && input->system.domains > 1;
+           input->system.scale_up_domain <= SMALL_DOMAIN && input->allocation.domains > 1;
 }
 
 fc_trial fc_trial_of(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
     const fc_hardware_spec *hardware = &scenario->hardware;
-    const bool crosses = input->system.domains > 1;
+    const bool crosses = input->allocation.domains > 1;
     fc_trial trial = {.kind = kind,
                       .gpu = hardware->gpu.preset,
                       .scale_up_link = hardware->scale_up.link.preset,
                       .network_link = crosses ? hardware->network.link.preset : 0,
                       .uses_sharp =
                           crosses && fc_reduction_is_enabled(&hardware->network.reduction),
-                      .gpus = (double)input->system.gpus};
+                      .gpus = (double)input->allocation.gpus};
     if (kind == FC_FORECAST_TRAINING) {
         trial.stack = scenario->training.stack;
         trial.has_experts = scenario->model.experts > 1;
@@ -83,14 +83,14 @@ static const fc_trial *covering_trial(const fc_case *input, fc_forecast_kind kin
 const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind) {
     const fc_trial *trial = covering_trial(input, kind);
     if (trial != NULL) {
-        return (double)input->system.gpus > trial->gpus ? "calibrated at a smaller scale"
-                                                        : "calibrated";
+        return (double)input->allocation.gpus > trial->gpus ? "calibrated at a smaller scale"
+                                                            : "calibrated";
     }
     const char *unmeasured = fc_unmeasured_part(input, kind);
     if (unmeasured != NULL) {
         return unmeasured;
     }
-    if (input->system.gpus > fc_measured_gpus(input, kind)) {
+    if (input->allocation.gpus > fc_measured_gpus(input, kind)) {
         return "beyond the measured scale";
     }
     return kind == FC_FORECAST_TRAINING && hangs_on_recipe(input) ? "loosely validated"
@@ -98,7 +98,7 @@ const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind) {
 }
 
 static double doublings_beyond(const fc_case *input, double gpus) {
-    return gpus > 0 ? fc_max(0, log2((double)input->system.gpus / gpus)) : 0;
+    return gpus > 0 ? fc_max(0, log2((double)input->allocation.gpus / gpus)) : 0;
 }
 
 /* On an unseen cluster: (1 + growth x doublings beyond the measured scale) x the factor for
@@ -139,7 +139,7 @@ fc_exposure fc_forecast_exposure(const fc_case *input, fc_forecast_kind kind) {
             scenario->collective.op == FC_OP_BARRIER ? 1 : scenario->collective.size_bytes;
         const double place = fc_clamp(log(size_bytes / SMALL_BYTES) / log(BAND_RATIO), 0, 2);
         const fc_error_band smallest =
-            input->system.domains > 1 ? FC_BAND_NETWORK_SMALL : FC_BAND_DOMAIN_SMALL;
+            input->allocation.domains > 1 ? FC_BAND_NETWORK_SMALL : FC_BAND_DOMAIN_SMALL;
         exposure.band = smallest + (unsigned)place;
         exposure.next_share = place - floor(place);
     }

@@ -16,7 +16,7 @@ int64_t fc_measured_gpus(const fc_case *input, fc_forecast_kind kind) {
                                                                               : 0;
     }
     return fc_min_count(spec->collective_gpus,
-                        input->system.domains > 1 ? spec->network_gpus : spec->domain_gpus);
+                        input->allocation.domains > 1 ? spec->network_gpus : spec->domain_gpus);
 }
 
 static bool has_measured_topology(const fc_system *system, bool is_network) {
@@ -73,7 +73,7 @@ static bool has_measured_library(const fc_scenario *scenario) {
 const char *fc_unmeasured_fabric(const fc_case *input, bool is_network) {
     const fc_hardware_spec *hardware = &input->scenario.hardware;
     const fc_fabric_spec *fabric = is_network ? &hardware->network : &hardware->scale_up;
-    if (is_network && input->system.domains == 1) {
+    if (is_network && input->allocation.domains == 1) {
         return NULL;
     }
     const fc_nominal *nominal = &input->scenario.nominal;
@@ -93,7 +93,7 @@ const char *fc_unmeasured_fabric(const fc_case *input, bool is_network) {
 const char *fc_unmeasured_part(const fc_case *input, fc_forecast_kind kind) {
     const fc_scenario *scenario = &input->scenario;
     const fc_hardware_spec *hardware = &scenario->hardware;
-    const bool crosses = input->system.domains > 1;
+    const bool crosses = input->allocation.domains > 1;
     if (kind == FC_FORECAST_TRAINING && fc_measured_gpus(input, kind) == 0) {
         return "unmeasured GPU";
     }

@@ -87,7 +87,7 @@ static size_t sweep_settings(const search *self, fc_next_run run, fc_setting *se
         }
     }
     settings[count++] =
-        setting_of(self, &scenario->hardware.gpus, (double)(run.nodes * run.gpus_per_node));
+        setting_of(self, fc_scenario_job_gpus(scenario), (double)(run.nodes * run.gpus_per_node));
     settings[count++] = setting_of(self, &scenario->collective.op, run.op);
     settings[count++] = setting_of(self, &scenario->collective.algorithm, FC_ALGORITHM_AUTO);
     settings[count++] = setting_of(self, &scenario->collective.size_bytes, 0);
@@ -182,11 +182,12 @@ fc_status fc_calibration_choose_next(fc_calibration *self, fc_error *error) {
     }
     FC_TRY(take_known(&state, error));
     const fc_system *system = &state.base.system;
-    const int64_t node_counts[] = {1, 2, system->nodes, 2 * system->nodes};
+    const int64_t nodes = state.base.allocation.nodes;
+    const int64_t node_counts[] = {1, 2, nodes, 2 * nodes};
     for (size_t o = 0; o < FC_COUNT_OF(ops); o++) {
         for (size_t n = 0; n < FC_COUNT_OF(node_counts); n++) {
             const fc_next_run run = {ops[o], node_counts[n], system->gpus_per_node, {0}};
-            FC_TRY(try_run(&state, run, run.nodes > system->nodes ? MORE_NODES_PREMIUM : 1, error));
+            FC_TRY(try_run(&state, run, run.nodes > nodes ? MORE_NODES_PREMIUM : 1, error));
         }
     }
     return FC_OK;

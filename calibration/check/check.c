@@ -56,11 +56,11 @@ static void name_sweep(const fc_case *input, fc_sweep_verdict *sweep) {
                                                            : fc_op_names[op];
     const fc_hardware_spec *hardware = &input->scenario.hardware;
     const fc_fabric_spec *outer =
-        input->system.domains > 1 ? &hardware->network : &hardware->scale_up;
+        input->allocation.domains > 1 ? &hardware->network : &hardware->scale_up;
     sweep->gpu = fc_preset_of(hardware->gpu.preset)->name;
     sweep->link = fc_preset_of(outer->link.preset)->name;
-    sweep->gpus = input->system.gpus;
-    sweep->nodes = input->system.nodes;
+    sweep->gpus = input->allocation.gpus;
+    sweep->nodes = input->allocation.nodes;
     sweep->busbw_factor = row->kind == FC_MEASURED_LINK ? 1 : fc_busbw_factor(op, sweep->gpus);
 }
 

@@ -29,14 +29,14 @@ typedef struct {
 
 static fc_fabric_spec *outer_fabric(fc_case *input) {
     fc_hardware_spec *hardware = &input->scenario.hardware;
-    return input->system.domains > 1 ? &hardware->network : &hardware->scale_up;
+    return input->allocation.domains > 1 ? &hardware->network : &hardware->scale_up;
 }
 
 /* Each two degrees lose one more NIC, first from the hardware and then as a stretch. */
 static bool lose_nics(damage *done, int degree) {
     const int64_t nics = done->input.system.nics_per_node;
     const int64_t left = nics - (degree / 2 + 1);
-    if (2 * left < nics || done->input.system.domains == 1) {
+    if (2 * left < nics || done->input.allocation.domains == 1) {
         return false;
     }
     if (degree % 2 == 0) {

@@ -78,7 +78,7 @@ static fc_status add_rows(log_account *account, const fc_log_run *run, fc_run_se
             continue;
         }
         size->value.number =
-            row->size_bytes * (run->size_is_per_rank ? (double)scenario->hardware.gpus : 1);
+            row->size_bytes * (run->size_is_per_rank ? (double)*fc_scenario_job_gpus(scenario) : 1);
         if (!is_barrier) {
             FC_TRY_AT(
                 fc_value_check(fc_key_parameter(size->key), size->value.number, account->error),

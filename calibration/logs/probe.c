@@ -4,7 +4,9 @@
  * software, and a round trip the request's latency too. */
 double fc_link_probe_time_s(const fc_system *system, fc_link_probe probe) {
     fc_group_path path;
-    fc_system_place(system, (fc_group){.ranks = 2, .stride = system->scale_up_domain}, &path);
+    const fc_allocation whole = fc_whole_cluster(system);
+    fc_system_place(system, &whole, (fc_group){.ranks = 2, .stride = system->scale_up_domain},
+                    &path);
     const double nic_bytes_per_s = path.network.injection_bytes_per_s / path.nics_per_gpu;
     if (probe.kind == FC_PROBE_STREAM) {
         return probe.size_bytes / nic_bytes_per_s;

@@ -3,7 +3,7 @@
 #ifndef FC_CALIBRATION_LOGS_PROBE_H
 #define FC_CALIBRATION_LOGS_PROBE_H
 
-#include "topologies/system.h"
+#include "topologies/placement.h"
 
 typedef enum {
     FC_PROBE_NONE,

@@ -76,7 +76,7 @@ static fc_status set_up_probe(const fc_log_run *run, const fc_inputs *inputs, fc
     }
     TELL(setup, "%s, taken to be between one NIC in each of two nodes", run->test);
     tell_network(setup);
-    put(setup, &hardware->gpus, 2);
+    put(setup, fc_scenario_job_gpus(&setup->scenario), 2);
     put(setup, &hardware->gpus_per_node, 1);
     put(setup, &hardware->scale_up_domain, 1);
     put(setup, &hardware->nics_per_node, 1);
@@ -105,7 +105,7 @@ static fc_status set_operation(const fc_log_run *run, fc_run_setup *setup, fc_er
 
 static fc_status set_ranks(const fc_log_run *run, fc_run_setup *setup, int64_t *ranks,
                            fc_error *error) {
-    const int64_t given = setup->scenario.hardware.gpus;
+    const int64_t given = *fc_scenario_job_gpus(&setup->scenario);
     const char *origin = "";
     *ranks = run->fewest_ranks;
     if (run->most_ranks == 0 || run->fewest_ranks < run->most_ranks) {
@@ -130,7 +130,7 @@ static fc_status set_ranks(const fc_log_run *run, fc_run_setup *setup, int64_t *
     } else if (run->tool == FC_LOG_NCCL_TESTS && run->listed_ranks != *ranks) {
         origin = " (by busbw / algbw; the rank list is missing or short)";
     }
-    put(setup, &setup->scenario.hardware.gpus, (double)*ranks);
+    put(setup, fc_scenario_job_gpus(&setup->scenario), (double)*ranks);
     TELL(setup, " on %lld ranks%s", (long long)*ranks, origin);
     return FC_OK;
 }

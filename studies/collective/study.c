@@ -18,8 +18,8 @@ static fc_status check_amount(const fc_scenario *scenario, fc_error *error) {
 
 fc_status fc_collective_job_of(const fc_case *input, fc_collective_job *job, fc_error *error) {
     const fc_collective_spec *spec = &input->scenario.collective;
-    fc_system_place(&input->system, (fc_group){.ranks = input->system.gpus, .stride = 1},
-                    &job->path);
+    fc_system_place(&input->system, &input->allocation,
+                    (fc_group){.ranks = input->allocation.gpus, .stride = 1}, &job->path);
     job->op = spec->op;
     job->size_bytes = spec->op == FC_OP_BARRIER ? 0 : spec->size_bytes;
     if (fc_op_is_moe(spec->op)) {

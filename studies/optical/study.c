@@ -10,23 +10,24 @@ typedef struct {
     fc_optical_phase mesh, rail;
 } step_traffic;
 
-static fc_status price_phase(const fc_system *system, fc_group group, fc_op op, double bytes,
-                             int64_t count, fc_optical_phase *phase, fc_error *error) {
+static fc_status price_phase(const fc_system *system, const fc_allocation *job, fc_group group,
+                             fc_op op, double bytes, int64_t count, fc_optical_phase *phase,
+                             fc_error *error) {
     fc_group_path path;
     fc_collective_time one;
-    fc_system_place(system, group, &path);
+    fc_system_place(system, job, group, &path);
     FC_TRY(fc_collective_evaluate(&path, op, FC_ALGORITHM_AUTO, bytes, &one, error));
     *phase = (fc_optical_phase){(double)count * one.time_s,
                                 (double)count * fc_max(one.scale_up_busy_s, one.network_busy_s)};
     return FC_OK;
 }
 
-static fc_status price_step(const fc_system *system, const fc_optical_result *shape,
-                            step_traffic *step, fc_error *error) {
+static fc_status price_step(const fc_system *system, const fc_allocation *job,
+                            const fc_optical_result *shape, step_traffic *step, fc_error *error) {
     const fc_optical_traffic *traffic = &system->spec.optical.traffic;
-    FC_TRY(price_phase(system, (fc_group){shape->mesh_gpus, 1}, traffic->mesh_op,
+    FC_TRY(price_phase(system, job, (fc_group){shape->mesh_gpus, 1}, traffic->mesh_op,
                        traffic->mesh_bytes, traffic->mesh_count, &step->mesh, error));
-    FC_TRY(price_phase(system, (fc_group){shape->rail_gpus, shape->mesh_gpus}, FC_OP_ALLREDUCE,
+    FC_TRY(price_phase(system, job, (fc_group){shape->rail_gpus, shape->mesh_gpus}, FC_OP_ALLREDUCE,
                        traffic->rail_bytes, 1, &step->rail, error));
     return FC_OK;
 }
@@ -84,10 +85,10 @@ static void add_static_parts(const fc_parts *alternating, fc_optical_design *des
     add_parts(alternating, doubled, &design[FC_DESIGN_DOUBLED]);
 }
 
-static fc_status compare_static(const fc_system *system, fc_optical_result *result,
-                                fc_error *error) {
+static fc_status compare_static(const fc_case *input, fc_optical_result *result, fc_error *error) {
+    const fc_system *system = &input->system;
     step_traffic step;
-    FC_TRY(price_step(system, result, &step, error));
+    FC_TRY(price_step(system, &input->allocation, result, &step, error));
     const double given_share = system->spec.optical.traffic.static_mesh_share;
     const double share =
         given_share > 0 ? given_share : fc_optical_best_mesh_share(step.mesh, step.rail);
@@ -107,19 +108,20 @@ static fc_status compare_static(const fc_system *system, fc_optical_result *resu
 
 /* The packet fabric carries both kinds of traffic on the same ports, with no scale-up fabric. For
  * the same money it has that share of its ports. */
-static fc_status compare_packet(const fc_hardware_spec *given, fc_optical_result *result,
-                                fc_error *error) {
-    fc_hardware_spec spec = *given;
+static fc_status compare_packet(const fc_case *input, fc_optical_result *result, fc_error *error) {
+    fc_hardware_spec spec = input->scenario.hardware;
     fc_topology_kind *kind = &spec.network.topology.kind;
     if (*kind == FC_TOPOLOGY_AUTO || *kind == FC_TOPOLOGY_OPTICAL_ALTERNATING) {
         *kind = FC_TOPOLOGY_FAT_TREE;
     }
-    spec.gpus = result->gpus;
+    spec.gpus = input->system.gpus;
     spec.scale_up_domain = 1;
     fc_system system = {0};
+    fc_allocation job;
     step_traffic step;
-    FC_TRY_AT(fc_system_prepare(&spec, &system, error), error, "the packet-switched rival");
-    FC_TRY_AT(price_step(&system, result, &step, error), error, "the packet-switched rival");
+    FC_TRY_AT(fc_allocate(&spec, &input->scenario.job, &system, &job, error), error,
+              "the packet-switched rival");
+    FC_TRY_AT(price_step(&system, &job, result, &step, error), error, "the packet-switched rival");
     fc_optical_design *packet = &result->design[FC_DESIGN_PACKET];
     *packet = rival(result, &step, 1, 1);
     add_parts(&system.network_parts, NULL, packet);
@@ -140,7 +142,8 @@ static fc_status prepare(fc_case *input, fc_error *error) {
     int64_t domain = 0;
     FC_TRY(fc_system_count_gpus(&spec, &domain, &spec.gpus, error));
     if (input->scenario.hardware.gpus == FC_AUTO && spec.gpus <= domain) {
-        spec.gpus = fc_min_count(domain * domain, FC_MAX_GPUS);
+        const int64_t job_gpus = input->scenario.job.gpus;
+        spec.gpus = job_gpus != FC_AUTO ? job_gpus : fc_min_count(domain * domain, FC_MAX_GPUS);
     }
     if (topology->kind != FC_TOPOLOGY_OPTICAL_ALTERNATING) {
         topology->kind = FC_TOPOLOGY_OPTICAL_ALTERNATING;
@@ -149,19 +152,19 @@ static fc_status prepare(fc_case *input, fc_error *error) {
         topology->dims = (fc_dims){0};
     }
     spec.network.reduction.use = spec.scale_up.reduction.use = FC_REDUCTION_OFF;
-    return fc_system_prepare(&spec, &input->system, error);
+    return fc_allocate(&spec, &input->scenario.job, &input->system, &input->allocation, error);
 }
 
-static fc_status check_shape(const fc_system *system, fc_error *error) {
+static fc_status check_shape(const fc_system *system, const fc_allocation *job, fc_error *error) {
     const long long domain = system->scale_up_domain;
     if (domain < 2) {
         return FC_REFUSE(error, "scale_up.domain is 1; an optical mesh needs at least 2 GPUs");
     }
-    if (system->domains < 2 || system->gpus != system->domains * domain) {
+    if (job->domains < 2 || job->gpus != job->domains * domain) {
         return FC_REFUSE(error,
-                         "cluster.gpus is %lld; alternation needs two or more whole meshes of "
+                         "%s is %lld; alternation needs two or more whole meshes of "
                          "scale_up.domain = %lld GPUs: %lld, %lld and so on",
-                         (long long)system->gpus, domain, 2 * domain, 3 * domain);
+                         job->size_key, (long long)job->gpus, domain, 2 * domain, 3 * domain);
     }
     return FC_OK;
 }
@@ -178,15 +181,14 @@ static void fill_transfer(const fc_hardware_spec *spec, fc_optical_result *resul
 static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
     fc_optical_result *result = output;
     const fc_system *system = &input->system;
-    FC_TRY(check_shape(system, error));
-    result->gpus = system->gpus;
+    FC_TRY(check_shape(system, &input->allocation, error));
+    result->gpus = input->allocation.gpus;
     result->mesh_gpus = system->scale_up_domain;
-    result->rail_gpus = system->domains;
+    result->rail_gpus = input->allocation.domains;
     result->ports_per_gpu = system->network.ports_per_gpu;
     fill_transfer(&system->spec, result);
-    FC_TRY(compare_static(system, result, error));
-    return input->with_details ? compare_packet(&input->scenario.hardware, result, error)
-                               : (fc_status)FC_OK;
+    FC_TRY(compare_static(input, result, error));
+    return input->with_details ? compare_packet(input, result, error) : (fc_status)FC_OK;
 }
 
 #define RESULT(member) FC_FIELD(fc_optical_result, member)

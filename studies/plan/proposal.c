@@ -123,11 +123,11 @@ fc_status fc_proposal_lay_out(const fc_case *sized, fc_costs *costs, double most
     fc_training_spec training = scenario->training;
     training.global_batch = range.most;
     fc_job job;
-    FC_TRY(fc_job_prepare(&sized->system, &scenario->model, &training, &scenario->kernels, &job,
-                          error));
+    FC_TRY(fc_job_prepare(&sized->system, &sized->allocation, &scenario->model, &training,
+                          &scenario->kernels, &job, error));
     fc_job_goodput goodput;
-    fc_job_goodput_evaluate(&scenario->reliability, &sized->system, costs, job.model.parameters,
-                            &goodput);
+    fc_job_goodput_evaluate(&scenario->reliability, &sized->system, &sized->allocation, costs,
+                            job.model.parameters, &goodput);
     const fc_search_options options = {.choose_zero =
                                            !fc_scenario_member_is_set(scenario, &given->zero),
                                        .fill_domains = proposal->idle_gpus == 0,

@@ -46,8 +46,7 @@ static int64_t packing_idle_gpus(const fc_scenario *scenario) {
     fc_layout fixed = *given;
     fixed.tp = fc_max_count(given->tp, 1);
     fixed.ep = fc_max_count(given->ep, 1);
-    const int64_t forced =
-        fc_idle_gpus(&(fc_system){.gpus = FC_MAX_GPUS, .scale_up_domain = domain}, &fixed);
+    const int64_t forced = fc_idle_gpus(domain, FC_MAX_GPUS, &fixed);
     return forced > 0 ? forced : domain - (INT64_C(1) << fc_ceil_log2(domain + 1)) / 2;
 }
 

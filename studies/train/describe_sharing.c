@@ -80,11 +80,11 @@ static void describe_offload(const fc_case *input, const fc_step *step, fc_docum
 }
 
 void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_document *document) {
-    if (input->system.gpus == 1) {
+    if (input->allocation.gpus == 1) {
         return;
     }
     FC_DOC_HEADING(document, "In-network reduction (%s)",
-                   input->system.domains > 1 ? "network.sharp" : "scale_up.nvls");
+                   input->allocation.domains > 1 ? "network.sharp" : "scale_up.nvls");
     fc_link_sharing sharing;
     fc_error reason;
     if (fc_train_sharing(input, &step->layout, &sharing, &reason) == FC_OK) {

@@ -95,7 +95,7 @@ fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_f
         fc_error_prefix(error, "this figure turns in-network reduction on");
         return FC_INFEASIBLE;
     }
-    const bool on_network = input->system.domains > 1;
+    const bool on_network = input->allocation.domains > 1;
     const char *feature = on_network ? "SHARP" : "NVLS";
     if (fc_is_absent(sharing.alltoall_share_off)) {
         return FC_NO_ANSWER(error, "no experts' all-to-all shares a link with the reductions here");
@@ -144,7 +144,8 @@ static fc_status build_scaling(const fc_case *input, const void *answer, fc_figu
     double first_gpu_days = 0;
     for (int doublings = -DOUBLINGS; doublings <= DOUBLINGS; doublings++) {
         const double gpus = ldexp((double)given->gpus, doublings);
-        resized.scenario.hardware.gpus = (int64_t)gpus;
+        const bool is_shared = input->scenario.job.gpus != FC_AUTO;
+        *(is_shared ? &resized.scenario.job.gpus : &resized.scenario.hardware.gpus) = (int64_t)gpus;
         fc_train_result at;
         if (gpus != floor(gpus) || gpus > FC_MAX_GPUS ||
             fc_study_run(&fc_train_study, &resized, &at, NULL) != FC_OK) {

@@ -23,9 +23,10 @@ static fc_status step_with(const fc_case *input, const fc_layout *layout, bool o
     return fc_step_evaluate(&job, layout, step, error);
 }
 
-static double link_bytes_per_s(const fc_system *system, bool on_network) {
+static double link_bytes_per_s(const fc_case *input, bool on_network) {
     fc_group_path path;
-    fc_system_place(system, (fc_group){.ranks = system->gpus, .stride = 1}, &path);
+    fc_system_place(&input->system, &input->allocation,
+                    (fc_group){.ranks = input->allocation.gpus, .stride = 1}, &path);
     return (on_network ? &path.network : &path.scale_up)->injection_bytes_per_s;
 }
 
@@ -45,7 +46,7 @@ fc_link_sharing fc_no_link_sharing(void) {
 
 fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_link_sharing *sharing,
                            fc_error *error) {
-    const bool on_network = input->system.domains > 1;
+    const bool on_network = input->allocation.domains > 1;
     *sharing = fc_no_link_sharing();
     fc_step off;
     fc_step on;
@@ -65,8 +66,8 @@ fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_lin
         sharing->alltoall_share_off = shares.alltoall_off;
         sharing->alltoall_share_on = shares.alltoall_on;
         sharing->alltoall_speedup = shares.alltoall_speedup;
-        sharing->freed_bytes_per_s = (shares.reduction_off - shares.reduction_on) *
-                                     link_bytes_per_s(&input->system, on_network);
+        sharing->freed_bytes_per_s =
+            (shares.reduction_off - shares.reduction_on) * link_bytes_per_s(input, on_network);
     }
     return FC_OK;
 }

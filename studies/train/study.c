@@ -4,8 +4,8 @@
 
 fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error) {
     const fc_scenario *scenario = &input->scenario;
-    return fc_job_prepare(&input->system, &scenario->model, &scenario->training, &scenario->kernels,
-                          job, error);
+    return fc_job_prepare(&input->system, &input->allocation, &scenario->model, &scenario->training,
+                          &scenario->kernels, job, error);
 }
 
 double fc_train_forecast_s(const fc_case *input, const void *layout) {
@@ -34,13 +34,14 @@ static void fill_run(const fc_case *input, fc_train_result *result) {
     const fc_scenario *scenario = &input->scenario;
     fc_costs costs;
     fc_costs_evaluate(&scenario->costs, &input->system, result->step.idle_gpus, &costs);
-    fc_job_goodput_evaluate(&scenario->reliability, &input->system, &costs, result->parameters,
-                            &result->failures);
+    fc_job_goodput_evaluate(&scenario->reliability, &input->system, &input->allocation, &costs,
+                            result->parameters, &result->failures);
     result->failure_free_days =
         scenario->training.tokens / (result->tokens_per_s * FC_SECONDS_PER_DAY);
     result->goodput = result->failures.useful;
     result->days = result->failure_free_days / result->goodput;
-    result->job_cost_usd = fc_cost_of_days(costs.ownership_usd_per_day, result->days);
+    result->job_cost_usd = fc_cost_of_days(costs.ownership_usd_per_day,
+                                           result->days * input->allocation.cluster_share);
     result->purchase_usd = costs.purchase_usd;
     result->power_watts = costs.facility_watts;
 }
@@ -48,7 +49,7 @@ static void fill_run(const fc_case *input, fc_train_result *result) {
 static fc_status start_result(const fc_case *input, fc_job *job, fc_train_result *result,
                               fc_error *error) {
     FC_TRY(fc_train_job(input, job, error));
-    result->gpus = input->system.gpus;
+    result->gpus = input->allocation.gpus;
     result->seq_len = job->training->seq_len;
     result->global_batch = job->global_batch;
     result->parameters = job->model.parameters;

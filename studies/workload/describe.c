@@ -101,7 +101,7 @@ void fc_workload_describe(const fc_case *input, const void *out, fc_document *do
     const fc_phase_time *total = &result->total;
     const fc_phase_detail *details = fc_workload_details(input, &document->arena);
     FC_DOC_SAY(document, "One run of the job takes %s on %s %s GPUs, limited by %s.",
-               SECONDS(total->time_s), COUNT(input->system.gpus),
+               SECONDS(total->time_s), COUNT(input->allocation.gpus),
                fc_preset_of(input->scenario.hardware.gpu.preset)->name,
                fc_phase_limit_names[result->limit]);
     FC_DOC_TABLE(document, "", "Time", "Of the run");

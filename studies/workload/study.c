@@ -31,8 +31,9 @@ static const fc_column columns[] = {
 
 static fc_phase_context context_of(const fc_case *input) {
     const fc_scenario *scenario = &input->scenario;
-    fc_phase_context context = {&input->system, &scenario->kernels, &scenario->training.layout,
-                                &scenario->model, scenario->collective};
+    fc_phase_context context = {&input->system,     &input->allocation,
+                                &scenario->kernels, &scenario->training.layout,
+                                &scenario->model,   scenario->collective};
     if (!fc_scenario_member_is_set(scenario, &scenario->collective.size_bytes)) {
         context.collective.size_bytes = FC_AUTO;
     }

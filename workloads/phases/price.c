@@ -8,16 +8,17 @@ static int64_t ways(int64_t degree) {
 }
 
 /* Ranks are numbered as in a training step: tensor first, then context, data and pipeline. */
-static fc_status layout_group(fc_phase_group name, const fc_layout *layout, int64_t gpus,
-                              fc_group *group, fc_error *error) {
+static fc_status layout_group(fc_phase_group name, const fc_layout *layout,
+                              const fc_allocation *allocation, fc_group *group, fc_error *error) {
+    const int64_t gpus = allocation->gpus;
     const int64_t tp = ways(layout->tp);
     const int64_t replica = tp * layout->cp;
     const int64_t pp = ways(layout->pp);
     const int64_t stage = gpus / pp;
     if (gpus % pp != 0 || stage % replica != 0) {
-        return FC_REFUSE(
-            error, "training.tp x cp x pp = %lld x %lld x %lld must divide cluster.gpus = %lld",
-            (long long)tp, (long long)layout->cp, (long long)pp, (long long)gpus);
+        return FC_REFUSE(error, "training.tp x cp x pp = %lld x %lld x %lld must divide %s = %lld",
+                         (long long)tp, (long long)layout->cp, (long long)pp, allocation->size_key,
+                         (long long)gpus);
     }
     const fc_group groups[] = {[FC_GROUP_TP] = {layout->tp, 1},
                                [FC_GROUP_CP] = {layout->cp, tp},
@@ -35,24 +36,23 @@ static fc_status layout_group(fc_phase_group name, const fc_layout *layout, int6
 static fc_status group_of(const fc_phase *phase, const fc_phase_context *context, fc_group *group,
                           fc_error *error) {
     const fc_system *system = context->system;
-    const int64_t gpus = system->gpus;
+    const int64_t gpus = context->allocation->gpus;
     if (phase->group >= FC_GROUP_TP) {
-        FC_TRY(layout_group(phase->group, context->layout, gpus, group, error));
+        FC_TRY(layout_group(phase->group, context->layout, context->allocation, group, error));
     } else {
         const int64_t spread = fc_ceil_div(gpus, phase->stride);
         const fc_group groups[] = {
             [FC_GROUP_ALL] = {phase->ranks == FC_AUTO ? spread : phase->ranks, phase->stride},
             [FC_GROUP_NODE] = {fc_min_count(gpus, system->gpus_per_node), 1},
             [FC_GROUP_DOMAIN] = {fc_min_count(gpus, system->scale_up_domain), 1},
-            [FC_GROUP_RAIL] = {system->domains, system->scale_up_domain}};
+            [FC_GROUP_RAIL] = {context->allocation->domains, system->scale_up_domain}};
         *group = groups[phase->group];
     }
     const int64_t needed = fc_max_count(group->ranks - 1, phase->stride > 1) * group->stride + 1;
     if (needed > gpus) {
-        return FC_REFUSE(error,
-                         "%lld ranks at a stride of %lld need %lld GPUs, but cluster.gpus = %lld",
+        return FC_REFUSE(error, "%lld ranks at a stride of %lld need %lld GPUs, but %s = %lld",
                          (long long)fc_max_count(group->ranks, 2), (long long)group->stride,
-                         (long long)needed, (long long)gpus);
+                         (long long)needed, context->allocation->size_key, (long long)gpus);
     }
     return FC_OK;
 }
@@ -191,7 +191,7 @@ static fc_status price_transfer(const fc_phase *phase, const fc_phase_context *c
                                 fc_phase_detail *detail, fc_error *error) {
     fc_group_path path;
     FC_TRY(group_of(phase, context, &detail->group, error));
-    fc_system_place(context->system, detail->group, &path);
+    fc_system_place(context->system, context->allocation, detail->group, &path);
     if (phase->op == FC_PHASE_FENCE) {
         detail->once.transfer_s = detail->once.latency_s = fence_s(phase, context->system, &path);
         return FC_OK;

@@ -2,12 +2,13 @@
 #ifndef FC_WORKLOADS_PHASES_TIME_H
 #define FC_WORKLOADS_PHASES_TIME_H
 
-#include "topologies/system.h"
+#include "topologies/placement.h"
 #include "workloads/phases/phases.h"
 #include "workloads/transformer/shape.h"
 
 typedef struct {
     const fc_system *system;
+    const fc_allocation *allocation;
     const fc_kernel_spec *kernels;
     const fc_layout *layout;
     const fc_model_spec *model;

@@ -3,6 +3,7 @@
 #ifndef FC_WORKLOADS_TRAINING_GOODPUT_H
 #define FC_WORKLOADS_TRAINING_GOODPUT_H
 
+#include "topologies/allocation.h"
 #include "workloads/costs.h"
 
 typedef enum {
@@ -36,8 +37,10 @@ typedef struct {
     double useful, checkpointing, redoing, restarting;
 } fc_job_goodput;
 
-/* `costs` says which fabrics have parts of their own; `parameters` sizes a checkpoint. */
+/* `costs` says which fabrics have parts of their own; `parameters` sizes a checkpoint. A job meets
+ * the failures of its share of the fabric. */
 void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
-                             const fc_costs *costs, double parameters, fc_job_goodput *goodput);
+                             const fc_allocation *allocation, const fc_costs *costs,
+                             double parameters, fc_job_goodput *goodput);
 
 #endif

@@ -233,7 +233,8 @@ static void visit_pipelines(search *self, fc_layout layout, visitor visit) {
     bool is_placed = false;
     for (size_t pp = 0; pp < self->space->pp.count; pp++) {
         layout.pp = self->space->pp.values[pp];
-        const int64_t dp = fc_ceil_div(self->job.system->gpus, layout.tp * layout.cp * layout.pp);
+        const int64_t dp =
+            fc_ceil_div(self->job.allocation.gpus, layout.tp * layout.cp * layout.pp);
         for (layout.zero = self->space->least_zero; layout.zero <= self->space->most_zero;
              layout.zero++) {
             fc_split split;

@@ -50,7 +50,7 @@ static fc_layout lean_layout(const fc_job *job, const fc_layout_space *space) {
 void fc_layout_space_of(const fc_job *job, fc_search_options options, fc_layout_space *space) {
     const fc_layout *given = &job->training->layout;
     const fc_model_spec *shape = &job->model.shape;
-    const int64_t gpus = job->system->gpus;
+    const int64_t gpus = job->allocation.gpus;
     space->most_batch = job->global_batch;
     space->least_batch = options.least_batch > 0 ? options.least_batch : job->global_batch;
     list_options(given->tp, fc_gcd(shape->heads, gpus), FC_MOST_AUTO_TP, &space->tp);
@@ -65,6 +65,6 @@ void fc_layout_space_of(const fc_job *job, fc_search_options options, fc_layout_
     space->most_recompute = chooses_recompute ? FC_RECOMPUTE_FULL : given->recompute;
     space->lean = lean_layout(job, space);
     space->most_idle_gpus =
-        fc_max_count(fc_idle_gpus(job->system, &space->lean),
+        fc_max_count(fc_idle_gpus(job->system->scale_up_domain, gpus, &space->lean),
                      options.fill_domains ? 0 : job->system->scale_up_domain / IDLE_ONE_IN);
 }

@@ -57,7 +57,7 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
     const fc_layout *layout = &split->layout;
     const fc_group group = {layout->pp, split->replicas.group.ranks * layout->tp};
     fc_group_path path;
-    fc_system_place(job->system, group, &path);
+    fc_system_place(job->system, &job->allocation, group, &path);
     const double bytes =
         slice->tokens * slice->per_tp * (double)job->model.shape.hidden * FC_HALF_BYTES;
     const double sends = 2 * (double)layout->vpp;

@@ -102,22 +102,25 @@ static fc_hideable hideable_shares(const fc_job *job) {
     return shares;
 }
 
-fc_status fc_job_prepare(const fc_system *system, const fc_model_spec *model,
-                         const fc_training_spec *training, const fc_kernel_spec *kernels,
-                         fc_job *job, fc_error *error) {
+fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocation,
+                         const fc_model_spec *model, const fc_training_spec *training,
+                         const fc_kernel_spec *kernels, fc_job *job, fc_error *error) {
     job->system = system;
+    job->allocation = *allocation;
     job->training = training;
     job->kernels = kernels;
     FC_TRY(fc_transformer_prepare(model, &job->model, error));
-    job->global_batch = training->global_batch != FC_AUTO ? training->global_batch
-                                                          : automatic_batch(training, system->gpus);
+    job->global_batch = training->global_batch != FC_AUTO
+                            ? training->global_batch
+                            : automatic_batch(training, allocation->gpus);
     job->tokens_per_step = (double)job->global_batch * (double)training->seq_len;
     prepare_layers(job);
     FC_TRY(prepare_kernels(job, error));
     job->hideable = hideable_shares(job);
     job->share_per_sm = 1 / (double)system->spec.gpu.sms;
-    job->straggler_share = kernels->straggler_spread * fc_expected_largest((double)system->gpus);
-    job->switching_s = system->alternates && system->domains > 1
+    job->straggler_share =
+        kernels->straggler_spread * fc_expected_largest((double)allocation->gpus);
+    job->switching_s = system->alternates && allocation->domains > 1
                            ? FC_SWITCHINGS_PER_STEP * fc_optical_outage_s(&system->spec.optical)
                            : 0;
     job->usable_bytes = system->spec.gpu.memory_bytes * (1 - training->memory_reserve);

@@ -2,7 +2,7 @@
 #ifndef FC_WORKLOADS_TRAINING_STEP_JOB_H
 #define FC_WORKLOADS_TRAINING_STEP_JOB_H
 
-#include "topologies/system.h"
+#include "topologies/placement.h"
 #include "workloads/transformer/roofline.h"
 #include "workloads/transformer/shape.h"
 
@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     const fc_system *system;
+    fc_allocation allocation;
     const fc_training_spec *training;
     const fc_kernel_spec *kernels;
     fc_transformer model;
@@ -55,10 +56,10 @@ typedef struct {
     double usable_bytes;
 } fc_job;
 
-/* The job borrows every argument but `model`. */
-fc_status fc_job_prepare(const fc_system *system, const fc_model_spec *model,
-                         const fc_training_spec *training, const fc_kernel_spec *kernels,
-                         fc_job *job, fc_error *error);
+/* The job borrows every argument but `allocation` and `model`. */
+fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocation,
+                         const fc_model_spec *model, const fc_training_spec *training,
+                         const fc_kernel_spec *kernels, fc_job *job, fc_error *error);
 
 /* How many standard deviations the largest of `count` normal samples lies above their mean. */
 double fc_expected_largest(double count);

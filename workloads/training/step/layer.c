@@ -28,7 +28,7 @@ void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_p
                                       &paths->expert_tensor};
     for (size_t i = 0; i < FC_COUNT_OF(groups); i++) {
         if (groups[i].ranks > 1) {
-            fc_system_place(job->system, groups[i], targets[i]);
+            fc_system_place(job->system, &job->allocation, groups[i], targets[i]);
         }
     }
 }

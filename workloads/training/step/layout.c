@@ -148,15 +148,14 @@ fc_status fc_split_rebatch(const fc_job *job, int64_t micro_batch, int64_t vpp, 
     return check_schedule(job, split, error);
 }
 
-int64_t fc_idle_gpus(const fc_system *system, const fc_layout *layout) {
-    const int64_t domain = system->scale_up_domain;
+int64_t fc_idle_gpus(int64_t domain, int64_t gpus, const fc_layout *layout) {
     const int64_t spans[] = {layout->tp, layout->tp * layout->cp, layout->etp,
                              layout->etp * layout->ep};
     int64_t widest = 1;
     for (size_t i = 0; i < FC_COUNT_OF(spans); i++) {
         widest = spans[i] <= domain ? fc_max_count(widest, spans[i]) : widest;
     }
-    return system->gpus > domain ? domain - fc_quotient(domain, widest) * widest : 0;
+    return gpus > domain ? domain - fc_quotient(domain, widest) * widest : 0;
 }
 
 static fc_replicas replicas_of(const fc_job *job, int64_t ranks, int64_t stride) {
@@ -188,13 +187,14 @@ static fc_status check_shard_group(const fc_job *job, const fc_split *split, fc_
 
 fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split *split,
                            fc_error *error) {
-    const int64_t gpus = job->system->gpus;
+    const int64_t gpus = job->allocation.gpus;
     const int64_t model_gpus = layout->tp * layout->cp * layout->pp;
     if (model_gpus > gpus || !fc_divides(model_gpus, gpus)) {
         return FC_REFUSE(error,
                          "training.tp x cp x pp is %" PRId64 " x %" PRId64 " x %" PRId64
-                         " = %" PRId64 "; it must divide cluster.gpus, %" PRId64,
-                         layout->tp, layout->cp, layout->pp, model_gpus, gpus);
+                         " = %" PRId64 "; it must divide %s, %" PRId64,
+                         layout->tp, layout->cp, layout->pp, model_gpus, job->allocation.size_key,
+                         gpus);
     }
     if (layout->pp > job->model.shape.layers) {
         return FC_REFUSE(error,
@@ -213,7 +213,7 @@ fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split 
     split->replicas = replicas_of(job, split->dp * layout->cp, layout->tp);
     split->expert_replicas = replicas_of(job, fc_quotient(stage_gpus, expert_gpus), expert_gpus);
     FC_TRY(check_shard_group(job, split, error));
-    split->idle_gpus = fc_idle_gpus(job->system, layout);
+    split->idle_gpus = fc_idle_gpus(job->system->scale_up_domain, gpus, layout);
     fc_split_stages(job, split);
     return fc_split_rebatch(job, layout->micro_batch, layout->vpp, split, error);
 }

@@ -43,7 +43,7 @@ fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split 
 
 /* The widest tensor, context or expert group that a scale-up domain can hold is packed whole. This
  * is how many of each domain's GPUs that leaves over. */
-int64_t fc_idle_gpus(const fc_system *system, const fc_layout *layout);
+int64_t fc_idle_gpus(int64_t domain, int64_t gpus, const fc_layout *layout);
 
 /* The part of fc_split_prepare that deals the layers out to the stages. */
 void fc_split_stages(const fc_job *job, fc_split *split);

@@ -51,12 +51,12 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, const fc_replicas
     sum->buckets = fc_max(sum->buckets, buckets);
     fc_group_path path;
     if (shard.ranks > 1) {
-        fc_system_place(job->system, shard, &path);
+        fc_system_place(job->system, &job->allocation, shard, &path);
         FC_TRY(add_shard_traffic(job, zero, &path, bucket_bytes, buckets, sum, error));
     }
     if (shard.ranks < replicas->group.ranks) {
         const fc_group copies = {replicas->group.ranks / shard.ranks, shard.stride * shard.ranks};
-        fc_system_place(job->system, copies, &path);
+        fc_system_place(job->system, &job->allocation, copies, &path);
         FC_TRY(fc_traffic_price(job, &path, FC_OP_ALLREDUCE, bucket_bytes / (double)shard.ranks,
                                 buckets, &sum->across_shards, error));
     }
