@@ -1,5 +1,6 @@
 /* Weights and arithmetic of transformer shapes against published figures and counts by hand. */
 #include "tests/support/cases.h"
+#include "workloads/transformer/attention.h"
 
 static fc_transformer model_of(const char *assignments) {
     fc_case loaded;
@@ -23,6 +24,11 @@ static void assert_refused(const char *assignments, const char *part) {
 
 /* As the models' papers and cards state them. Mixtral's and Qwen's active counts include both
  * tables, as ours do. */
+static double training_flops(const fc_transformer *model, double length) {
+    const fc_attention_work attention = fc_attention_work_of(model, (fc_token_span){length, 0});
+    return 3 * fc_forward_flops(model, &attention);
+}
+
 TEST(presets_have_their_published_sizes) {
     static const struct {
         const char *preset;
@@ -82,10 +88,10 @@ TEST(dense_layers_lead_unless_they_are_half) {
 TEST(arithmetic_matches_published_rates) {
     const double flops_per_tflops = 1e12 * 2048 * 19.926 / (15360.0 * 4096);
     const fc_transformer causal = model_of("model.preset=deepseek-v3 model.mtp_layers=0");
-    assert_near(fc_transformer_work(&causal, 4096).flops, 385 * flops_per_tflops, 0.005);
+    assert_near(training_flops(&causal, 4096), 385 * flops_per_tflops, 0.005);
     const fc_transformer full =
         model_of("model.preset=deepseek-v3 model.mtp_layers=0 model.causal=off");
-    assert_near(fc_transformer_work(&full, 4096).flops, 432 * flops_per_tflops, 0.005);
+    assert_near(training_flops(&full, 4096), 432 * flops_per_tflops, 0.005);
 }
 
 TEST(mean_keys_match_a_count_over_positions) {
@@ -102,11 +108,11 @@ TEST(mean_keys_match_a_count_over_positions) {
             keys += shape.sliding_layers * fc_min_count(position, shape.sliding_window) +
                     (4 - shape.sliding_layers) * position;
         }
-        assert_near(fc_transformer_work(&model, length).mean_keys,
+        assert_near(fc_attention_work_of(&model, (fc_token_span){(double)length, 0}).mean_keys,
                     (double)keys / (double)(4 * length), 1e-12);
     }
     const fc_transformer bert = model_of("model.preset=bert-large");
-    assert_near(fc_transformer_work(&bert, 512).mean_keys, 512, 0);
+    assert_near(fc_attention_work_of(&bert, (fc_token_span){(double)512, 0}).mean_keys, 512, 0);
 }
 
 TEST(contradictory_shapes_are_refused) {

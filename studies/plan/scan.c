@@ -57,10 +57,10 @@ static double least_gpu_days(const fc_case *design) {
     if (!design->system.prepared || fc_train_job(design, &job, NULL) != FC_OK) {
         return 0;
     }
-    const double s_per_flop =
-        fc_min(fc_min(job.layer_matmul.roofline.s_per_flop, job.half_matmul.roofline.s_per_flop),
-               job.attention_s_per_flop);
-    return job.training->tokens * job.work.flops * s_per_flop / FC_SECONDS_PER_DAY;
+    const double s_per_flop = fc_min(fc_min(job.rates.matmul[FC_MATRIX_LAYER].roofline.s_per_flop,
+                                            job.rates.matmul[FC_MATRIX_WIDE].roofline.s_per_flop),
+                                     job.rates.attention_s_per_flop);
+    return job.training->tokens * job.flops_per_token * s_per_flop / FC_SECONDS_PER_DAY;
 }
 
 typedef struct {

@@ -41,7 +41,7 @@ void fc_train_describe_notes(const fc_case *input, const fc_train_result *result
     const fc_scenario *scenario = &input->scenario;
     note_idle_settings(scenario, &result->step, document);
     if (scenario->model.experts > 0 &&
-        !fc_scenario_member_is_set(scenario, &scenario->kernels.expert_load_spread)) {
+        !fc_scenario_member_is_set(scenario, &scenario->kernels.forward.expert_load_spread)) {
         FC_DOC_NOTE(document, "Routing is taken as nearly balanced, as benchmarks force it to be. "
                               "Real routing was 8 to 20%% slower in the one source with both; set "
                               "training.expert_load_spread to yours.");

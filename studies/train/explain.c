@@ -26,12 +26,14 @@ static void explain_layer(const char *name, double count, const fc_layer_cost *c
 }
 
 static void explain_layers(const fc_job *job, const fc_layout *layout, fc_document *document) {
-    fc_doc_term(document, "Matmul rate",
-                fc_number(1 / job->layer_matmul.roofline.s_per_flop, FC_UNIT_FLOPS_PER_S),
-                "%s peak x the GPU's matmul ceiling x matmul efficiency, less for an older stack",
-                fc_precision_names[job->training->precision]);
     fc_doc_term(
-        document, "Streaming rate", fc_number(1 / job->streaming_s_per_byte, FC_UNIT_BYTES_PER_S),
+        document, "Matmul rate",
+        fc_number(1 / job->rates.matmul[FC_MATRIX_LAYER].roofline.s_per_flop, FC_UNIT_FLOPS_PER_S),
+        "%s peak x the GPU's matmul ceiling x matmul efficiency, less for an older stack",
+        fc_precision_names[job->training->precision]);
+    fc_doc_term(
+        document, "Streaming rate",
+        fc_number(1 / job->rates.streaming_s_per_byte, FC_UNIT_BYTES_PER_S),
         "memory bandwidth x memory efficiency x streaming efficiency / %.3g for the stack's age",
         job->age_factor);
     fc_slice slice;
@@ -87,7 +89,7 @@ void fc_train_explain(const fc_case *input, const void *answer, fc_document *doc
     }
     fc_doc_term(document, "Step", seconds(step->time_s), "the sum of the parts");
     fc_doc_term(document, "MFU", fc_number(result->mfu, FC_UNIT_FRACTION),
-                "%.4g FLOPs a token x %s tokens a second / (GPUs x peak)", job.work.flops,
+                "%.4g FLOPs a token x %s tokens a second / (GPUs x peak)", job.flops_per_token,
                 fc_show(result->tokens_per_s, FC_UNIT_LARGE_COUNT).text);
     fc_doc_term(document, "Without failures", fc_number(result->failure_free_days, FC_UNIT_DAYS),
                 "%s tokens / %s a step x %s",

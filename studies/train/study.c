@@ -22,7 +22,8 @@ static void fill_rates(const fc_job *job, fc_train_result *result) {
     const fc_gpu_spec *gpu = &job->system->spec.gpu;
     const bool is_fp8 = job->training->precision == FC_PRECISION_FP8;
     result->tokens_per_s = job->tokens_per_step / result->step.time_s;
-    result->flops_per_s_per_gpu = result->tokens_per_s * job->work.flops / (double)result->gpus;
+    result->flops_per_s_per_gpu =
+        result->tokens_per_s * job->flops_per_token / (double)result->gpus;
     result->mfu =
         result->flops_per_s_per_gpu / (is_fp8 ? gpu->fp8_flops_per_s : gpu->bf16_flops_per_s);
     for (size_t part = FC_PART_TENSOR; part <= FC_PART_DATA; part++) {

@@ -139,7 +139,7 @@ static void explain_compute(const fc_case *input, const fc_phase *phase, const c
         "given",
         fc_show(phase->flops, FC_UNIT_LARGE_COUNT).text, fc_precision_names[phase->precision],
         fc_show(phase->memory_bytes, FC_UNIT_MEMORY_BYTES).text, (long long)phase->kernels,
-        SECONDS(input->scenario.kernels.kernel_s), SECONDS(phase->time_s));
+        SECONDS(input->scenario.kernels.forward.kernel_s), SECONDS(phase->time_s));
 }
 
 static void explain_phase(const fc_case *input, const fc_phase *phase,

@@ -62,13 +62,13 @@ static fc_status price_compute(const fc_phase *phase, const fc_phase_context *co
     time->compute_s = phase->time_s;
     if (phase->flops > 0 || phase->memory_bytes > 0) {
         fc_roofline roofline;
-        if (fc_roofline_prepare(&context->system->spec.gpu, context->kernels, phase->precision,
-                                &roofline, NULL) != FC_OK) {
+        if (fc_roofline_prepare(&context->system->spec.gpu, &context->kernels->forward,
+                                phase->precision, &roofline, NULL) != FC_OK) {
             return FC_REFUSE(error, "this GPU cannot compute in %s; use bf16 or fp16",
                              fc_precision_names[phase->precision]);
         }
         time->compute_s += fc_roofline_s(&roofline, phase->flops, phase->memory_bytes) +
-                           (double)phase->kernels * context->kernels->kernel_s;
+                           (double)phase->kernels * context->kernels->forward.kernel_s;
     }
     return FC_OK;
 }

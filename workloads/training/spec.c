@@ -1,6 +1,5 @@
 #include "workloads/training/spec.h"
 
-const char *const fc_precision_names[] = {"bf16", "fp16", "fp8", NULL};
 const char *const fc_recompute_names[] = {"auto", "none", "selective", "full", NULL};
 const char *const fc_schedule_names[] = {"auto",        "gpipe",    "1f1b", "interleaved",
                                          "zero-bubble", "dualpipe", NULL};

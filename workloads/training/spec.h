@@ -2,9 +2,7 @@
 #ifndef FC_WORKLOADS_TRAINING_SPEC_H
 #define FC_WORKLOADS_TRAINING_SPEC_H
 
-#include "core/field.h"
-
-typedef enum { FC_PRECISION_BF16, FC_PRECISION_FP16, FC_PRECISION_FP8 } fc_precision;
+#include "workloads/transformer/roofline.h"
 
 typedef enum {
     FC_RECOMPUTE_AUTO,
@@ -33,7 +31,6 @@ typedef enum { FC_TUNING_TUNED, FC_TUNING_STOCK } fc_tuning;
 typedef enum { FC_DISPATCHER_AUTO, FC_DISPATCHER_ALLTOALL, FC_DISPATCHER_DEEPEP } fc_dispatcher;
 
 /* As scenarios spell them, in the enums' order and ending in NULL. */
-extern const char *const fc_precision_names[];
 extern const char *const fc_recompute_names[];
 extern const char *const fc_schedule_names[];
 
@@ -78,21 +75,9 @@ typedef struct {
 
 /* Software terms of the kernels and the stack; scenario/parameters/kernel.c explains each. */
 typedef struct {
-    double matmul_efficiency;
-    double fp8_matmul_efficiency;
+    fc_forward_spec forward;
     double matmul_ageing;
-    double attention_efficiency;
     double attention_ageing;
-    double attention_startup_keys;
-    double softmax_flops;
-    double score_bytes;
-    double cast_bytes;
-    double routing_bytes;
-    double streaming_efficiency;
-    double memory_efficiency;
-    double memory_exposure;
-    double kernel_s;
-    double grouped_kernel_s;
     double layer_launch_s;
     double routing_launch_s;
     double expert_launch_s;
@@ -106,7 +91,6 @@ typedef struct {
     double scale_up_slowdown;
     double network_slowdown;
     double straggler_spread;
-    double expert_load_spread;
 } fc_kernel_spec;
 
 #endif

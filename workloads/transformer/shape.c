@@ -4,10 +4,6 @@
 
 #include "core/counts.h"
 
-/* A multiply-add is two operations, and the backward pass takes twice the forward one. */
-static const double flops_per_weight = 2;
-static const double passes = 3;
-
 /* The MLP of Vaswani et al. (2017) is four times as wide as the model. */
 enum { PLAIN_MLP_WIDTH = 4 };
 
@@ -124,14 +120,9 @@ static double attention_weights(const fc_model_spec *shape, int64_t kv_heads, in
     return (double)(query + key_value + shape->heads * value_dim * shape->hidden);
 }
 
-/* Values follow the keys where global layers have a head size of their own. */
-static int64_t global_value_dim(const fc_model_spec *shape) {
-    return shape->global_head_dim == shape->head_dim ? shape->v_head_dim : shape->global_head_dim;
-}
-
 static double mean_attention_weights(const fc_model_spec *shape) {
     const double global = attention_weights(shape, shape->global_kv_heads, shape->global_head_dim,
-                                            global_value_dim(shape));
+                                            fc_global_value_dim(shape));
     if (shape->sliding_layers == 0) {
         return global;
     }
@@ -177,40 +168,4 @@ fc_status fc_transformer_prepare(const fc_model_spec *spec, fc_transformer *mode
     FC_TRY(resolve_mlp(&model->shape, error));
     count_weights(model);
     return FC_OK;
-}
-
-/* Position i of s attends to min(i, w) keys under a causal mask with window w; their mean is
- * w - w (w - 1) / 2s. Without a mask every position attends to w. */
-static double mean_keys(bool causal, double window, double seq_len) {
-    return causal ? window - window * (window - 1) / (2 * seq_len) : window;
-}
-
-/* FLOPs = 3 x (2 x weights multiplied + 2 x keys x heads x (key size + value size) in each layer),
- * as in Narayanan et al. (SC 2021) but with masked scores left out. Looking up an embedding is
- * free, and each prediction layer runs the output layer again. */
-fc_token_work fc_transformer_work(const fc_transformer *model, int64_t seq_len) {
-    const fc_model_spec *shape = &model->shape;
-    const double length = (double)seq_len;
-    double global_keys = shape->causal ? (length + 1) / 2 : length;
-    double sliding_keys = 0;
-    if (shape->sliding_layers > 0) {
-        const double share = (double)shape->sliding_layers / (double)shape->layers;
-        const double window = fc_min((double)shape->sliding_window, length);
-        sliding_keys = share * mean_keys(shape->causal, window, length);
-        global_keys *= 1 - share;
-    }
-    const double global_width =
-        (double)(shape->global_head_dim + shape->qk_rope_dim + global_value_dim(shape));
-    const double sliding_width = (double)(shape->head_dim + shape->qk_rope_dim + shape->v_head_dim);
-    const double attention_flops = flops_per_weight * (double)shape->heads *
-                                   (global_keys * global_width + sliding_keys * sliding_width);
-    const double looked_up = (shape->tied_embeddings ? 0 : model->embedding_weights) +
-                             (double)(shape->hidden * shape->learned_positions);
-    const double multiplied = model->active_parameters - looked_up + model->active_mtp_parameters +
-                              (double)shape->mtp_layers * model->embedding_weights;
-    const double layers = (double)(shape->layers + shape->mtp_layers);
-    return (fc_token_work){.mean_keys = global_keys + sliding_keys,
-                           .attention_flops = attention_flops,
-                           .flops =
-                               passes * (flops_per_weight * multiplied + layers * attention_flops)};
 }

@@ -59,12 +59,9 @@ typedef struct {
 /* Checks the shape, resolves it and counts its weights. */
 fc_status fc_transformer_prepare(const fc_model_spec *spec, fc_transformer *model, fc_error *error);
 
-typedef struct {
-    double mean_keys;       /* that one query attends to, over all positions and layers */
-    double attention_flops; /* scores and values of one token in the mean layer, forward */
-    double flops;           /* of one token, forward and backward, without recomputation */
-} fc_token_work;
-
-fc_token_work fc_transformer_work(const fc_transformer *model, int64_t seq_len);
+/* Values follow the keys where global layers have a head size of their own. */
+static inline int64_t fc_global_value_dim(const fc_model_spec *shape) {
+    return shape->global_head_dim == shape->head_dim ? shape->v_head_dim : shape->global_head_dim;
+}
 
 #endif

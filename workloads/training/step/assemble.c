@@ -85,7 +85,7 @@ static double optimizer_s(const fc_job *job, const fc_split *split,
     const double cleared = split->layout.zero >= 2 ? updated : replicas->held_weights;
     const double bytes = updated * (2 * training->optimizer_bytes + FC_HALF_BYTES) +
                          (2 * updated + cleared) * training->gradient_bytes;
-    return bytes * job->streaming_s_per_byte + job->kernels->step_overhead_s;
+    return bytes * job->rates.streaming_s_per_byte + job->kernels->step_overhead_s;
 }
 
 static void start_step(const fc_split *split, fc_step *step) {

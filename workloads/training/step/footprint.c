@@ -17,12 +17,12 @@ typedef struct {
 static void keep_norm(const fc_job *job, const fc_slice *slice, kept *bytes) {
     const double elements = slice->residual_tokens * (double)job->model.shape.hidden;
     bytes->always += elements * FC_HALF_BYTES;
-    bytes->rebuildable += elements * job->layer_matmul.operand_bytes;
+    bytes->rebuildable += elements * job->rates.matmul[FC_MATRIX_LAYER].operand_bytes;
 }
 
 static void keep_mlp(const fc_job *job, double elements, kept *bytes) {
     bytes->always += elements * (job->model.shape.gated_mlp ? 2 : 1) * job->activation_bytes;
-    bytes->rebuildable += elements * job->layer_matmul.operand_bytes;
+    bytes->rebuildable += elements * job->rates.matmul[FC_MATRIX_LAYER].operand_bytes;
 }
 
 static kept keep_attention(const fc_job *job, const fc_slice *slice) {
@@ -47,7 +47,7 @@ fc_footprint fc_footprint_of(const fc_job *job, const fc_slice *slice, fc_recomp
              slice->expert_rows * slice->expert_width +
                  split_tokens * (double)(shape->shared_experts * shape->expert_ffn_hidden),
              &expert);
-    expert.always += slice->expert_rows * hidden * job->layer_matmul.operand_bytes;
+    expert.always += slice->expert_rows * hidden * job->rates.matmul[FC_MATRIX_LAYER].operand_bytes;
 
     const bool is_fused = job->training->flash_attention;
     const double scores =

@@ -12,10 +12,8 @@ enum { NEWEST_YEAR = 2026, MEASURED_YEARS = 4, MATURE_ATTENTION_AGE = 1 };
  * Llama 3 did on 16,384. */
 enum { MOST_GPUS_PER_SEQUENCE = 8 };
 
-/* The bound sqrt(2 ln n), which is exact for one sample and has the right growth. */
-double fc_expected_largest(double count) {
-    return sqrt(2 * log(count));
-}
+/* The backward pass takes twice the arithmetic of the forward one. */
+static const double passes = 3;
 
 /* The power-of-two multiple of GPUs / (8 cp) nearest to batch_tokens, so that many layouts divide
  * it, rounded up to suit whatever part of the layout the user fixed. */
@@ -51,7 +49,9 @@ static void prepare_layers(fc_job *job) {
     const double output_layers = further + (1 + further) * model->embedding_weights /
                                                (model->attention_weights + mlp_weights);
     job->output_worth_layers = (int64_t)fc_max(output_layers + 0.5, 1);
-    job->work = fc_transformer_work(model, job->training->seq_len);
+    job->attention =
+        fc_attention_work_of(model, (fc_token_span){.new_tokens = (double)job->training->seq_len});
+    job->flops_per_token = passes * fc_forward_flops(model, &job->attention);
 }
 
 static fc_status prepare_kernels(fc_job *job, fc_error *error) {
@@ -61,26 +61,23 @@ static fc_status prepare_kernels(fc_job *job, fc_error *error) {
     const double age = fc_clamp((double)(NEWEST_YEAR - training->stack_year), 0, MEASURED_YEARS);
     job->age_factor = 1 + kernels->yearly_overhead * age;
 
-    job->half_matmul = (fc_matmul){.operand_bytes = FC_HALF_BYTES};
-    FC_TRY(fc_roofline_prepare(gpu, kernels, FC_PRECISION_BF16, &job->half_matmul.roofline, error));
-    job->streaming_s_per_byte =
-        job->half_matmul.roofline.s_per_byte * job->age_factor / kernels->streaming_efficiency;
-    job->layer_matmul = job->half_matmul;
-    if (training->precision == FC_PRECISION_FP8) {
-        job->layer_matmul.operand_bytes = 1;
-        job->layer_matmul.cast_s = kernels->cast_bytes * job->half_matmul.roofline.s_per_byte;
-        FC_TRY(fc_roofline_prepare(gpu, kernels, FC_PRECISION_FP8, &job->layer_matmul.roofline,
-                                   error));
+    fc_kernel_rates *rates = &job->rates;
+    if (fc_peak_flops_per_s(gpu, training->precision) <= 0) {
+        return FC_REFUSE(error,
+                         "training.precision is %s, which this GPU cannot compute in; "
+                         "use bf16 or fp16",
+                         fc_precision_names[training->precision]);
     }
-    const double matmul_slowdown = 1 + kernels->matmul_ageing * age;
-    job->half_matmul.roofline.s_per_flop *= matmul_slowdown;
-    job->layer_matmul.roofline.s_per_flop *= matmul_slowdown;
+    FC_TRY(fc_kernel_rates_prepare(gpu, &kernels->forward, training->precision, training->precision,
+                                   rates, error));
+    rates->streaming_s_per_byte *= job->age_factor;
+    for (size_t kind = 0; kind < FC_MATRIX_KINDS; kind++) {
+        rates->matmul[kind].roofline.s_per_flop *= 1 + kernels->matmul_ageing * age;
+    }
+    rates->attention_s_per_flop *=
+        1 + kernels->attention_ageing * fc_max(age - MATURE_ATTENTION_AGE, 0);
     job->activation_bytes =
-        training->fp8_activations ? job->layer_matmul.operand_bytes : FC_HALF_BYTES;
-
-    const double slowdown = 1 + kernels->attention_ageing * fc_max(age - MATURE_ATTENTION_AGE, 0);
-    job->attention_s_per_flop =
-        slowdown / (gpu->bf16_flops_per_s * gpu->matmul_ceiling * kernels->attention_efficiency);
+        training->fp8_activations ? rates->matmul[FC_MATRIX_LAYER].operand_bytes : FC_HALF_BYTES;
     return FC_OK;
 }
 

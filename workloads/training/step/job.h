@@ -3,18 +3,8 @@
 #define FC_WORKLOADS_TRAINING_STEP_JOB_H
 
 #include "topologies/placement.h"
-#include "workloads/transformer/roofline.h"
-#include "workloads/transformer/shape.h"
-
-#define FC_HALF_BYTES 2.0
-#define FC_SINGLE_BYTES 4.0
-
-/* Matrix products in one precision. */
-typedef struct {
-    fc_roofline roofline;
-    double operand_bytes;
-    double cast_s; /* for each element of an operand that arrives in 16 bits */
-} fc_matmul;
+#include "workloads/training/spec.h"
+#include "workloads/transformer/forward.h"
 
 /* The share of each kind of traffic that the software can run beside compute. */
 typedef struct {
@@ -22,14 +12,6 @@ typedef struct {
     double tensor_backward; /* that no product waits for */
     double context, expert, pipeline, data;
 } fc_hideable;
-
-/* Consecutive layers. */
-typedef struct {
-    double dense_layers;
-    double expert_layers;
-    double embeddings; /* 1 where it holds the input embedding */
-    double outputs;    /* 1 where it holds the output layer */
-} fc_stage;
 
 typedef struct {
     const fc_system *system;
@@ -42,13 +24,12 @@ typedef struct {
 
     fc_stage whole;              /* with the multi-token prediction layers */
     int64_t output_worth_layers; /* the last stage's extra work, in whole layers */
-    fc_token_work work;
+    fc_attention_work attention;
+    double flops_per_token; /* forward and backward, without recomputation */
 
-    fc_matmul layer_matmul, half_matmul;
+    fc_kernel_rates rates;
     double activation_bytes; /* of one element sent to an expert, or kept inside an MLP */
-    double attention_s_per_flop;
-    double streaming_s_per_byte;
-    double age_factor; /* on streaming and launch times */
+    double age_factor;       /* on streaming and launch times */
     fc_hideable hideable;
     double share_per_sm;
     double straggler_share; /* of the pipeline's time */
@@ -60,8 +41,5 @@ typedef struct {
 fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocation,
                          const fc_model_spec *model, const fc_training_spec *training,
                          const fc_kernel_spec *kernels, fc_job *job, fc_error *error);
-
-/* How many standard deviations the largest of `count` normal samples lies above their mean. */
-double fc_expected_largest(double count);
 
 #endif

@@ -1,4 +1,4 @@
-/* GPU time of one micro-batch in each block of a layer, from a roofline over its operations. */
+/* GPU time of one micro-batch in each block of a layer: the forward kernels and their gradients. */
 #ifndef FC_WORKLOADS_TRAINING_STEP_KERNELS_H
 #define FC_WORKLOADS_TRAINING_STEP_KERNELS_H
 
@@ -18,21 +18,9 @@ static inline void fc_passes_add(fc_passes *sum, const fc_passes *passes) {
     sum->selective_s += passes->selective_s;
 }
 
-/* One micro-batch on one GPU. Widths are in elements for each token. */
-typedef struct {
-    double tokens;
-    double residual_tokens; /* those that it holds between the blocks */
-    double per_tp;          /* 1 / tp */
-    double heads;
-    double query_width, key_width, value_width, context_width;
-    double latent_width; /* of MLA's compressed queries, keys and values; else 0 */
-    double local_experts;
-    double routed_tokens; /* that it sends to experts */
-    double expert_rows;   /* that the busiest rank's experts receive */
-    double expert_width;
-    double imbalance; /* load of the busiest expert rank over the mean */
-} fc_slice;
+fc_sharding fc_sharding_of(const fc_job *job, const fc_layout *layout);
 
+/* One micro-batch on one GPU. */
 void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slice);
 
 /* Each block includes its norm and its residual addition. */

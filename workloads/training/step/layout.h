@@ -11,12 +11,6 @@ enum { FC_EXTRA_CHUNKS = 2 };
 /* The first stage, the fullest middle one and the last; a short pipeline repeats one. */
 enum { FC_FIRST_STAGE, FC_MIDDLE_STAGE, FC_LAST_STAGE, FC_STAGE_KINDS };
 
-/* Weights on one GPU of a stage, before ZeRO shards them. */
-typedef struct {
-    double common;
-    double routed;
-} fc_weights;
-
 /* The ranks that hold the same weights. */
 typedef struct {
     fc_group group;

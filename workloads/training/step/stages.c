@@ -1,6 +1,7 @@
 #include "workloads/training/step/layout.h"
 
 #include "core/counts.h"
+#include "workloads/training/step/kernels.h"
 
 /* A stage of `layers` that starts at layer `start`. */
 static fc_stage stage_from(const fc_job *job, double start, double layers) {
@@ -38,29 +39,11 @@ static void fill_stages(const fc_job *job, int64_t pp, fc_stage *stages) {
                                      : stages[FC_FIRST_STAGE];
 }
 
-/* Tied embeddings are one matrix only where one stage holds both ends. */
-static fc_weights stage_weights(const fc_job *job, const fc_stage *stage, double per_tp,
-                                double routed_per_layer) {
-    const fc_transformer *model = &job->model;
-    const double tables = model->shape.tied_embeddings ? fc_max(stage->embeddings, stage->outputs)
-                                                       : stage->embeddings + stage->outputs;
-    const double shared_experts = (double)model->shape.shared_experts * model->expert_weights;
-    const double split_by_tp =
-        stage->dense_layers * (model->attention_weights + model->mlp_weights) +
-        stage->expert_layers * (model->attention_weights + shared_experts) +
-        tables * model->embedding_weights;
-    return (fc_weights){.common =
-                            split_by_tp * per_tp + stage->expert_layers * model->router_weights,
-                        .routed = stage->expert_layers * routed_per_layer};
-}
-
 void fc_split_stages(const fc_job *job, fc_split *split) {
     const fc_layout *layout = &split->layout;
-    const double per_tp = 1 / (double)layout->tp;
-    const double routed_per_layer = (double)job->model.shape.experts * job->model.expert_weights /
-                                    (double)(layout->ep * layout->etp);
+    const fc_sharding sharding = fc_sharding_of(job, layout);
     fill_stages(job, layout->pp, split->stages);
     for (size_t kind = 0; kind < FC_STAGE_KINDS; kind++) {
-        split->weights[kind] = stage_weights(job, &split->stages[kind], per_tp, routed_per_layer);
+        split->weights[kind] = fc_stage_weights(&job->model, &sharding, &split->stages[kind]);
     }
 }
