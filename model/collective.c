@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "model/algorithms/algorithm.h"
+#include "model/algorithms/sms.h"
 
 const char *const fc_op_names[] = {
     "allreduce", "allgather", "reducescatter", "alltoall", "broadcast", "reduce",
@@ -95,6 +96,27 @@ static unsigned switch_features(const fc_group_path *path, fc_op op) {
                       FC_HAS_MULTICAST);
 }
 
+/* NCCL's limits (2.30, src/enqueue.cc, src/include/device.h and src/graph/tuning.cc) count a whole
+ * NVLink domain as local, and CollNetDirect wants NVSwitch: a switch that keeps LL128's stores
+ * whole. A library of a fabric's own is taken to have none of them. */
+static unsigned library_features(const fc_group_path *path) {
+    enum { COLLNET_RANKS = 8, NVLS_GATHER_RANKS = 32 };
+    const fc_fabric_path *domain = &path->scale_up;
+    const bool is_mesh = path->network.members == 1 && domain->is_full_mesh;
+    if (has_own_library(domain) || has_own_library(&path->network)) {
+        return FC_HAS_OWN_LIBRARY | FC_HAS_COLLNET_RANKS | FC_HAS_GATHER_RANKS | FC_HAS_OWN_NICS |
+               FC_HAS_SWITCHED_DOMAIN | feature_if(is_mesh, FC_HAS_ALL_PAIRS);
+    }
+    const double nics = path->nics_per_gpu * (double)path->gpus_per_node;
+    return feature_if(domain->members <= COLLNET_RANKS, FC_HAS_COLLNET_RANKS) |
+           feature_if(domain->members <= NVLS_GATHER_RANKS, FC_HAS_GATHER_RANKS) |
+           feature_if(nics >= (double)path->ranks_per_node, FC_HAS_OWN_NICS) |
+           feature_if(domain->members == 1 ||
+                          (domain->switch_levels > 0 && domain->transport->has_ll128),
+                      FC_HAS_SWITCHED_DOMAIN) |
+           feature_if(is_mesh && domain->transport->has_all_pairs, FC_HAS_ALL_PAIRS);
+}
+
 static inline unsigned features_of(const fc_group_path *path, fc_op op) {
     const fc_protocol protocol = path->library->protocol;
     const bool one_domain = path->network.members == 1;
@@ -106,10 +128,7 @@ static inline unsigned features_of(const fc_group_path *path, fc_op op) {
            feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
                       FC_HAS_SIMPLE) |
            feature_if(path->scale_up.members <= path->ranks_per_node, FC_HAS_NODE_DOMAINS) |
-           feature_if(has_own_library(&path->scale_up) || has_own_library(&path->network),
-                      FC_HAS_OWN_LIBRARY) |
-           feature_if(one_domain && path->scale_up.is_full_mesh, FC_HAS_MESH) |
-           switch_features(path, op);
+           library_features(path) | switch_features(path, op);
 }
 
 static bool answers_to(const fc_algorithm_descriptor *descriptor, fc_op op, fc_algorithm name) {
@@ -128,13 +147,20 @@ static inline bool is_meant(const fc_algorithm_descriptor *descriptor, const fc_
         (features & (FC_HAS_TURNS | descriptor->always_if))) {
         return descriptor->ops >> op & 1;
     }
-    return (descriptor->offered_ops >> op & 1) && (descriptor->offered_if & ~features) == 0;
+    const unsigned wanted =
+        descriptor->offered_if | (fc_op_gathers(op) ? descriptor->gathers_if : 0);
+    return (descriptor->offered_ops >> op & 1) && (wanted & ~features) == 0;
 }
 
-/* Returns whether one of the algorithms lacked nothing but a free tree. */
-static bool compete(const fc_call *call, fc_algorithm asked, unsigned features,
-                    fc_collective_time *best) {
-    bool trees_ran_out = false;
+/* What became of the algorithms meant. */
+typedef struct {
+    bool trees_ran_out; /* one lacked nothing but a free tree */
+    bool can_offload;   /* one streams through the switches of the outermost fabric */
+} contest;
+
+static contest compete(const fc_call *call, fc_algorithm asked, unsigned features,
+                       fc_collective_time *best) {
+    contest outcome = {false, false};
     for (size_t i = 0; i < FC_COUNT_OF(descriptors); i++) {
         const fc_algorithm_descriptor *descriptor = descriptors[i];
         if (!(descriptor->ops >> call->op & 1)) {
@@ -146,15 +172,17 @@ static bool compete(const fc_call *call, fc_algorithm asked, unsigned features,
             continue;
         }
         if (missing != 0) {
-            trees_ran_out = true;
+            outcome.trees_ran_out = true;
             continue;
         }
+        outcome.can_offload |=
+            (descriptor->style & FC_STYLE_OFFLOADED) && (descriptor->needs & free_trees);
         fc_schedule schedule;
         fc_schedule_begin(call, &schedule, descriptor->style);
         descriptor->plan(call, &schedule);
         fc_schedule_compete(call, &schedule, descriptor->algorithm, best);
     }
-    return trees_ran_out;
+    return outcome;
 }
 
 static fc_status refuse_op(fc_op op, fc_algorithm asked, fc_error *error) {
@@ -208,10 +236,24 @@ fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorit
     fc_call_prepare(path, op, size_bytes, &call);
     const unsigned features = features_of(path, op);
     time->time_s = INFINITY;
-    if (compete(&call, algorithm, features, time) && algorithm != FC_ALGORITHM_AUTO) {
-        compete(&call, FC_ALGORITHM_AUTO, features, time);
+    time->algorithm = algorithm;
+    contest outcome = compete(&call, algorithm, features, time);
+    if (outcome.trees_ran_out && algorithm != FC_ALGORITHM_AUTO) {
+        outcome = compete(&call, FC_ALGORITHM_AUTO, features, time);
     }
+    time->sms =
+        fc_sms_held(path, op, outcome.can_offload || time->algorithm == FC_ALGORITHM_SHARP_LLT);
     return time->time_s < INFINITY ? FC_OK : refuse(path, op, algorithm, features, error);
+}
+
+static double wire_s(const fc_fabric_path *fabric, double bytes) {
+    return fabric->members > 1 ? fabric->neighbour_latency_s + bytes / fabric->injection_bytes_per_s
+                               : 0;
+}
+
+double fc_collective_floor_s(const fc_group_path *path, const fc_collective_time *time) {
+    return fc_min(time->time_s, fc_max(wire_s(&path->scale_up, time->scale_up_bytes),
+                                       wire_s(&path->network, time->network_bytes)));
 }
 
 bool fc_algorithm_is_offered(const fc_group_path *path, fc_op op, fc_algorithm algorithm) {

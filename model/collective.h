@@ -103,6 +103,10 @@ double fc_busbw_factor(fc_op op, int64_t ranks);
 fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
                                  double size_bytes, fc_collective_time *time, fc_error *error);
 
+/* What the wires alone need for a priced collective or MoE exchange: one hop, and the busiest GPU's
+ * bytes at its ports' goodput. No software can beat it, so no range may start below it. */
+double fc_collective_floor_s(const fc_group_path *path, const fc_collective_time *time);
+
 /* Whether `auto` may choose this algorithm, provided that it can run. */
 bool fc_algorithm_is_offered(const fc_group_path *path, fc_op op, fc_algorithm algorithm);
 

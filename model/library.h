@@ -70,6 +70,7 @@ typedef struct {
     double ll_efficiency, ll128_efficiency;
     bool has_ll128;
     bool has_own_library;
+    bool has_all_pairs;      /* kernels that use every link of a full mesh in one hop */
     bool is_peer_to_peer;    /* data goes from GPU to GPU without a stop in host memory */
     double stack_bits_per_s; /* of the software behind one NIC; 0 if the NIC does the work */
     double hop_overhead_s;

@@ -18,6 +18,18 @@ TEST(a_sweep_gives_one_row_for_each_case) {
                 8589934592.0 * 2 * 1023 / 1024, 1e-4);
 }
 
+TEST(no_range_starts_below_the_wire) {
+    const char *csv = shell_ok(
+        "fabricast collective --set cluster.gpu=a100-80gb --set cluster.gpus=1024 --sweep "
+        "collective.op=sendrecv,allreduce,alltoall --sweep collective.size=1MiB..4GiB:x8 --columns "
+        "time_p10_s,network_bytes --format csv");
+    const double hdr_bytes_per_s = 25e9;
+    for (size_t row = 0; row < csv_row_count(csv); row++) {
+        assert_true(csv_number(csv, row, "time_p10_s") >=
+                    csv_number(csv, row, "network_bytes") / hdr_bytes_per_s);
+    }
+}
+
 TEST(the_default_output_compares_algorithms_and_gives_crossovers) {
     const char *text = shell_ok(COLLECTIVE "--set network.sharp=on --explain");
     static const char *const parts[] = {
@@ -128,6 +140,7 @@ TEST(the_shipped_constants_meet_their_accuracy_targets) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sweep_gives_one_row_for_each_case),
+        cmocka_unit_test(no_range_starts_below_the_wire),
         cmocka_unit_test(the_default_output_compares_algorithms_and_gives_crossovers),
         cmocka_unit_test(every_operation_is_described_and_explained),
         cmocka_unit_test(a_link_without_measurements_says_so),

@@ -56,6 +56,65 @@ TEST(allgather_gains_nothing_from_sharp) {
     }
 }
 
+/* Megatron Core's table, in distributed_data_parallel_config.py. */
+TEST(gathers_hold_the_sms_that_megatron_states) {
+    static const struct {
+        const char *span;
+        double gather, scatter;
+    } rows[] = {{"cluster.gpus=8 collective.buffers=registered", 4, 5},
+                {"cluster.gpus=256", 16, 16},
+                {"cluster.gpus=256 network.sharp=on", 6, 6},
+                {"cluster.gpus=32 cluster.gpus_per_node=1", 1, 4},
+                {"cluster.gpus=32 cluster.gpus_per_node=1 network.sharp=on", 1, 1},
+                {"cluster.gpus=256 network.sharp=on network.tenants=65", 16, 16},
+                {"cluster.gpus=256 network.sharp=on network.link=ib-hdr", 16, 16}};
+    for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
+        assert_near(time_of("collective.op=allgather", 8, rows[i].span).sms, rows[i].gather, 1e-12);
+        assert_near(time_of("collective.op=reducescatter", 8, rows[i].span).sms, rows[i].scatter,
+                    1e-12);
+    }
+}
+
+static bool offers(const char *settings, fc_algorithm algorithm) {
+    static fc_case input;
+    fc_collective_job job;
+    load_case(&input, "%s", settings);
+    assert_int_equal(fc_collective_job_of(&input, &job, NULL), FC_OK);
+    return fc_algorithm_is_offered(&job.path, job.op, algorithm);
+}
+
+/* NCCL 2.30: src/enqueue.cc, src/include/device.h and src/graph/tuning.cc. */
+TEST(auto_keeps_to_the_limits_of_nccl) {
+#define RACK "cluster.gpu=gb200 network.sharp=on "
+#define GATHER "network.sharp=on collective.op=allgather "
+    static const struct {
+        const char *settings;
+        fc_algorithm algorithm;
+        bool is_offered;
+    } rows[] = {
+        {RACK GATHER "cluster.gpus=32", FC_ALGORITHM_NVLS, true},
+        {RACK GATHER "cluster.gpus=36", FC_ALGORITHM_NVLS, false},
+        {RACK "cluster.gpus=72", FC_ALGORITHM_NVLS, true},
+        {RACK GATHER "cluster.gpus=288", FC_ALGORITHM_NVLS_SHARP, false},
+        {RACK "cluster.gpus=288", FC_ALGORITHM_NVLS_SHARP, true},
+        {RACK "cluster.gpus=288", FC_ALGORITHM_SHARP_SAT, false},
+        {RACK "cluster.gpus=288", FC_ALGORITHM_SHARP_LLT, false},
+        {RACK "cluster.gpus=288 scale_up.domain=8", FC_ALGORITHM_SHARP_SAT, true},
+        {GATHER "cluster.gpus=64", FC_ALGORITHM_SHARP_SAT, true},
+        {GATHER "cluster.gpus=64 network.nics_per_node=4", FC_ALGORITHM_SHARP_SAT, false},
+        {GATHER "cluster.gpus=64 network.nics_per_node=4", FC_ALGORITHM_NVLS_SHARP, false},
+        {GATHER "cluster.gpus=64 scale_up.link=pcie5", FC_ALGORITHM_SHARP_SAT, false},
+        {GATHER "cluster.gpus=64", FC_ALGORITHM_HALVING_DOUBLING, false},
+        {GATHER "cluster.gpus=64 cluster.gpus_per_node=1", FC_ALGORITHM_HALVING_DOUBLING, true},
+        {"cluster.gpu=gh200 cluster.gpus=4", FC_ALGORITHM_DIRECT, false},
+        {"cluster.gpu=mi300x cluster.gpus=8", FC_ALGORITHM_DIRECT, true}};
+    for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
+        assert_int_equal(offers(rows[i].settings, rows[i].algorithm), rows[i].is_offered);
+    }
+    assert_int_equal(time_of(RACK, 72, "collective.op=allgather collective.size=1MiB").algorithm,
+                     FC_ALGORITHM_RING);
+}
+
 TEST(sharp_halves_the_time_on_the_nics_and_gives_back_sms) {
     const fc_collective_time ring = time_of(b200_runs[0], 512, "collective.algorithm=ring");
     const fc_collective_time sharp = time_of(b200_runs[0], 512, "network.sharp=on");
@@ -138,6 +197,8 @@ int main(void) {
         cmocka_unit_test(sharp_gains_1_35_to_1_56_over_the_ring_on_b200),
         cmocka_unit_test(on_two_nodes_nvls_with_a_tree_beats_sharp),
         cmocka_unit_test(allgather_gains_nothing_from_sharp),
+        cmocka_unit_test(gathers_hold_the_sms_that_megatron_states),
+        cmocka_unit_test(auto_keeps_to_the_limits_of_nccl),
         cmocka_unit_test(sharp_halves_the_time_on_the_nics_and_gives_back_sms),
         cmocka_unit_test(the_low_latency_tree_gains_about_as_on_frontera),
         cmocka_unit_test(streaming_takes_over_from_the_low_latency_tree),

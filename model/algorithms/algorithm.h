@@ -31,11 +31,15 @@ typedef enum {
     FC_HAS_PIPELINE = 1 << 11,  /* through all the fabrics that it crosses, at once */
     FC_HAS_NVLS_TREE = 1 << 12, /* a free one, as is the next */
     FC_HAS_SHARP_TREE = 1 << 13,
-    FC_HAS_MESH = 1 << 14,         /* one domain, with a link for each pair */
-    FC_HAS_LONE_RANKS = 1 << 15,   /* one rank in each domain */
-    FC_HAS_TURNS = 1 << 16,        /* its two fabrics alternate */
-    FC_HAS_NODE_DOMAINS = 1 << 17, /* a domain's ranks are all in one node */
-    FC_HAS_OWN_LIBRARY = 1 << 18   /* on a fabric that it crosses */
+    FC_HAS_ALL_PAIRS = 1 << 14,     /* one full mesh, whose library has kernels for it */
+    FC_HAS_LONE_RANKS = 1 << 15,    /* one rank in each domain */
+    FC_HAS_TURNS = 1 << 16,         /* its two fabrics alternate */
+    FC_HAS_NODE_DOMAINS = 1 << 17,  /* a domain's ranks are all in one node */
+    FC_HAS_OWN_LIBRARY = 1 << 18,   /* on a fabric that it crosses */
+    FC_HAS_COLLNET_RANKS = 1 << 19, /* no more in a domain than NCCL's CollNet takes */
+    FC_HAS_GATHER_RANKS = 1 << 20,  /* likewise for its NVLS gathers */
+    FC_HAS_OWN_NICS = 1 << 21,      /* one for each rank of a node */
+    FC_HAS_SWITCHED_DOMAIN = 1 << 22
 } fc_feature;
 
 enum {
@@ -50,6 +54,7 @@ typedef struct {
     unsigned needs;       /* features, all of them */
     unsigned offered_ops; /* for which NCCL or RCCL has it */
     unsigned offered_if;  /* and the features that they ask for */
+    unsigned gathers_if;  /* and the further ones for AllGather and ReduceScatter */
     unsigned always_if;   /* features, any of which offers it for all its operations */
     unsigned style;
     const char *formula;

@@ -28,6 +28,7 @@ const fc_algorithm_descriptor fc_nvls_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_ONE_DOMAIN | FC_NEEDS_NVLS,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
+    .gathers_if = FC_HAS_GATHER_RANKS,
     .style = FC_STYLE_OFFLOADED,
     .formula = "one hop in each pass; (1 + 1 / n) x S for AllReduce, otherwise S",
     .plan = plan};

@@ -11,6 +11,7 @@ const fc_algorithm_descriptor fc_nvls_sharp_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_NEEDS_NVLS | FC_NEEDS_STREAM,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
+    .gathers_if = FC_HAS_GATHER_RANKS | FC_HAS_OWN_NICS,
     .style = FC_STYLE_OFFLOADED,
     .formula = "NVLS in the domain; S / m on each rail through the streaming tree",
     .plan = plan};

@@ -93,8 +93,6 @@ void fc_schedule_compete(const fc_call *call, const fc_schedule *schedule, fc_al
     best->network_bytes = outer->bytes;
     best->scale_up_busy_s = fc_min(inner->bytes * call->scale_up.s_per_byte, inner->transfer_s);
     best->network_busy_s = fc_min(outer->bytes * call->network.s_per_byte, outer->transfer_s);
-    best->sms =
-        schedule->style & FC_STYLE_OFFLOADED ? call->library->offload_sms : call->library->sms;
     best->algorithm = algorithm;
     best->protocol = run.protocol;
     best->limit = 2 * run.transfer_s < time_s ? FC_LIMIT_LATENCY : busier;

@@ -27,6 +27,7 @@ const fc_algorithm_descriptor fc_sharp_llt_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_HAS_SHARP | FC_HAS_SIMPLE,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+    .offered_if = FC_HAS_COLLNET_RANKS,
     .style = FC_STYLE_OFFLOADED,
     .formula =
         "one trip through the switch tree; S / m on each rail, a few payloads in each round trip",

@@ -2,6 +2,7 @@
 #include "scenario/parameters/groups.h"
 
 #define NCCL_MODEL "NCCL 2.30, src/graph/tuning.cc"
+#define MEGATRON_SMS "Megatron Core, distributed_data_parallel_config.py"
 #define FIELD(member) FC_FIELD(fc_library_spec, member)
 
 static const char *const offers[] = {"nccl", "all", NULL};
@@ -31,9 +32,12 @@ static const fc_parameter rows[] = {
     {"simple_hop_factor", FIELD(simple.hop_factor), FC_UNIT_NONE, 1, 100, "5.5",
      .standing = FC_DERIVED, .source = NCCL_MODEL,
      .help = "A hop under Simple, which fences the data before its flag, over a hop under LL."},
-    {"sms", FIELD(sms), FC_UNIT_NONE, 0, 1024, "16", .standing = FC_ASSUMED,
-     .help = "Streaming multiprocessors that a collective holds."},
-    {"offload_sms", FIELD(offload_sms), FC_UNIT_NONE, 0, 1024, "6", .standing = FC_ASSUMED,
+    {"sms", FIELD(sms), FC_UNIT_NONE, 0, 1024, "16", .standing = FC_PUBLISHED,
+     .source = MEGATRON_SMS,
+     .help = "Streaming multiprocessors that a collective holds; with one rank in each domain, a "
+             "quarter of them at most."},
+    {"offload_sms", FIELD(offload_sms), FC_UNIT_NONE, 0, 1024, "6", .standing = FC_PUBLISHED,
+     .source = MEGATRON_SMS,
      .help = "Streaming multiprocessors that it holds when switches do the arithmetic."},
     {"host_memory_rate", FIELD(host_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "300 GB/s",
      .standing = FC_ASSUMED, .help = "A node's host memory bandwidth, for buffers=host."},

@@ -19,6 +19,9 @@ static const fc_parameter rows[] = {
     {"own_library", FIELD(has_own_library), .initial = "off",
      .help = "The fabric comes with a library other than NCCL or RCCL, so auto may also choose "
              "halving-doubling."},
+    {"all_pairs", FIELD(has_all_pairs), .initial = "off",
+     .help = "The library has kernels that cross a full mesh in one hop, as RCCL has and NCCL has "
+             "not, so auto may choose direct."},
     {"peer_to_peer", FIELD(is_peer_to_peer), .initial = "on",
      .help = "Data goes from GPU to GPU (PCIe peer-to-peer, GPUDirect); off stages it in host "
              "memory."},

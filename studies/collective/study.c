@@ -83,7 +83,8 @@ static fc_status evaluate(const fc_case *input, void *memory, fc_error *error) {
     if (input->with_ranges) {
         fc_spread spread;
         fc_spread_sample(input, FC_FORECAST_COLLECTIVE, forecast_s, NULL, &spread);
-        result->time_p10_s = time_s * fc_spread_quantile(&spread, 0.1);
+        result->time_p10_s = fc_max(time_s * fc_spread_quantile(&spread, 0.1),
+                                    fc_collective_floor_s(&job.path, &result->time));
         result->time_p90_s = time_s * fc_spread_quantile(&spread, 0.9);
     }
     return FC_OK;

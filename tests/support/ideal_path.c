@@ -44,6 +44,7 @@ void ideal_path_open(ideal_path *ideal, int64_t ranks_per_domain, int64_t domain
                                            .ll_efficiency = 1,
                                            .ll128_efficiency = 1,
                                            .has_ll128 = true,
+                                           .has_all_pairs = true,
                                            .is_peer_to_peer = true,
                                            .slice_bytes = 1};
     ideal->reduction = (fc_reduction_spec){.engine = FC_ENGINE_GENERIC,
