@@ -4,20 +4,6 @@
 
 #include "core/text.h"
 
-const fc_study *fc_study_at(size_t index) {
-    static const fc_study *const studies[] = {
-        &fc_link_study,  &fc_topology_study, &fc_collective_study, &fc_optical_study,
-        &fc_train_study, &fc_workload_study, &fc_plan_study};
-    return index < FC_COUNT_OF(studies) ? studies[index] : NULL;
-}
-
-const fc_study *fc_study_find(const char *name) {
-    const fc_study *study = NULL;
-    for (size_t i = 0; (study = fc_study_at(i)) != NULL && strcmp(study->name, name) != 0; i++) {
-    }
-    return study;
-}
-
 const fc_column *fc_study_column(const fc_study *study, const char *name) {
     for (size_t i = 0; i < study->column_count; i++) {
         if (fc_text_same_name(study->columns[i].name, name)) {

@@ -54,13 +54,6 @@ typedef struct {
     fc_status (*pin)(const fc_case *input, const void *result, fc_inputs *pinned, fc_error *error);
 } fc_study;
 
-extern const fc_study fc_link_study, fc_topology_study, fc_collective_study, fc_optical_study,
-    fc_train_study, fc_workload_study, fc_plan_study;
-
-/* The studies in the order of the chain; NULL past the last. */
-const fc_study *fc_study_at(size_t index);
-
-const fc_study *fc_study_find(const char *name); /* NULL if there is none */
 bool fc_study_reads(const fc_study *study, fc_key key);
 
 /* NULL if the study has no such column. */

@@ -5,6 +5,7 @@
 #include "analysis/selection.h"
 #include "scenario/constants_file.h"
 #include "scenario/value.h"
+#include "studies/registry.h"
 
 struct fc_query {
     const fc_study *study;

@@ -3,8 +3,8 @@
 #define FC_CLI_COMMAND_H
 
 #include "analysis/alternative.h"
-#include "analysis/study.h"
 #include "reports/writer.h"
+#include "studies/registry.h"
 
 typedef enum {
     CLI_SET,

@@ -6,7 +6,6 @@
 #include "cli/output.h"
 #include "core/text.h"
 #include "reports/gnuplot.h"
-#include "studies/figures/figures.h"
 
 /* Views that are drawn from more than one result have a name but no builder. */
 static const fc_figure_recipe sweep_views[] = {
@@ -90,7 +89,8 @@ fc_status cli_plot_check(const cli_request *request, const fc_study *study, cons
         }
         return FC_OK;
     }
-    FC_TRY(check_options(request, study->name, fc_figures_of(study), &sensitivity_view, error));
+    FC_TRY(check_options(request, study->name, fc_study_entry_of(study)->figures, &sensitivity_view,
+                         error));
     if (is_wanted(request, &sensitivity_view) &&
         (request->inputs.range_count == 0 || request->options[CLI_VERSUS].count > 0)) {
         return FC_REFUSE(error, "--figure sensitivity needs --range KEY=LOW..HIGH and no --versus");
@@ -147,7 +147,7 @@ fc_status cli_plot_study(const cli_request *request, const fc_study *study, cons
         fc_sensitivity_figure(sensitivity, &figure);
         return finish(request, &figure, FC_OK, error);
     }
-    const fc_figure_recipe *recipe = wanted_or_first(request, fc_figures_of(study));
+    const fc_figure_recipe *recipe = wanted_or_first(request, fc_study_entry_of(study)->figures);
     return finish(request, &figure, recipe->build(input, result, &figure, error), error);
 }
 

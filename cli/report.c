@@ -36,11 +36,9 @@ static void describe_command(const cli_request *request, fc_document *document) 
 
 static void describe_accuracy(fc_report *report) {
     const fc_study *study = report->study;
-    const fc_forecast_kind kind = study == &fc_train_study || study == &fc_plan_study
-                                      ? FC_FORECAST_TRAINING
-                                      : FC_FORECAST_COLLECTIVE;
+    const fc_forecast_kind kind = report->entry->forecast;
     fc_document *document = &report->sections[FC_REPORT_ACCURACY].document;
-    if (kind == FC_FORECAST_COLLECTIVE && study != &fc_collective_study) {
+    if (report->entry->borrows_evidence) {
         FC_DOC_SAY(document,
                    "No error has been measured for the %s study as a whole. The nearest "
                    "evidence is that for collectives, which rest on the same links and fabrics.",

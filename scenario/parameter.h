@@ -45,7 +45,7 @@ static inline bool fc_parameter_is_numeric(const fc_parameter *parameter) {
     return fc_field_is_numeric(parameter->field);
 }
 
-enum { FC_MAX_GROUP_ROWS = 64, FC_MAX_GROUPS = 32 };
+enum { FC_MAX_GROUP_ROWS = 64, FC_MAX_GROUPS = 40 };
 
 typedef struct {
     const fc_parameter *rows;

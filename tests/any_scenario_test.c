@@ -10,6 +10,7 @@
 #include "analysis/study.h"
 #include "reports/terminal.h"
 #include "scenario/value.h"
+#include "studies/registry.h"
 #include "tests/support/check.h"
 
 enum { ROUNDS = 1500, MOST_CHANGES = 8, MOST_KEYS = FC_MAX_GROUPS * FC_MAX_GROUP_ROWS };

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/buffer.h"
+#include "studies/collective/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

@@ -1,6 +1,7 @@
 /* Expected values: the published points of each code, and vectors worked out from the binomial
  * distribution at high precision. */
 #include "model/fec.h"
+#include "studies/link/study.h"
 #include "tests/support/cases.h"
 
 static const double three_digits = 0.005;

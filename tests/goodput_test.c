@@ -1,4 +1,5 @@
 /* Goodput against published runs and a simulation of failures. */
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 #include "workloads/training/goodput.h"
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "scenario/hf_config.h"
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

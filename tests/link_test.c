@@ -1,5 +1,6 @@
 /* The link study against published figures and hand derivations, and its place in the chain. */
 #include "studies/link/study.h"
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

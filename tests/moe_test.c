@@ -1,5 +1,6 @@
 /* The MoE exchange against simulated routing and DeepSeek's published figures. */
 #include "model/moe.h"
+#include "studies/collective/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/ideal_path.h"
 

@@ -1,4 +1,5 @@
 /* What groups of ranks get from the fabrics, and that preparation is the same by any road. */
+#include "studies/collective/study.h"
 #include "studies/topology/study.h"
 #include "tests/support/cases.h"
 

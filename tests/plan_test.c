@@ -1,6 +1,7 @@
 /* The plan search against brute force, and its answers against `train`. */
 #include "core/text.h"
 #include "studies/plan/study.h"
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 
 static fc_plan_result result;

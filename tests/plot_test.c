@@ -1,7 +1,7 @@
 /* --plot, --figure and --keep-script, as a user runs them. */
 #include <stdlib.h>
 
-#include "studies/figures/figures.h"
+#include "studies/registry.h"
 #include "tests/support/gnuplot.h"
 
 #define SHARP_CLUSTER "--set cluster.gpu=h100 --set cluster.gpus=1024 --set network.sharp=on"
@@ -20,25 +20,26 @@ static const char *script_of(const char *arguments) {
 
 TEST(every_figure_of_every_study_is_drawn) {
     static const struct {
-        const fc_study *study;
+        const char *study;
         const char *arguments;
     } cases[] = {
-        {&fc_link_study, ""},
-        {&fc_topology_study, SHARP_CLUSTER},
-        {&fc_collective_study, SHARP_CLUSTER},
-        {&fc_optical_study, ""},
-        {&fc_train_study, "--set model.preset=deepseek-v3 --set cluster.gpus=2048"},
-        {&fc_workload_study, "examples/moe-decode.json"},
-        {&fc_plan_study, "--set model.preset=deepseek-v3 --set training.ep=32 "
-                         "--set goal.deadline=90days --set goal.max_gpus=4096"},
+        {"link", ""},
+        {"topology", SHARP_CLUSTER},
+        {"collective", SHARP_CLUSTER},
+        {"optical", ""},
+        {"train", "--set model.preset=deepseek-v3 --set cluster.gpus=2048"},
+        {"workload", "examples/moe-decode.json"},
+        {"plan", "--set model.preset=deepseek-v3 --set training.ep=32 "
+                 "--set goal.deadline=90days --set goal.max_gpus=4096"},
     };
     assert_null(fc_study_at(FC_COUNT_OF(cases)));
     for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
-        for (const fc_figure_recipe *recipe = fc_figures_of(cases[i].study); recipe->name != NULL;
-             recipe++) {
+        for (const fc_figure_recipe *recipe =
+                 fc_study_entry_of(fc_study_find(cases[i].study))->figures;
+             recipe->name != NULL; recipe++) {
             assert_contains(shell_ok("fabricast %s %s --figure %s --plot $SCRATCH/p.svg >/dev/null "
                                      "&& cat $SCRATCH/p.svg",
-                                     cases[i].study->name, cases[i].arguments, recipe->name),
+                                     cases[i].study, cases[i].arguments, recipe->name),
                             "</svg>");
         }
     }

@@ -1,4 +1,5 @@
 /* The step's terms against figures worked out by hand or published. */
+#include "studies/collective/study.h"
 #include "studies/train/study.h"
 #include "tests/support/cases.h"
 #include "workloads/training/link_sharing.h"

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "calibration/validate/accuracy.h"
+#include "studies/collective/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 

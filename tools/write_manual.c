@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "scenario/value.h"
+#include "studies/registry.h"
 
 static void print_markdown_cell(const char *text) {
     fputs(" ", stdout);

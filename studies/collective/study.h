@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_COLLECTIVE_STUDY_H
 #define FC_STUDIES_COLLECTIVE_STUDY_H
 
-#include "analysis/study.h"
+#include "analysis/figures/recipe.h"
 #include "model/moe.h"
 
 typedef struct {
@@ -51,5 +51,8 @@ fc_crossovers fc_collective_crossovers(const fc_collective_job *job, fc_algorith
 
 void fc_collective_describe(const fc_case *input, const void *result, fc_document *document);
 void fc_collective_explain(const fc_case *input, const void *result, fc_document *document);
+
+extern const fc_study fc_collective_study;
+extern const fc_figure_recipe fc_collective_figures[];
 
 #endif

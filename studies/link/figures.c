@@ -2,7 +2,6 @@
 #include "studies/link/study.h"
 
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
 
 enum { CURVE_POINTS = 120 };
 

@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_LINK_STUDY_H
 #define FC_STUDIES_LINK_STUDY_H
 
-#include "analysis/study.h"
+#include "analysis/figures/recipe.h"
 #include "model/incast.h"
 #include "model/link_limits.h"
 #include "model/remote_memory.h"
@@ -56,5 +56,8 @@ typedef struct {
     const char *limit;
     fc_link_details details;
 } fc_link_result;
+
+extern const fc_study fc_link_study;
+extern const fc_figure_recipe fc_link_figures[];
 
 #endif

@@ -2,7 +2,6 @@
 #include "studies/optical/study.h"
 
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
 
 static const char *setting_text(fc_figure *figure, const fc_case *input,
                                 const fc_optical_result *result) {

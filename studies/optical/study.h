@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_OPTICAL_STUDY_H
 #define FC_STUDIES_OPTICAL_STUDY_H
 
-#include "analysis/study.h"
+#include "analysis/figures/recipe.h"
 
 typedef enum {
     FC_DESIGN_ALTERNATING,
@@ -43,5 +43,8 @@ typedef struct {
 
 void fc_optical_describe(const fc_case *input, const void *result, fc_document *document);
 void fc_optical_explain(const fc_case *input, const void *output, fc_document *document);
+
+extern const fc_study fc_optical_study;
+extern const fc_figure_recipe fc_optical_figures[];
 
 #endif

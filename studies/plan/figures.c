@@ -2,7 +2,7 @@
 #include "studies/plan/study.h"
 
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
+#include "studies/topology/study.h"
 
 static const char *const cost_labels[] = {
     [FC_COST_PURCHASE] = "Purchase price", [FC_COST_OWNERSHIP] = "Cost of ownership"};

@@ -72,4 +72,7 @@ typedef struct {
 /* For people: "b200, ib-ndr, rail-optimized 2:1, SHARP". */
 fc_design_name fc_design_name_of(const fc_design *design);
 
+extern const fc_study fc_plan_study;
+extern const fc_figure_recipe fc_plan_figures[];
+
 #endif

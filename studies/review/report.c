@@ -3,8 +3,6 @@
 #include "analysis/evidence/provenance.h"
 #include "analysis/figures/any_study.h"
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
-#include "studies/plan/study.h"
 #include "studies/review/assumptions.h"
 #include "studies/review/verdict.h"
 #include "studies/topology/study.h"
@@ -21,7 +19,7 @@ static const fc_html_section empty_sections[FC_REPORT_SECTIONS] = {
 };
 
 static bool sets_section(const fc_inputs *inputs, const char *section) {
-    bool sets = false;
+    bool sets = inputs->phases != NULL && strcmp(section, "phases") == 0;
     for (size_t i = 0; i < inputs->setting_count; i++) {
         sets |= strcmp(fc_key_section(inputs->settings[i].key), section) == 0;
     }
@@ -29,13 +27,14 @@ static bool sets_section(const fc_inputs *inputs, const char *section) {
 }
 
 const fc_study *fc_report_natural_study(const fc_inputs *inputs) {
-    if (sets_section(inputs, "goal")) {
-        return &fc_plan_study;
+    const fc_study *natural = NULL;
+    const fc_study_entry *entry = NULL;
+    for (size_t i = 0; (entry = fc_study_entry_at(i)) != NULL; i++) {
+        if (entry->review.claims != NULL && sets_section(inputs, entry->review.claims)) {
+            natural = entry->study;
+        }
     }
-    if (inputs->phases != NULL) {
-        return &fc_workload_study;
-    }
-    return sets_section(inputs, "model") ? &fc_train_study : NULL;
+    return natural;
 }
 
 static fc_document *document_of(fc_report *report, fc_report_section section) {
@@ -67,7 +66,7 @@ static void add_recipe(fc_report *report, const fc_figure_recipe *recipe) {
     const fc_outcome *base = &report->outcomes[0];
     fc_figure figure = fc_report_new_figure(report);
     if (recipe->build(&base->input, base->result, &figure, NULL) == FC_OK &&
-        (figure.kind != FC_FIGURE_TIERS || report->study == &fc_topology_study)) {
+        (figure.kind != FC_FIGURE_TIERS || report->entry->review.lists_parts)) {
         fc_report_add_figure(report, FC_REPORT_FORECAST, &figure);
     }
 }
@@ -98,7 +97,7 @@ static void add_forecast(fc_report *report) {
         fc_report_verdict(report->study, report->outcomes, report->outcome_count, summary);
         FC_DOC_HEADING(summary, "A: %s", base->name);
     }
-    const fc_figure_recipe *recipe = fc_figures_of(report->study);
+    const fc_figure_recipe *recipe = report->entry->figures;
     add_recipe(report, recipe);
     const size_t opening = opening_length(described);
     for (size_t i = 0; i < described->block_count; i++) {
@@ -157,52 +156,39 @@ static fc_status evaluate(fc_report *report, const fc_alternative *alternatives,
     }
     const fc_outcome *base = &report->outcomes[0];
     report->cluster = base->input;
-    if (report->study == &fc_plan_study) {
-        const fc_plan_result *plans = base->result;
-        return fc_plan_case(&base->input, &plans->ranked[0], &report->cluster, error);
-    }
-    return FC_OK;
-}
-
-/* A plan's summary counts the GPUs bought, and its diagrams those that the job runs on. */
-static const char *name_cluster(const fc_report *report, fc_figure *words) {
-    const char *running = fc_figure_cluster(words, &report->cluster);
-    if (report->study != &fc_plan_study) {
-        return running;
-    }
-    const fc_plan_result *result = report->outcomes[0].result;
-    const int64_t paid_gpus = result->ranked[0].costs.paid_gpus;
-    return paid_gpus == result->ranked[0].train.gpus
-               ? running
-               : fc_figure_text(words, "%s GPUs to buy, running as %s",
-                                fc_show((double)paid_gpus, FC_UNIT_COUNT).text, running);
+    const fc_review_part *part = &report->entry->review;
+    return part->choose_cluster != NULL
+               ? part->choose_cluster(&base->input, base->result, &report->cluster, error)
+               : FC_OK;
 }
 
 static void name_page(fc_report *report, bool has_cluster) {
+    const fc_review_part *part = &report->entry->review;
+    const fc_case *cluster = &report->cluster;
     fc_figure words = fc_report_new_figure(report);
-    const bool is_training = report->study == &fc_plan_study || report->study == &fc_train_study;
-    const char *title =
-        is_training ? fc_figure_text(&words, "%s %s",
-                                     report->study == &fc_plan_study ? "A cluster for" : "Training",
-                                     fc_model_title(&report->cluster.scenario.model))
-                    : fc_figure_text(&words, "Fabricast %s study", report->study->name);
-    report->page =
-        (fc_html_page){title, has_cluster ? name_cluster(report, &words) : report->study->summary,
-                       report->sections, FC_REPORT_SECTIONS};
+    const char *title = part->title != NULL
+                            ? part->title(&words, cluster)
+                            : fc_figure_text(&words, "Fabricast %s study", report->study->name);
+    const char *subtitle = part->subtitle != NULL
+                               ? part->subtitle(&words, cluster, report->outcomes[0].result)
+                           : has_cluster ? fc_figure_cluster(&words, cluster)
+                                         : report->study->summary;
+    report->page = (fc_html_page){title, subtitle, report->sections, FC_REPORT_SECTIONS};
 }
 
 fc_status fc_report_build(const fc_study *study, const fc_alternative *alternatives, size_t count,
                           fc_report *report, fc_error *error) {
     report->study = study;
+    report->entry = fc_study_entry_of(study);
     memcpy(report->sections, empty_sections, sizeof empty_sections);
     FC_TRY(evaluate(report, alternatives, count, error));
-    const bool has_cluster = !study->skips_system || study == &fc_plan_study;
+    const bool has_cluster = !study->skips_system || report->entry->review.choose_cluster != NULL;
     name_page(report, has_cluster);
     add_forecast(report);
     if (count > 1) {
         FC_TRY(add_alternatives(report, error));
     }
-    if (has_cluster && study != &fc_topology_study) {
+    if (has_cluster && !report->entry->review.lists_parts) {
         FC_TRY(add_parts(report, error));
     }
     if (alternatives[0].inputs.range_count > 0) {

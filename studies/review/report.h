@@ -5,8 +5,8 @@
 
 #include "analysis/alternative.h"
 #include "analysis/comparison.h"
-#include "reports/figure.h"
 #include "reports/html.h"
+#include "studies/registry.h"
 
 typedef enum {
     FC_REPORT_SUMMARY,
@@ -23,6 +23,7 @@ typedef enum {
 /* Start from a zeroed one, and free it with fc_report_free, after a failure too. */
 typedef struct {
     const fc_study *study;
+    const fc_study_entry *entry; /* the study's */
     fc_outcome outcomes[FC_MAX_ALTERNATIVES];
     size_t outcome_count;
     fc_case cluster;       /* the base case, or the one that its plan chose */
@@ -31,7 +32,7 @@ typedef struct {
     fc_html_page page;
 } fc_report;
 
-/* `plan` for inputs with a goal, `workload` with phases, `train` with a model; else NULL. */
+/* The study that claims these inputs, or NULL. */
 const fc_study *fc_report_natural_study(const fc_inputs *inputs);
 
 /* The first alternative is the base, which must have an answer. They must outlive the report. */

@@ -5,7 +5,6 @@
 #include <ctype.h>
 
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
 
 enum { DRAWN_GPUS = 4, DRAWN_DOMAINS = 4, DRAWN_PEERS = 8 };
 

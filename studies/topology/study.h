@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_TOPOLOGY_STUDY_H
 #define FC_STUDIES_TOPOLOGY_STUDY_H
 
-#include "analysis/study.h"
+#include "analysis/figures/recipe.h"
 #include "topologies/parts.h"
 
 /* Bandwidths are in one direction. A fabric that is not built has no parts and no throughput. */
@@ -28,5 +28,12 @@ typedef struct {
 
 void fc_topology_describe(const fc_case *input, const void *output, fc_document *document);
 void fc_topology_explain(const fc_case *input, const void *output, fc_document *document);
+
+extern const fc_study fc_topology_study;
+extern const fc_figure_recipe fc_topology_figures[];
+
+/* The diagram by tier, which needs no result. */
+fc_status fc_fabric_figure(const fc_case *input, const void *unused, fc_figure *figure,
+                           fc_error *error);
 
 #endif

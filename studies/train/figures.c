@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
 
 static const char *job_text(fc_figure *figure, const fc_case *input) {
     return fc_figure_text(figure, "%s on %s", fc_model_title(&input->scenario.model),
@@ -162,6 +161,10 @@ static fc_status build_scaling(const fc_case *input, const void *answer, fc_figu
     }
     fc_figure_mark(figure, &figure->x, (double)given->gpus, "this cluster");
     return FC_OK;
+}
+
+const char *fc_train_title(fc_figure *words, const fc_case *cluster) {
+    return fc_figure_text(words, "Training %s", fc_model_title(&cluster->scenario.model));
 }
 
 const fc_figure_recipe fc_train_figures[] = {

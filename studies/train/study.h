@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_TRAIN_STUDY_H
 #define FC_STUDIES_TRAIN_STUDY_H
 
-#include "analysis/study.h"
+#include "analysis/figures/recipe.h"
 #include "workloads/training/goodput.h"
 #include "workloads/training/search/search.h"
 
@@ -73,5 +73,17 @@ void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_doc
 void fc_train_describe_notes(const fc_case *input, const fc_train_result *result,
                              fc_document *document);
 void fc_train_explain(const fc_case *input, const void *answer, fc_document *document);
+
+extern const fc_study fc_train_study;
+extern const fc_figure_recipe fc_train_figures[];
+
+/* Builders that `plan` applies to the cluster it chose. */
+fc_status fc_step_figure(const fc_case *input, const void *train_result, fc_figure *figure,
+                         fc_error *error);
+fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_figure *figure,
+                            fc_error *error);
+
+/* Of a report, kept in `words`. */
+const char *fc_train_title(fc_figure *words, const fc_case *cluster);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "analysis/figures/parts.h"
-#include "studies/figures/figures.h"
 
 enum { MOST_ROWS = 20 };
 

@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_WORKLOAD_STUDY_H
 #define FC_STUDIES_WORKLOAD_STUDY_H
 
-#include "analysis/study.h"
+#include "analysis/figures/recipe.h"
 #include "workloads/phases/time.h"
 
 typedef struct {
@@ -18,5 +18,8 @@ const fc_phase_detail *fc_workload_details(const fc_case *input, fc_arena *arena
 
 void fc_workload_describe(const fc_case *input, const void *out, fc_document *document);
 void fc_workload_explain(const fc_case *input, const void *out, fc_document *document);
+
+extern const fc_study fc_workload_study;
+extern const fc_figure_recipe fc_workload_figures[];
 
 #endif

@@ -1,5 +1,6 @@
 /* A file of fitted constants. */
 #include "scenario/constants_file.h"
+#include "studies/collective/study.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz_target(const fuzz_input *input) {

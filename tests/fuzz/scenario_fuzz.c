@@ -1,4 +1,6 @@
 /* A scenario file, with its phases. */
+#include "studies/topology/study.h"
+#include "studies/workload/study.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz_target(const fuzz_input *input) {
