@@ -20,6 +20,9 @@
 /* A parameter left on `auto` holds zero. */
 enum { FC_AUTO = 0 };
 
+/* In its place, where zero is itself a value. */
+enum { FC_UNSET = -1 };
+
 /* Extents such as 32x32; the list ends at the first zero. */
 enum { FC_MAX_DIMENSIONS = 8 };
 typedef struct {

@@ -33,6 +33,7 @@ typedef struct {
     const char *zero_word;      /* "auto", "none" or the like: accepted, and stored as zero */
     const char *const *choices; /* names of an enum's values, in order, ending in NULL */
     fc_preset_kind preset_kind;
+    bool zero_is_a_value; /* of a number, whose `zero_word` is then stored as FC_UNSET */
     bool is_list;         /* text of comma-separated items; JSON may give an array */
     bool is_path;         /* text; in a scenario file, relative to that file */
     bool is_label;        /* text that no model reads */

@@ -95,10 +95,17 @@ fc_status fc_value_check(const fc_parameter *parameter, double number, fc_error 
                                         fc_value_allowed(parameter).text);
 }
 
+static double word_number(const fc_parameter *parameter) {
+    return parameter->zero_is_a_value ? FC_UNSET : 0;
+}
+
 fc_status fc_value_parse(const fc_parameter *parameter, const char *text,
                          const fc_notation *notation, fc_value *value, fc_error *error) {
     memset(value, 0, sizeof *value);
     if (parameter->zero_word != NULL && fc_text_same_name(text, parameter->zero_word)) {
+        if (fc_parameter_is_numeric(parameter)) {
+            value->number = word_number(parameter);
+        }
         return FC_OK;
     }
     bool accepted = true;
@@ -144,7 +151,7 @@ const char *fc_value_word(const fc_parameter *parameter, fc_value value) {
     case FC_TYPE_COUNT:
         break;
     }
-    return value.number == 0 ? parameter->zero_word : NULL;
+    return value.number == word_number(parameter) ? parameter->zero_word : NULL;
 }
 
 /* Words and dims, which read the same for people and machines. False for a number. */
