@@ -243,6 +243,8 @@ static void refuse_unread(reader *self, bool is_read, const char *names) {
 
 fc_model_spec fc_hf_shape(fc_hf_keys *keys, const fc_hf_architecture *architecture) {
     reader self = {.keys = keys, .architecture = architecture, .shape = architecture->defaults};
+    self.shape.conv_kernel = 4;
+    self.shape.recurrent_chunk = 64;
     read_backbone(&self);
     read_windows(&self);
     if (has(&self, FC_HF_LATENT)) {

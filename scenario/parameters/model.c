@@ -7,6 +7,8 @@ enum { MAX_EXPERTS = 65536, MAX_TOKENS = 1 << 24 };
 
 static const char *const placements[] = {"auto", "leading", "alternating", NULL};
 
+static const char *const recurrences[] = {"gated-deltanet", "mamba-2", NULL};
+
 static const fc_parameter rows[] = {
     {"preset", MODEL(preset), .initial = "none", "none", .preset_kind = FC_PRESET_MODEL,
      .help = "A published model. Any value of its shape can be overridden."},
@@ -68,6 +70,38 @@ static const fc_parameter rows[] = {
      .help = "Key and value heads in the layers without a window; auto is kv_heads."},
     {"max_nodes_per_token", MODEL(max_nodes_per_token), FC_UNIT_COUNT, 1, MAX_EXPERTS, "none",
      "none", .help = "The most nodes that the router sends one token to."},
+    {"expert_latent", MODEL(expert_latent), FC_UNIT_COUNT, 0, MAX_WIDTH, "0",
+     .help = "Width at which routed experts work and are exchanged, between two projections; 0 for "
+             "the hidden size."},
+    {"gated_attention", MODEL(gated_attention), .initial = "off",
+     .help = "A further projection of the input gates the output of attention."},
+    {"index_top_k", MODEL(index_top_k), FC_UNIT_COUNT, 0, MAX_TOKENS, "0",
+     .help = "Keys that an indexer picks for each query under MLA. Above 0 it turns on sparse "
+             "attention."},
+    {"index_heads", MODEL(index_heads), FC_UNIT_COUNT, 0, MAX_HEADS, "0",
+     .help = "The indexer's heads."},
+    {"index_head_dim", MODEL(index_head_dim), FC_UNIT_COUNT, 0, MAX_HEAD_DIM, "0",
+     .help = "Size of one of them."},
+    {"recurrent_layers", MODEL(recurrent_layers), FC_UNIT_COUNT, 0, MAX_LAYERS, "0",
+     .help = "Layers that keep a state of fixed size in place of attention."},
+    {"recurrence", MODEL(recurrence), .initial = "gated-deltanet", .choices = recurrences,
+     .help = "The kind of those layers."},
+    {"recurrent_heads", MODEL(recurrent_heads), FC_UNIT_COUNT, 0, MAX_HEADS, "0",
+     .help = "Their value heads."},
+    {"recurrent_head_dim", MODEL(recurrent_head_dim), FC_UNIT_COUNT, 0, MAX_HEAD_DIM, "0",
+     .help = "Size of one of them."},
+    {"state_groups", MODEL(state_groups), FC_UNIT_COUNT, 0, MAX_HEADS, "0",
+     .help = "Their key heads, or the groups of Mamba-2."},
+    {"state_size", MODEL(state_size), FC_UNIT_COUNT, 0, MAX_HEAD_DIM, "0",
+     .help = "Size of a key, and so of the state for each element of a value."},
+    {"conv_kernel", MODEL(conv_kernel), FC_UNIT_COUNT, 1, 64, "4",
+     .help = "Tokens in their short convolution."},
+    {"recurrent_chunk", MODEL(recurrent_chunk), FC_UNIT_COUNT, 1, 4096, "64",
+     .help = "Tokens that their scan takes at once."},
+    {"layers_without_mixer", MODEL(layers_without_mixer), FC_UNIT_COUNT, 0, MAX_LAYERS, "0",
+     .help = "Layers that are only an MLP or experts, as in Nemotron-H."},
+    {"layers_without_mlp", MODEL(layers_without_mlp), FC_UNIT_COUNT, 0, MAX_LAYERS, "0",
+     .help = "Layers that are only attention or a recurrence."},
 };
 
 FC_DEFINE_PARAMETERS(fc_model_parameters, rows);

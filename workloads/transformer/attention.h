@@ -12,8 +12,10 @@ typedef struct {
 
 /* Of one new token in the mean layer, before it is split over ranks. */
 typedef struct {
-    double mean_keys; /* that its query attends to */
-    double flops;     /* of scores and values */
+    double mean_keys;                    /* that its query attends to */
+    double flops;                        /* of scores and values, and of recurrent states */
+    double index_flops;                  /* of an indexer's scores, in FP8 on every rank */
+    double attention_share, mixer_share; /* as in fc_transformer */
 } fc_attention_work;
 
 fc_attention_work fc_attention_work_of(const fc_transformer *model, fc_token_span span);

@@ -22,7 +22,8 @@ fc_status fc_moe_exchange_of(const fc_collective_spec *collective, const fc_mode
         .op = collective->op,
         .algorithm = collective->algorithm,
         .tokens = collective->tokens != FC_AUTO ? (double)collective->tokens : usual_tokens,
-        .token_bytes = (double)model->hidden * element_bytes[collective->dtype],
+        .token_bytes = (double)(model->expert_latent > 0 ? model->expert_latent : model->hidden) *
+                       element_bytes[collective->dtype],
         .experts = model->experts,
         .top_k = model->top_k,
         .max_nodes_per_token = model->max_nodes_per_token,

@@ -28,6 +28,8 @@ fc_status fc_kernel_rates_prepare(const fc_gpu_spec *gpu, const fc_forward_spec 
     rates->streaming_s_per_byte = matmul[FC_MATRIX_WIDE].roofline.s_per_byte *
                                   (fc_precision_bytes(wide) / FC_HALF_BYTES) /
                                   spec->streaming_efficiency;
+    rates->index_cost =
+        gpu->bf16_flops_per_s / fc_peak_flops_per_s(gpu, fc_arithmetic_of(gpu, FC_PRECISION_FP8));
     rates->attention_s_per_flop = 1 / (fc_peak_flops_per_s(gpu, fc_arithmetic_of(gpu, wide)) *
                                        gpu->matmul_ceiling * spec->attention_efficiency);
     return FC_OK;
@@ -49,13 +51,14 @@ double fc_attention_s(const fc_kernel_rates *rates, const fc_slice *slice, doubl
                       const fc_attention_work *work, double cache_bytes) {
     const fc_forward_spec *spec = rates->spec;
     const double flops_per_key = 2 * (slice->query_width + slice->context_width);
-    const double scores = slice->heads * (work->mean_keys + spec->attention_startup_keys);
-    const double flops = slice->per_tp * work->flops +
-                         flops_per_key * spec->attention_startup_keys +
-                         scores * spec->softmax_flops;
+    const double startup_keys = work->attention_share * spec->attention_startup_keys;
+    const double scores = slice->heads * (work->mean_keys + startup_keys);
+    const double flops = slice->per_tp * work->flops + flops_per_key * startup_keys +
+                         scores * spec->softmax_flops + work->index_flops * rates->index_cost;
     fc_roofline roofline = rates->matmul[FC_MATRIX_WIDE].roofline;
     roofline.s_per_flop = rates->attention_s_per_flop;
-    return fc_roofline_s(&roofline, tokens * flops, cache_bytes) + spec->kernel_s;
+    return fc_roofline_s(&roofline, tokens * flops, cache_bytes) +
+           work->mixer_share * spec->kernel_s;
 }
 
 /* Two products over every score, masked or not, which streams through memory for the softmax. */

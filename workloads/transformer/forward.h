@@ -19,6 +19,7 @@ typedef struct {
     const fc_forward_spec *spec;
     fc_matmul matmul[FC_MATRIX_KINDS];
     double attention_s_per_flop;
+    double index_cost; /* of an indexer's FLOP, in those of attention */
     double streaming_s_per_byte;
 } fc_kernel_rates;
 

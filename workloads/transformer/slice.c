@@ -15,10 +15,9 @@ fc_weights fc_stage_weights(const fc_transformer *model, const fc_sharding *shar
     const double tables = model->embedding_weights *
                           (shape->tied_embeddings ? fc_max(stage->embeddings, stage->outputs)
                                                   : stage->embeddings + stage->outputs);
-    const double shared_experts = (double)shape->shared_experts * model->expert_weights;
     const double split_by_tp =
         stage->dense_layers * (model->attention_weights + model->mlp_weights) +
-        stage->expert_layers * (model->attention_weights + shared_experts) + tables;
+        stage->expert_layers * (model->attention_weights + model->shared_weights) + tables;
     const double routed_per_layer =
         (double)shape->experts * model->expert_weights / (double)(sharding->ep * sharding->etp);
     return (fc_weights){.common =
@@ -80,6 +79,8 @@ void fc_slice_of(const fc_transformer *model, const fc_sharding *sharding, doubl
     slice->value_width = kv_heads * (double)shape->v_head_dim;
     slice->context_width = heads * (double)shape->v_head_dim;
     slice->latent_width = shape->kv_lora_rank > 0 ? (double)latent : 0;
+    slice->recurrent_in_width = fc_recurrent_input_width(shape) * per_tp;
+    slice->recurrent_width = fc_recurrent_width(shape) * per_tp;
     slice->routed_tokens = tokens * per_tp;
     slice->local_experts = slice->touched_experts = slice->expert_rows = slice->expert_width = 0;
     slice->imbalance = 1;

@@ -28,7 +28,7 @@ typedef struct {
 fc_weights fc_stage_weights(const fc_transformer *model, const fc_sharding *sharding,
                             const fc_stage *stage);
 
-/* One batch on one GPU. Widths are in elements for each token. */
+/* One batch on one GPU. Widths are in elements for each token, in a layer of their kind. */
 typedef struct {
     double tokens;
     double residual_tokens; /* those that it holds between the blocks */
@@ -36,6 +36,8 @@ typedef struct {
     double heads;
     double query_width, key_width, value_width, context_width;
     double latent_width; /* of MLA's compressed queries, keys and values; else 0 */
+    double recurrent_in_width,
+        recurrent_width; /* after a recurrent layer's input projection, and before its output one */
     double local_experts;
     double touched_experts; /* of those, how many get a token, and so have their weights read */
     double routed_tokens;   /* that it sends to experts */

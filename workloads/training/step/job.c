@@ -44,7 +44,7 @@ static void prepare_layers(fc_job *job) {
                    .embeddings = 1,
                    .outputs = 1};
     const double mlp_weights =
-        has_experts ? (double)(shape->top_k + shape->shared_experts) * model->expert_weights
+        has_experts ? (double)shape->top_k * model->expert_weights + model->shared_weights
                     : model->mlp_weights;
     const double output_layers = further + (1 + further) * model->embedding_weights /
                                                (model->attention_weights + mlp_weights);
