@@ -1,6 +1,8 @@
 #include "scenario/hf_config.h"
 
-#include "core/text.h"
+#include <stdio.h>
+
+#include "core/source.h"
 #include "scenario/hf/shape.h"
 #include "scenario/parameters/groups.h"
 #include "scenario/value.h"
@@ -13,7 +15,6 @@ static const struct {
     {"is_encoder_decoder add_cross_attention", "adds cross-attention"},
     {"hidden_size_per_layer_input", "adds embeddings to each layer"},
     {"num_kv_shared_layers", "shares keys and values between layers"},
-    {"index_topk", "adds sparse attention"},
 };
 
 static void refuse_foreign_structures(fc_hf_keys *keys) {
@@ -31,20 +32,30 @@ static void refuse_foreign_structures(fc_hf_keys *keys) {
     }
 }
 
+static const fc_hf_architecture *architecture_named(const char *type) {
+    const fc_hf_architecture *found = NULL;
+    for (size_t i = 0;
+         (found = fc_hf_architecture_at(i)) != NULL && !fc_hf_is_among(type, found->model_types);
+         i++) {
+    }
+    return found;
+}
+
+/* The text model of a multimodal type is that type's name with "_text", where there is one. */
 static fc_status find_architecture(const char *type, const fc_hf_architecture **found,
                                    fc_error *error) {
-    char known[FC_MESSAGE_BYTES] = "";
-    for (size_t i = 0; (*found = fc_hf_architecture_at(i)) != NULL; i++) {
-        if (fc_hf_is_among(type, (*found)->model_types)) {
-            return FC_OK;
-        }
-        fc_text_append(known, sizeof known, " %s", (*found)->model_types);
+    char text_type[64];
+    snprintf(text_type, sizeof text_type, "%.50s_text", type);
+    *found = architecture_named(type);
+    *found = *found != NULL ? *found : architecture_named(text_type);
+    if (*found != NULL) {
+        return FC_OK;
     }
     return FC_REFUSE(error,
-                     "model_type \"%.40s\" is not an architecture that Fabricast can read. If it "
-                     "is a plain transformer, give its shape as model.layers, model.hidden and so "
-                     "on. Known:%s",
-                     type, known);
+                     "model_type \"%.40s\" is not an architecture whose structure and defaults "
+                     "Fabricast knows; docs/models.md lists those. Give its shape as model.layers, "
+                     "model.hidden and so on (`fabricast list parameters model`)",
+                     type);
 }
 
 /* A file obeys the limits that a scenario does. */
@@ -71,6 +82,7 @@ static fc_status read_shape(const cJSON *root, fc_model_spec *shape, fc_error *e
         keys.object = text_model;
     }
     const char *type = cJSON_GetStringValue(fc_hf_find(&keys, "model_type"));
+    type = type != NULL ? type : cJSON_GetStringValue(fc_hf_find(&outer, "model_type"));
     if (type == NULL) {
         return FC_REFUSE(error, "model_type is missing; give the config.json that is published "
                                 "beside a model's weights");
@@ -79,17 +91,42 @@ static fc_status read_shape(const cJSON *root, fc_model_spec *shape, fc_error *e
     FC_TRY(find_architecture(type, &architecture, error));
     refuse_foreign_structures(&keys);
     *shape = fc_hf_shape(&keys, architecture);
-    const bool usually_tied = (architecture->traits & FC_HF_TIED) != 0;
-    shape->tied_embeddings = fc_hf_flag(&keys, "tie_word_embeddings",
-                                        fc_hf_flag(&outer, "tie_word_embeddings", usually_tied));
+    shape->tied_embeddings =
+        fc_hf_flag(&keys, "tie_word_embeddings",
+                   fc_hf_flag(&outer, "tie_word_embeddings", shape->tied_embeddings));
     FC_TRY(outer.status);
     FC_TRY_AT(keys.status, error, "model_type \"%s\"", type);
     return check_ranges(shape, error);
 }
 
+/* Python writes Infinity and NaN, which JSON lacks. They become values that no size accepts. */
+static void respell_python_numbers(char *text) {
+    static const char *const spellings[][2] = {{"Infinity", "1e999   "}, {"NaN", "{} "}};
+    bool is_quoted = false;
+    for (char *at = text; *at != '\0'; at += *at == '\\' && at[1] != '\0' ? 2 : 1) {
+        is_quoted ^= *at == '"';
+        for (size_t i = 0; !is_quoted && i < FC_COUNT_OF(spellings); i++) {
+            if (strncmp(at, spellings[i][0], strlen(spellings[i][0])) == 0) {
+                memcpy(at, spellings[i][1], strlen(spellings[i][1]));
+            }
+        }
+    }
+}
+
+static fc_status read_json(const char *path, cJSON **root, fc_error *error) {
+    fc_buffer text = {0};
+    fc_status status = fc_source_read_all(path, NULL, FC_MAX_JSON_BYTES, &text, error);
+    if (status == FC_OK) {
+        respell_python_numbers(text.bytes);
+        status = fc_json_parse(text.bytes, path, root, error);
+    }
+    fc_buffer_free(&text);
+    return status;
+}
+
 fc_status fc_hf_config_read(const char *path, fc_model_spec *model, fc_error *error) {
     cJSON *root = NULL;
-    FC_TRY(fc_json_read_file(path, NULL, &root, error));
+    FC_TRY(read_json(path, &root, error));
     fc_model_spec shape;
     const fc_status status = read_shape(root, &shape, error);
     cJSON_Delete(root);

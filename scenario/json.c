@@ -1,5 +1,6 @@
 #include "scenario/json.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -138,8 +139,12 @@ fc_status fc_json_parse(const char *text, const char *name, cJSON **root, fc_err
     if (*stop != '\0') {
         return refuse_syntax(text, stop, name, "the text is not UTF-8", error);
     }
+    errno = 0;
 #pragma omp critical(fc_json) /* every parse writes a global in cJSON */
     *root = cJSON_ParseWithLengthOpts(text, length + 1, &stop, true);
+    if (*root == NULL && errno == ENOMEM) {
+        return FC_OUT_OF_MEMORY(error);
+    }
     if (*root == NULL) {
         return refuse_syntax(text, stop, name, syntax_cause(text, stop), error);
     }

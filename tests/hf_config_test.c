@@ -111,6 +111,42 @@ TEST(common_architectures_give_their_published_sizes) {
     }
 }
 
+TEST(the_hybrid_samples_give_the_sizes_that_transformers_builds) {
+    const char *sources = shell_ok("cat '%s'", shared_path("samples/hf-hybrid/SOURCES.csv"));
+    assert_true(csv_row_count(sources) >= 7);
+    for (size_t row = 0; row < csv_row_count(sources); row++) {
+        char name[128];
+        snprintf(name, sizeof name, "samples/hf-hybrid/%s", csv_text(sources, row, "file"));
+        assert_near(read_model(shared_path(name)).parameters,
+                    1e9 * csv_number(sources, row, "text_parameters_b"), 0.001);
+    }
+}
+
+/* Each type's default is a published model. */
+TEST(a_key_that_is_left_out_takes_the_default_of_its_type) {
+    static const struct {
+        const char *members;
+        double billions;
+    } models[] = {
+        {"'model_type':'llama'", 6.74},
+        {"'model_type':'mixtral'", 46.7},
+        {"'model_type':'deepseek_v3','num_hidden_layers':61,'n_routed_experts':256", 671},
+        {"'model_type':'qwen3_next'", 79.7},
+        {"'model_type':'glm_moe_dsa'", 744},
+        {"'model_type':'mamba2'", 7.29},
+        {QWEN_MOE, 14.3},
+        {"'model_type':'qwen3_5_moe','text_config':{'vocab_size':248320}", 34.7},
+        {"'model_type':'llama','time_step_limit':[-Infinity,Infinity,NaN],'note':'NaN'", 6.74},
+    };
+    for (size_t i = 0; i < FC_COUNT_OF(models); i++) {
+        assert_near(read_model(config_file(models[i].members)).parameters, 1e9 * models[i].billions,
+                    0.003);
+    }
+    assert_int_equal(
+        read_model(config_file("'model_type':'minimax_m2','num_mtp_modules':3")).shape.mtp_layers,
+        0);
+}
+
 static int64_t sliding_layers(const char *members) {
     return read_model(config_file(members)).shape.sliding_layers;
 }
@@ -122,15 +158,19 @@ TEST(windows_apply_only_where_the_architecture_uses_them) {
     assert_int_equal(sliding_layers(QWEN_2_7B ",'sliding_window':4096,'use_sliding_window':true,"
                                               "'max_window_layers':21"),
                      7);
+    assert_int_equal(sliding_layers(QWEN_2_7B ",'use_sliding_window':true"), 0);
+    assert_int_equal(
+        sliding_layers("'model_type':'qwen3_moe','use_sliding_window':true,'max_window_layers':20"),
+        24);
     assert_int_equal(sliding_layers(GEMMA_2_9B), 21);
     assert_int_equal(sliding_layers(GEMMA_3_4B), 29);
 }
 
 TEST(global_layers_may_have_their_own_heads) {
     const fc_model_spec shape =
-        read_model(config_file(SHAPE(
-                       "gemma4_text", 6, 256, 512, 8, 4,
-                       1000) ",'per_layer_config':{'5':{'head_dim':64,'num_key_value_heads':2}}"))
+        read_model(config_file(SHAPE("gemma4_text", 6, 256, 512, 8, 4,
+                                     1000) ",'hidden_size_per_layer_input':0,'per_layer_config':{'"
+                                           "5':{'head_dim':64,'num_key_value_heads':2}}"))
             .shape;
     assert_int_equal(shape.global_head_dim, 64);
     assert_int_equal(shape.global_kv_heads, 2);
@@ -146,7 +186,10 @@ TEST(every_second_layer_may_be_dense) {
 TEST(what_cannot_be_represented_is_refused_by_name) {
     assert_refused("'model_type':'mamba','hidden_size':768", "\"mamba\"");
     assert_refused(SHAPE("jamba", 32, 4096, 14336, 32, 8, 65536), "\"jamba\"");
-    assert_refused(SHAPE("qwen3_next", 48, 2048, 5120, 16, 2, 151936), "\"qwen3_next\"");
+    assert_refused(SHAPE("gemma4_text", 6, 256, 512, 8, 4, 1000), "embeddings to each layer");
+    assert_refused("'model_type':'minimax_m3_vl','text_config':{'hidden_size':6144}",
+                   "\"minimax_m3_vl\"");
+    assert_refused(MISTRAL_7B ",'index_topk':2048", "index_topk");
     assert_refused("'model_type':'t5','is_encoder_decoder':true", "\"t5\"");
     assert_refused(SHAPE("llama", 2, 64, 256, 4, 4,
                          100) ",'layer_types':['full_attention','linear_attention']",
@@ -160,12 +203,19 @@ TEST(what_cannot_be_represented_is_refused_by_name) {
 
 TEST(faulty_files_name_the_key) {
     assert_refused("'hidden_size':768", "model_type is missing");
-    assert_refused("'model_type':'llama'", "num_hidden_layers is missing");
+    assert_refused("'model_type':'internlm2'", "hidden_size is missing");
     assert_refused(SHAPE("llama", 2.5, 64, 256, 4, 4, 100), "num_hidden_layers must be a whole");
     assert_refused(SHAPE("llama", 2, -64, 256, 4, 4, 100), "hidden_size must be a whole");
     assert_refused(SHAPE("llama", 100000, 64, 256, 4, 4, 100), "model.layers");
     assert_refused(SHAPE("llama", 2, 64, 256, 4, 3, 100), "model.kv_heads");
-    assert_refused(SHAPE("mixtral", 2, 64, 256, 4, 4, 100), "num_local_experts is missing");
+    assert_refused(SHAPE("deepseek", 2, 64, 256, 4, 4, 100), "num_local_experts is missing");
+    assert_refused(
+        SHAPE("deepseek", 2, 64, 256, 4, 4,
+              100) ",'n_routed_experts':8,'num_experts_per_tok':2,'moe_intermediate_size':32",
+        "default is unknown");
+    assert_refused(SHAPE("llama", 2, Infinity, 256, 4, 4, 100), "hidden_size must be a whole");
+    assert_refused(SHAPE("llama", NaN, 64, 256, 4, 4, 100), "num_hidden_layers must be a whole");
+    assert_refused("'model_type':'nemotron_h','hybrid_override_pattern':'M-X'", "may hold only");
     assert_refused(MISTRAL_7B ",'tie_word_embeddings':'yes'", "true or false");
 }
 
@@ -180,6 +230,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_real_samples_give_their_recomputed_sizes),
         cmocka_unit_test(common_architectures_give_their_published_sizes),
+        cmocka_unit_test(the_hybrid_samples_give_the_sizes_that_transformers_builds),
+        cmocka_unit_test(a_key_that_is_left_out_takes_the_default_of_its_type),
         cmocka_unit_test(windows_apply_only_where_the_architecture_uses_them),
         cmocka_unit_test(global_layers_may_have_their_own_heads),
         cmocka_unit_test(every_second_layer_may_be_dense),

@@ -77,3 +77,30 @@ int64_t fc_hf_needed(fc_hf_keys *keys, const char *names, int64_t fallback) {
     }
     return value;
 }
+
+int64_t fc_hf_count_kinds(fc_hf_keys *keys, const cJSON *list, int64_t layers, const char *counted,
+                          const char *others) {
+    int64_t count = 0;
+    const cJSON *kind = NULL;
+    cJSON_ArrayForEach (kind, list) {
+        const char *name = cJSON_IsString(kind) ? kind->valuestring : "";
+        if (fc_hf_is_among(name, counted)) {
+            count++;
+        } else if (!fc_hf_is_among(name, others)) {
+            fc_error problem;
+            fc_error_set(&problem, "has \"%.40s\" layers, which cannot be represented", name);
+            fc_hf_refuse(keys, list, problem.message);
+        }
+    }
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) != layers) {
+        fc_hf_refuse(keys, list, "must be a list with one item for each layer");
+    }
+    return count;
+}
+
+void fc_hf_require(fc_hf_keys *keys, const char *name) {
+    if (cJSON_GetObjectItemCaseSensitive(keys->object, name) == NULL && keys->status == FC_OK) {
+        keys->status = FC_REFUSE(keys->error,
+                                 "%s is missing, and this type's default is unknown; add it", name);
+    }
+}

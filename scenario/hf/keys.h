@@ -27,6 +27,14 @@ bool fc_hf_flag(fc_hf_keys *keys, const char *names, bool fallback);
 /* As fc_hf_count, but the result must be above 0. */
 int64_t fc_hf_needed(fc_hf_keys *keys, const char *names, int64_t fallback);
 
+/* Refuses a file without the key, for a type whose default is unknown. */
+void fc_hf_require(fc_hf_keys *keys, const char *name);
+
+/* Counts the items that are among `counted` in a list with one kind for each of `layers`, and
+ * refuses one that is not among `others` either. */
+int64_t fc_hf_count_kinds(fc_hf_keys *keys, const cJSON *list, int64_t layers, const char *counted,
+                          const char *others);
+
 /* Records "line N: KEY " followed by the problem. */
 void fc_hf_refuse(fc_hf_keys *keys, const cJSON *member, const char *problem);
 

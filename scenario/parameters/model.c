@@ -2,6 +2,9 @@
 
 #define MODEL(member) FC_FIELD(fc_model_spec, member)
 
+#define SPELT(number) #number
+#define DEFAULT(macro) SPELT(macro)
+
 enum { MAX_LAYERS = 4096, MAX_HEADS = 4096, MAX_HEAD_DIM = 16384, MAX_WIDTH = 1 << 20 };
 enum { MAX_EXPERTS = 65536, MAX_TOKENS = 1 << 24 };
 
@@ -94,10 +97,10 @@ static const fc_parameter rows[] = {
      .help = "Their key heads, or the groups of Mamba-2."},
     {"state_size", MODEL(state_size), FC_UNIT_COUNT, 0, MAX_HEAD_DIM, "0",
      .help = "Size of a key, and so of the state for each element of a value."},
-    {"conv_kernel", MODEL(conv_kernel), FC_UNIT_COUNT, 1, 64, "4",
+    {"conv_kernel", MODEL(conv_kernel), FC_UNIT_COUNT, 1, 64, DEFAULT(FC_USUAL_CONV_KERNEL),
      .help = "Tokens in their short convolution."},
-    {"recurrent_chunk", MODEL(recurrent_chunk), FC_UNIT_COUNT, 1, 4096, "64",
-     .help = "Tokens that their scan takes at once."},
+    {"recurrent_chunk", MODEL(recurrent_chunk), FC_UNIT_COUNT, 1, 4096,
+     DEFAULT(FC_USUAL_RECURRENT_CHUNK), .help = "Tokens that their scan takes at once."},
     {"layers_without_mixer", MODEL(layers_without_mixer), FC_UNIT_COUNT, 0, MAX_LAYERS, "0",
      .help = "Layers that are only an MLP or experts, as in Nemotron-H."},
     {"layers_without_mlp", MODEL(layers_without_mlp), FC_UNIT_COUNT, 0, MAX_LAYERS, "0",

@@ -4,9 +4,6 @@
 
 #include "core/counts.h"
 
-/* The MLP of Vaswani et al. (2017) is four times as wide as the model. */
-enum { PLAIN_MLP_WIDTH = 4 };
-
 static int64_t or_else(int64_t value, int64_t automatic) {
     return value != FC_AUTO ? value : automatic;
 }
@@ -125,7 +122,7 @@ static fc_status resolve_attention(fc_model_spec *shape, fc_error *error) {
 
 static fc_status resolve_mlp(fc_model_spec *shape, fc_error *error) {
     /* A gated MLP has three matrices, so two thirds of the width keep its size (Shazeer, 2020). */
-    const int64_t plain_width = PLAIN_MLP_WIDTH * shape->hidden;
+    const int64_t plain_width = FC_PLAIN_MLP_WIDTH * shape->hidden;
     shape->ffn_hidden =
         or_else(shape->ffn_hidden, shape->gated_mlp ? plain_width * 2 / 3 : plain_width);
     if (shape->experts == 0) {

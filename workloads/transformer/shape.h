@@ -7,6 +7,13 @@
 #include "core/field.h"
 #include "core/status.h"
 
+/* The MLP of Vaswani et al. (2017) is four times as wide as the model. */
+enum { FC_PLAIN_MLP_WIDTH = 4 };
+
+/* As in the reference code of Gated DeltaNet. */
+#define FC_USUAL_CONV_KERNEL 4
+#define FC_USUAL_RECURRENT_CHUNK 64
+
 typedef enum { FC_DENSE_AUTO, FC_DENSE_LEADING, FC_DENSE_ALTERNATING } fc_dense_placement;
 
 typedef enum { FC_RECURRENCE_DELTA, FC_RECURRENCE_MAMBA } fc_recurrence;
