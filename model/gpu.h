@@ -6,6 +6,8 @@
 
 typedef struct {
     fc_preset_id preset;
+    const char *label;       /* the user's name for it, or NULL */
+    bool is_custom;          /* no parameter: an override has made it other than its preset */
     double bf16_flops_per_s; /* dense peak; FP16 where there is no BF16 */
     double fp8_flops_per_s;  /* 0 if it has none */
     double fp4_flops_per_s;  /* 0 if it has none */
@@ -19,6 +21,8 @@ typedef struct {
     double host_efficiency;
     int64_t sms;
     double power_watts;
+    int64_t rack_gpus;
+    int64_t dense_rack_gpus;
 } fc_gpu_spec;
 
 /* The most payload that one GPU can send to the NICs, or that one NIC's slot can take from it. */

@@ -8,24 +8,30 @@
 #include "core/text.h"
 
 static const char server_words[] = "dgx hgx gpu compute training with nic";
+static const char module_words[] = "optical module single port";
 
 static const fc_price_kind kinds[] = {
-    {"server", "costs.server_price", FC_PRICE_OF_GPU, NULL, server_words},
-    {"rack", "costs.server_price", FC_PRICE_OF_GPU, NULL, server_words},
+    {"server", "costs.server_price", FC_PRICE_OF_GPU, .also = server_words},
+    {"rack", "costs.server_price", FC_PRICE_OF_GPU, .also = server_words},
     {"server-without-nics", "costs.server_price", FC_PRICE_OF_GPU, "costs.included_nic_price",
-     server_words},
-    {"rental", "costs.rental_price", FC_PRICE_OF_GPU, NULL, "cloud gpu hour per gpu"},
-    {"switch", "switch_price", FC_PRICE_OF_LINK, NULL, "network"},
-    {"switch-port", "switch_port_price", FC_PRICE_OF_LINK, "switch_price", "network"},
-    {"reduction-premium", "reduction_premium", FC_PRICE_OF_LINK, NULL, "switch"},
-    {"nic", "nic_price", FC_PRICE_OF_LINK, NULL, "network card single port"},
-    {"copper-cable", "copper_cable_price", FC_PRICE_OF_LINK, NULL, "passive"},
-    {"active-cable", "active_cable_price", FC_PRICE_OF_LINK, NULL, ""},
-    {"fibre", "fibre_price", FC_PRICE_OF_LINK, NULL, "optical cable"},
-    {"transceiver", "transceiver_price", FC_PRICE_OF_LINK, NULL, "optical module single port"},
-    {"optical-switch", "optical.switch_price", FC_PRICE_OF_ANYTHING, NULL, ""},
-    {"electricity", "costs.electricity_price", FC_PRICE_OF_ANYTHING, NULL, "kwh"},
-    {"hosting", "costs.hosting_price", FC_PRICE_OF_ANYTHING, NULL, "kw month"},
+     .also = server_words},
+    {"rental", "costs.rental_price", FC_PRICE_OF_GPU, .also = "cloud gpu hour per gpu"},
+    {"switch", "switch_price", FC_PRICE_OF_LINK, .has_ports = true, .also = "network"},
+    {"switch-port", "switch_port_price", FC_PRICE_OF_LINK, "switch_price", .also = "network"},
+    {"reduction-premium", "reduction_premium", FC_PRICE_OF_LINK, .also = "switch"},
+    {"nic", "nic_price", FC_PRICE_OF_LINK, .has_ports = true, .also = "network card single port"},
+    {"copper-cable", "copper_cable_price", FC_PRICE_OF_LINK, .also = "passive"},
+    {"active-cable", "active_cable_price", FC_PRICE_OF_LINK, .also = ""},
+    {"fibre", "fibre_price", FC_PRICE_OF_LINK, .also = "optical cable"},
+    {"long-fibre", "long_fibre_price", FC_PRICE_OF_LINK, .also = "optical cable"},
+    {"transceiver", "transceiver_price", FC_PRICE_OF_LINK, .has_ports = true, .also = module_words},
+    {"switch-transceiver", "switch_transceiver_price", FC_PRICE_OF_LINK, .has_ports = true,
+     .also = module_words},
+    {"long-reach-transceiver", "long_transceiver_price", FC_PRICE_OF_LINK, .has_ports = true,
+     .also = module_words},
+    {"optical-switch", "optical.switch_price", FC_PRICE_OF_ANYTHING, .also = ""},
+    {"electricity", "costs.electricity_price", FC_PRICE_OF_ANYTHING, .also = "kwh"},
+    {"hosting", "costs.hosting_price", FC_PRICE_OF_ANYTHING, .also = "kw month"},
 };
 
 static const char idle_words[] = "nvidia amd per each ea pc pcs unit price for of";
@@ -45,6 +51,8 @@ static const struct {
     {"rent", "rental"},
     {"switches", "switch"},
     {"ports", "port"},
+    {"twin", "2"},
+    {"dual", "2"},
     {"nics", "nic"},
     {"hca", "nic"},
     {"adapter", "nic"},
@@ -109,6 +117,10 @@ static const char *meaning_of(const char *word) {
         }
     }
     return word;
+}
+
+static size_t digits_at(const char *word) {
+    return strspn(word, "0123456789");
 }
 
 /* "per GPU" is one word, so that the price of a GPU is not taken for that of a GPU server. */
@@ -184,11 +196,47 @@ static fc_preset_id find_hardware(const words *said, fc_preset_kind kind) {
 /* The number before "gpu", which becomes a known word. */
 static double take_gpus(const words *said, words *known) {
     for (size_t i = 0; i + 1 < said->count; i++) {
-        if (strcmp(said->at[i + 1], "gpu") == 0 &&
-            said->at[i][strspn(said->at[i], "0123456789")] == '\0') {
+        if (strcmp(said->at[i + 1], "gpu") == 0 && said->at[i][digits_at(said->at[i])] == '\0') {
             add_words(said->at[i], known);
             return strtod(said->at[i], NULL);
         }
+    }
+    return 0;
+}
+
+static bool is_rate(const char *word) {
+    return digits_at(word) > 0 && strcmp(meaning_of(word) + digits_at(word), "g") == 0;
+}
+
+static void remove_words(words *list, size_t first, size_t count) {
+    list->count -= count;
+    memmove(list->at[first], list->at[first + count], (list->count - first) * WORD_BYTES);
+}
+
+/* Takes the count out of "64 port", "64 x 400g", "64x 400g" or "64x400g". A count before anything
+ * else stays, since it may be a quantity. */
+static double take_ports(words *said) {
+    for (size_t i = 0; i < said->count; i++) {
+        char *word = said->at[i];
+        const char *rest = word + digits_at(word);
+        const char *next = i + 1 < said->count ? said->at[i + 1] : "";
+        const double ports = strtod(word, NULL);
+        if (rest == word || ports == 0) {
+            continue;
+        }
+        if (*rest == 'x' && is_rate(rest + 1)) {
+            const char *rate = meaning_of(rest + 1);
+            memmove(word, rate, strlen(rate) + 1);
+        } else if (strcmp(rest, "x") == 0 && is_rate(next)) {
+            remove_words(said, i, 1);
+        } else if (*rest == '\0' &&
+                   (strcmp(next, "port") == 0 ||
+                    (strcmp(next, "x") == 0 && i + 2 < said->count && is_rate(said->at[i + 2])))) {
+            remove_words(said, i, 2);
+        } else {
+            continue;
+        }
+        return ports;
     }
     return 0;
 }
@@ -199,7 +247,7 @@ fc_status fc_price_item_read(const char *description, fc_price_item *item, fc_er
     if (said.count == MAX_WORDS) {
         return FC_REFUSE(error, "item \"%.60s\" must have under %d words", description, MAX_WORDS);
     }
-    *item = (fc_price_item){0};
+    *item = (fc_price_item){.ports = take_ports(&said)};
     FC_TRY(find_kind(description, &said, item, error));
     const fc_price_kind *kind = item->kind;
     words known = {0};

@@ -11,6 +11,7 @@ typedef struct {
     const char *key; /* without a section for a link, which may serve either fabric */
     fc_price_scope scope;
     const char *zeroed_key; /* a price that this one replaces */
+    bool has_ports;         /* its price may be for several */
     const char *also;       /* words that may stand beside its name and change nothing */
 } fc_price_kind;
 
@@ -18,6 +19,7 @@ typedef struct {
     const fc_price_kind *kind;
     fc_preset_id hardware; /* a preset or a family; 0 where one price serves all */
     double gpus;           /* as in "8-GPU server"; 0 if not said */
+    double ports;          /* as in "64-port", "64 x 400G" or "twin-port"; 0 if not said */
 } fc_price_item;
 
 /* Reads "switch ib-ndr" and "NDR InfiniBand switches" alike. Every word must be understood, since

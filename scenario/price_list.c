@@ -4,10 +4,12 @@
 
 #include "core/text.h"
 #include "scenario/price_item.h"
+#include "scenario/price_split.h"
 #include "scenario/sheet.h"
 #include "scenario/value.h"
+#include "workloads/costs.h"
 
-enum { MAX_PRICES = 1000, MOST_SERVER_GPUS = 8 };
+enum { MAX_PRICES = 1000 };
 
 /* A line's total may differ by this share from quantity x price, through rounding. */
 static const double rounding_share = 0.005;
@@ -21,6 +23,7 @@ typedef enum {
     QUANTITY,
     TOTAL,
     GPUS,
+    PORTS,
     CURRENCY,
     DISCOUNT,
     COLUMN_KINDS
@@ -35,6 +38,7 @@ static const char *const column_names[COLUMN_KINDS][7] = {
     [QUANTITY] = {"quantity", "qty"},
     [TOTAL] = {"total", "total usd", "total price", "line total", "extended price", "amount"},
     [GPUS] = {"gpus"},
+    [PORTS] = {"ports", "radix", "port count", "number of ports"},
     [CURRENCY] = {"currency"},
     [DISCOUNT] = {"discount", "discount %"},
 };
@@ -89,20 +93,32 @@ static fc_status add_checked(reader *self, fc_constant constant, const char *key
     return add_value(self, constant, key, value, error);
 }
 
-/* `section` is the prefix of the item's keys, and `selector` the key that names its hardware. */
+static fc_key_name key_in(const char *section, const char *name) {
+    fc_key_name key = {""};
+    fc_text_append(key.text, sizeof key.text, "%s%s", section, name);
+    return key;
+}
+
+/* `section` is the prefix of the item's keys, and `selector` the key that names its hardware. A
+ * switch whose ports are given sets the radix and is priced by the port, so that its price holds
+ * for no other size. */
 static fc_status add_price(reader *self, const fc_price_item *item, const char *section,
                            const char *selector, double price, fc_error *error) {
     fc_constant constant = {.source = self->path, .scope = item->hardware};
     if (selector != NULL) {
         FC_TRY(fc_key_find(selector, &constant.selector, error));
     }
-    fc_key_name key = {""};
-    fc_text_append(key.text, sizeof key.text, "%s%s", section, item->kind->key);
-    FC_TRY(add_checked(self, constant, key.text, price, error));
-    if (item->kind->zeroed_key != NULL) {
-        key = (fc_key_name){""};
-        fc_text_append(key.text, sizeof key.text, "%s%s", section, item->kind->zeroed_key);
-        FC_TRY(add_value(self, constant, key.text, 0, error));
+    const char *key = item->kind->key;
+    const char *zeroed_key = item->kind->zeroed_key;
+    if (item->ports > 0 && strcmp(key, "switch_price") == 0) {
+        FC_TRY(add_checked(self, constant, key_in(section, "radix").text, item->ports, error));
+        zeroed_key = key;
+        key = "switch_port_price";
+    }
+    FC_TRY(add_checked(self, constant, key_in(section, key).text, price / fc_max(item->ports, 1),
+                       error));
+    if (zeroed_key != NULL) {
+        FC_TRY(add_value(self, constant, key_in(section, zeroed_key).text, 0, error));
     }
     return item->gpus > 0 ? add_checked(self, constant, "costs.server_gpus", item->gpus, error)
                           : FC_OK;
@@ -110,26 +126,41 @@ static fc_status add_price(reader *self, const fc_price_item *item, const char *
 
 /* Whether the GPU's default price is that of a rack, which "server" may or may not mean. */
 static bool is_sold_by_rack(fc_preset_id gpu) {
-    const fc_preset *preset = fc_preset_of(gpu);
-    for (size_t i = 0; i < preset->value_count; i++) {
-        if (strcmp(fc_key_parameter(preset->values[i].key)->name, "server_gpus") == 0) {
-            return preset->values[i].value.number > MOST_SERVER_GPUS;
-        }
-    }
-    return false;
+    fc_key server_gpus;
+    return fc_key_find("costs.server_gpus", &server_gpus, NULL) == FC_OK &&
+           fc_preset_number(gpu, server_gpus) > FC_MOST_SERVER_GPUS;
 }
 
-static fc_status add_item(reader *self, const char *description, double price, double gpus,
+/* What a row's columns say that its price buys; 0 where they are empty. */
+typedef struct {
+    double gpus, ports;
+} item_sizes;
+
+static fc_status merge_count(const char *column, double in_column, double *count, fc_error *error) {
+    if (in_column > 0 && *count > 0 && in_column != *count) {
+        return FC_REFUSE(error, "the item says %g %s and that column %g", *count, column,
+                         in_column);
+    }
+    if (in_column < 0 || in_column != floor(in_column)) {
+        return FC_REFUSE(error, "%g %s are not allowed; use a whole number", in_column, column);
+    }
+    *count = fc_max(*count, in_column);
+    return FC_OK;
+}
+
+static fc_status add_item(reader *self, const char *description, double price, item_sizes sizes,
                           fc_error *error) {
     fc_price_item item;
     FC_TRY(fc_price_item_read(description, &item, error));
-    if (gpus > 0 && item.gpus > 0 && gpus != item.gpus) {
-        return FC_REFUSE(error, "the item says %g GPUs and the gpus column %g", item.gpus, gpus);
-    }
-    item.gpus = fc_max(item.gpus, gpus);
+    FC_TRY(merge_count("GPUs", sizes.gpus, &item.gpus, error));
+    FC_TRY(merge_count("ports", sizes.ports, &item.ports, error));
     const bool is_server = strcmp(item.kind->key, "costs.server_price") == 0;
     if (item.gpus > 0 && !is_server) {
         return FC_REFUSE(error, "only a server or a rack has GPUs; leave that cell empty");
+    }
+    if (item.ports > 1 && !item.kind->has_ports) {
+        return FC_REFUSE(error, "only a whole switch, a NIC or a transceiver has several ports; "
+                                "leave that count out");
     }
     if (item.gpus == 0 && is_server &&
         (strcmp(item.kind->name, "rack") == 0 || is_sold_by_rack(item.hardware))) {
@@ -204,16 +235,17 @@ static fc_status read_row(reader *self, const fc_sheet_row *row, fc_error *error
         return FC_OK;
     }
     amounts given = {FC_ABSENT, FC_ABSENT, FC_ABSENT, self->column[UNIT_PRICE] >= 0};
-    double gpus = 0;
+    item_sizes sizes = {0};
     FC_TRY(read_number(self, row, given.is_unit_price ? UNIT_PRICE : PRICE, FC_UNIT_USD,
                        &given.each_usd, error));
     FC_TRY(read_number(self, row, TOTAL, FC_UNIT_USD, &given.total_usd, error));
     FC_TRY(read_number(self, row, QUANTITY, FC_UNIT_COUNT, &given.quantity, error));
-    FC_TRY(read_number(self, row, GPUS, FC_UNIT_COUNT, &gpus, error));
+    FC_TRY(read_number(self, row, GPUS, FC_UNIT_COUNT, &sizes.gpus, error));
+    FC_TRY(read_number(self, row, PORTS, FC_UNIT_COUNT, &sizes.ports, error));
     double price = 0;
     FC_TRY_AT(check_terms(self, row, error), error, "%s:%zu", self->path, row->line);
     FC_TRY_AT(price_of_one(&given, &price, error), error, "%s:%zu", self->path, row->line);
-    FC_TRY_AT(add_item(self, description, price, gpus, error), error, "%s:%zu", self->path,
+    FC_TRY_AT(add_item(self, description, price, sizes, error), error, "%s:%zu", self->path,
               row->line);
     return FC_OK;
 }
@@ -274,5 +306,5 @@ fc_status fc_inputs_read_prices(fc_inputs *inputs, const char *path, fc_error *e
     FC_TRY(status);
     put_families_first(inputs->constants + self.first_constant,
                        inputs->constant_count - self.first_constant);
-    return FC_OK;
+    return fc_prices_split_switches(inputs, self.first_constant, error);
 }

@@ -1,7 +1,7 @@
-/* Costs against sums by hand, and a buyer's price list. */
-#include "scenario/price_list.h"
+/* Costs against sums by hand, and default prices against their sources. */
+#include <stdio.h>
+
 #include "tests/support/cases.h"
-#include "tests/support/shell.h"
 
 static fc_costs costs_of(const char *assignments, int64_t idle_gpus) {
     fc_case loaded;
@@ -13,7 +13,8 @@ static fc_costs costs_of(const char *assignments, int64_t idle_gpus) {
 
 /* A DGX H100 is rated at 10.2 kW. Four years are 35,064 hours. */
 TEST(one_server_by_hand) {
-    const fc_costs costs = costs_of("cluster.gpus=8 costs.server_price=300000", 0);
+    const fc_costs costs =
+        costs_of("cluster.gpus=8 costs.server_price=300000 costs.rental_price=3", 0);
     assert_near(costs.facility_watts, 10200 * 1.3, 1e-12);
     assert_near(costs.purchase_usd, 306000, 1e-12);
     assert_near(costs.energy_usd, 10.2 * 1.3 * 0.8 * 0.10 * 35064, 1e-12);
@@ -63,88 +64,76 @@ TEST(a_missing_price_leaves_the_sums_empty) {
     assert_true(fc_is_absent(costs_of("cluster.gpus=256 scale_up.domain=256", 0).purchase_usd));
 }
 
-#define JOB "--set model.preset=llama-3.1-8b --set cluster.gpus=1024 --set costs.spares=0"
-
-static double quoted_purchase(const char *sheet) {
-    return csv_number(shell_ok("fabricast train " JOB " --prices %s --columns purchase_usd "
-                               "--format csv",
-                               scratch_file("prices.csv", sheet)),
-                      0, "purchase_usd");
+static double owning_usd(const char *gpu) {
+    char assignments[64];
+    snprintf(assignments, sizeof assignments, "cluster.gpu=%s cluster.gpus=4608", gpu);
+    return costs_of(assignments, 0).ownership_usd;
 }
 
-TEST(a_price_list_reads_as_spreadsheets_save_it) {
-    static const char *const sheets[] = {
-        "item,hardware,price\nserver,h100,300000\nswitch,ib-ndr,40000\ntransceiver,ib-ndr,500\n"
-        "fibre,ib-ndr,100\nserver,b200,1\n",
-        "\xEF\xBB\xBFOur quote;;;\r\n\r\nVendor;ITEM;Hardware;Unit price (USD)\r\n"
-        "A;Server;H100;300.000,00\r\nA;Switch port;infiniband;625\r\n"
-        "B; Transceiver ;ib-ndr;500,00 $\r\nB;fiber;ib-ndr;100\r\n",
-        "part\tprice\thardware\tgpus\nserver\t$150k\thopper\t4\nswitch\t\"$40,000.00\"\tib-ndr\t\n"
-        "transceiver\t$500\tib-ndr\t\nfibre\t$100\tib-ndr\t\n",
-        "Description;Qty;Unit price;Total\nNVIDIA HGX H100 8-GPU server;2;$300.000,00;$600.000,00\n"
-        "NDR InfiniBand switch (per port);64;$625,00;$40.000,00\n400G NDR optics;10;500;5000\n"
-        "InfiniBand fiber cables;10;100;1000\nTotal;;;$646.000,00\n",
-        "Item,Quantity,Amount,Currency\nH100\xC2\xA0nodes,4,1200000,USD\nIB NDR "
-        "switches,2,80000,USD\n"
-        "NDR transceiver,4,2000,USD\nNDR fibre,2,200,USD\nGrand total,,1282200,USD\n"};
-    for (size_t i = 0; i < FC_COUNT_OF(sheets); i++) {
-        assert_near(quoted_purchase(sheets[i]), 128 * 300000 + 48 * 40000 + 2048 * 1100, 1e-9);
+/* SemiAnalysis, August 2025: what a GPU-hour costs a neocloud that owns it. */
+TEST(default_prices_stand_on_one_basis) {
+    static const struct {
+        const char *gpu;
+        double usd;
+    } survey[] = {{"h100", 1.69},   {"h200", 1.74},   {"gb200", 2.75},
+                  {"mi300x", 1.40}, {"mi325x", 1.59}, {"mi355x", 1.90}};
+    const double b200_usd = owning_usd("b200");
+    for (size_t i = 0; i < FC_COUNT_OF(survey); i++) {
+        assert_near(owning_usd(survey[i].gpu) / b200_usd, survey[i].usd / 2.34, 0.02);
     }
+    assert_between(owning_usd("gb200") / b200_usd, 1.13, 1.18);
+    assert_near(b200_usd / 4608 / 35064, 2.34, 0.1);
 }
 
-TEST(a_price_holds_only_for_its_hardware) {
-    const char *const sheet = "item,hardware,price\nswitch,roce-400g,1\nserver,b200,1\n";
-    assert_near(quoted_purchase(sheet),
-                costs_of("cluster.gpus=1024 costs.spares=0", 0).purchase_usd, 1e-9);
+TEST(racks_draw_their_published_power) {
+    assert_between(costs_of("cluster.gpu=gb200", 0).it_watts, 120e3, 132e3);
+    assert_between(costs_of("cluster.gpu=gb300", 0).it_watts, 135e3, 142e3);
+    assert_near(costs_of("cluster.gpu=b200", 0).it_watts, 14.3e3, 1e-9);
 }
 
-TEST(a_members_price_wins_over_its_familys) {
-    assert_near(quoted_purchase("item,hardware,price\nswitch,ib-ndr,100\nswitch,infiniband,900\n"),
-                quoted_purchase("item,hardware,price\nswitch,ib-ndr,100\n"), 0);
+TEST(more_nics_draw_more) {
+    const fc_costs usual = costs_of("cluster.gpus=64", 0);
+    const fc_costs doubled = costs_of("cluster.gpus=64 network.nics_per_node=16", 0);
+    assert_near(usual.it_watts - usual.fabric_watts, 8 * 10200, 1e-12);
+    assert_near(doubled.it_watts - doubled.fabric_watts, 8 * 10200 + 64 * 24.9, 1e-12);
 }
 
-TEST(a_server_without_nics_pays_for_them) {
-    assert_near(quoted_purchase("item,hardware,price\nserver without NICs,h100,300000\n"
-                                "nic,ib-ndr,1000\n") -
-                    quoted_purchase("item,hardware,price\nserver,h100,300000\n"),
-                1024 * 1000, 1e-6);
+TEST(nics_without_a_price_are_not_free) {
+    assert_true(
+        fc_is_absent(costs_of("cluster.gpus=64 network.nic_price=unknown", 0).purchase_usd));
 }
 
-TEST(faulty_price_lists_name_the_line) {
-    static const char *const faults[][2] = {
-        {"item,hardware,price\nserver,h100,1\nsever,h100,1\n", "prices.csv:3: item \"sever h100\""},
-        {"item,hardware,price\nserver,ib-ndr,1\n", "\"server ib-ndr\" names no hardware"},
-        {"item,price\nswitch,1\n", "\"switch\" names no hardware"},
-        {"item,hardware,price\nserver,h100,-5\n", "prices.csv:2"},
-        {"item,hardware,price\nserver,h100,0\n", "prices.csv:2"},
-        {"item,hardware,price\nserver,h100,\n", "prices.csv:2"},
-        {"item,hardware,price\nserver,h100,\xE2\x82\xAC"
-         "5\n",
-         "US dollars"},
-        {"item,hardware,price\nserver,h100,5\nserver,h100,6\n", "an earlier row"},
-        {"item,hardware,price\nswitch,ib-ndr,5\nswitch-port,ib-ndr,6\n", "an earlier row"},
-        {"item,hardware,price,gpus\nswitch,ib-ndr,5,8\n", "only a server"},
-        {"item,hardware,price,gpus\nserver,h100,5,2.5\n", "prices.csv:2"},
-        {"item,hardware,price\nrack,h100,5000000\n", "gpus"},
-        {"item,hardware,price\nhosting,h100,5\n", "one price for all"},
-        {"item,price\nNDR 800G transceiver,900\n", "\"800g\""},
-        {"item,price\nNDR switch 32 ports,900\n", "\"32\""},
-        {"item,price\nH100 server support,900\n", "\"support\""},
-        {"item,price,unit\nH100 server,30000,GPU\n", "\"per GPU\""},
-        {"item,price\nGB200 node,200000\n", "how many GPUs"},
-        {"item,price,gpus\n8x H100 server,200000,4\n", "says 8 GPUs"},
-        {"item,qty,price\nH100 server,4,1200000\n", "for one or for all 4"},
-        {"item,qty,unit price,total\nH100 server,4,300000,1000000\n", "is not the total"},
-        {"item,price,currency\nH100 server,300000,EUR\n", "convert"},
-        {"item,price,discount\nH100 server,300000,15%\n", "discount"},
-        {"item,hardware,price\n", "no prices"},
-        {"item,hardware\nserver,h100\n", "needs the columns"},
-    };
-    for (size_t i = 0; i < FC_COUNT_OF(faults); i++) {
-        assert_contains(shell_refused("fabricast train " JOB " --prices %s",
-                                      scratch_file("prices.csv", faults[i][0])),
-                        faults[i][1]);
-    }
+/* 16 GPUs of 32 ports fill half of one 1,024-port switch. */
+TEST(a_replaced_fabric_is_credited) {
+    const fc_costs costs =
+        costs_of("cluster.gpus=16 scale_up.link=ualink-200g scale_up.domain=16 costs.spares=0 "
+                 "costs.server_price=300000 costs.included_scale_up_price=2000 "
+                 "costs.included_scale_up_power=50W scale_up.switch_price=100000 "
+                 "scale_up.switch_port_power=1W scale_up.copper_cable_price=10",
+                 0);
+    assert_near(costs.purchase_usd, 2 * 300000 - 16 * 2000 + 100000 + 512 * 10, 1e-12);
+    assert_near(costs.it_watts, 2 * 10200 - 16 * 50 + 1024, 1e-12);
+}
+
+TEST(a_servers_list_price_buys_no_faster_fabric) {
+    assert_true(fc_is_absent(costs_of("scale_up.rate=400Gb/s", 0).purchase_usd));
+    assert_true(fc_is_absent(costs_of("scale_up.ports=36", 0).purchase_usd));
+    assert_near(costs_of("scale_up.rate=100Gb/s", 0).purchase_usd,
+                costs_of("cluster.gpus=8", 0).purchase_usd, 0);
+    assert_near(
+        costs_of("scale_up.rate=400Gb/s costs.server_price=1000 costs.spares=0", 0).purchase_usd,
+        1000, 0);
+}
+
+TEST(peer_to_peer_does_not_change_a_servers_price) {
+    assert_near(costs_of("cluster.gpu=l40s scale_up.link=pcie4-host", 0).purchase_usd,
+                costs_of("cluster.gpu=l40s", 0).purchase_usd, 0);
+}
+
+TEST(a_pod_that_comes_with_its_chips_costs_no_more) {
+    const fc_costs costs =
+        costs_of("cluster.gpu=tpu-v6e cluster.gpus=64 costs.server_price=1000 costs.spares=0", 0);
+    assert_near(costs.purchase_usd, 8 * 1000, 0);
 }
 
 int main(void) {
@@ -155,11 +144,14 @@ int main(void) {
         cmocka_unit_test(whole_racks_are_paid_for),
         cmocka_unit_test(only_a_scale_up_fabric_of_its_own_costs_extra),
         cmocka_unit_test(a_missing_price_leaves_the_sums_empty),
-        cmocka_unit_test(a_price_list_reads_as_spreadsheets_save_it),
-        cmocka_unit_test(a_price_holds_only_for_its_hardware),
-        cmocka_unit_test(a_members_price_wins_over_its_familys),
-        cmocka_unit_test(a_server_without_nics_pays_for_them),
-        cmocka_unit_test(faulty_price_lists_name_the_line),
+        cmocka_unit_test(default_prices_stand_on_one_basis),
+        cmocka_unit_test(racks_draw_their_published_power),
+        cmocka_unit_test(more_nics_draw_more),
+        cmocka_unit_test(nics_without_a_price_are_not_free),
+        cmocka_unit_test(a_replaced_fabric_is_credited),
+        cmocka_unit_test(a_servers_list_price_buys_no_faster_fabric),
+        cmocka_unit_test(peer_to_peer_does_not_change_a_servers_price),
+        cmocka_unit_test(a_pod_that_comes_with_its_chips_costs_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

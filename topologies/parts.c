@@ -1,130 +1,234 @@
 #include "topologies/parts.h"
 
-/* Four 8-GPU servers fill an air-cooled rack (NVIDIA DGX SuperPOD); NVL72 is the densest. */
-enum { USUAL_RACK_GPUS = 32, DENSEST_RACK_GPUS = 72 };
+#include <math.h>
 
-const char *const fc_part_labels[FC_PART_KINDS] = {[FC_PART_SWITCH] = "Switches",
-                                                   [FC_PART_COPPER_CABLE] = "Copper cables",
-                                                   [FC_PART_ACTIVE_CABLE] = "Active copper cables",
-                                                   [FC_PART_FIBRE] = "Fibres",
-                                                   [FC_PART_TRANSCEIVER] = "Transceivers",
-                                                   [FC_PART_OPTICAL_SWITCH] =
-                                                       "1x2 optical switches",
-                                                   [FC_PART_NIC] = "NICs"};
+#include "topologies/parts_prices.h"
 
-static const fc_part_kind cable_of[] = {[FC_MEDIUM_COPPER] = FC_PART_COPPER_CABLE,
-                                        [FC_MEDIUM_ACTIVE_COPPER] = FC_PART_ACTIVE_CABLE,
-                                        [FC_MEDIUM_FIBRE] = FC_PART_FIBRE,
-                                        [FC_MEDIUM_HOLLOW_CORE] = FC_PART_FIBRE};
+const char *const fc_part_labels[FC_PART_KINDS] = {
+    [FC_PART_SWITCH] = "Switches",
+    [FC_PART_COPPER_CABLE] = "Copper cables",
+    [FC_PART_ACTIVE_CABLE] = "Active copper cables",
+    [FC_PART_FIBRE] = "Fibres",
+    [FC_PART_LONG_FIBRE] = "Long fibres",
+    [FC_PART_TRANSCEIVER] = "Transceivers",
+    [FC_PART_SWITCH_TRANSCEIVER] = "Transceivers at switches",
+    [FC_PART_LONG_TRANSCEIVER] = "Long-reach transceivers",
+    [FC_PART_OPTICAL_SWITCH] = "1x2 optical switches",
+    [FC_PART_NIC] = "NICs"};
 
-/* Starts a part made of `pieces`, each at `price`, which is a member of `hardware`. */
-static inline void price_part(fc_part *part, const fc_hardware_spec *hardware, const double *price,
-                              double pieces, double watts) {
-    part->count = 0;
-    part->unit_usd = *price > 0 ? *price * pieces : FC_ABSENT;
-    part->unit_watts = watts;
-    part->price_offset = (size_t)((const char *)price - (const char *)hardware);
+/* One fabric whose parts are being listed. Until close_list, each part holds its totals. */
+typedef struct {
+    const fc_hardware_spec *hardware;
+    const fc_fabric_spec *spec; /* in `hardware` */
+    const fc_parts_spec *prices;
+    double
+        lanes; /* a link with only some of a port's lanes bears that share of copper and optics */
+    fc_parts *parts;
+} listing;
+
+/* `price` is the member of the hardware that prices the part, and each costs `usd`. */
+static void add_part(const listing *self, fc_part_kind kind, int64_t count, const double *price,
+                     double usd, double watts) {
+    fc_part *part = &self->parts->part[kind];
+    if (count > 0) {
+        part->count += count;
+        part->unit_usd += (double)count * usd;
+        part->unit_watts += (double)count * watts;
+        part->price_offset = (size_t)((const char *)price - (const char *)self->hardware);
+    }
 }
 
-/* A link that has only some of a port's lanes bears that share of its copper and optics. */
-static void price_parts(const fc_hardware_spec *hardware, const fc_fabric_spec *spec,
-                        const fc_fabric *fabric, fc_part *part) {
-    const bool may_split = !fc_topologies[fabric->kind]->has_switches &&
-                           fabric->kind != FC_TOPOLOGY_OPTICAL_ALTERNATING;
-    const double lanes = may_split ? fc_min(fabric->shape.grid.link_ports, 1) : 1;
-    const fc_parts_spec *prices = &spec->topology.parts;
-    const double radix = (double)spec->topology.radix;
-    const double ports = (double)spec->topology.ports;
-    const double switch_watts = radix * prices->switch_port_watts;
+/* Adds parts that are each `pieces` of what `price` and `watts` are for. */
+static void add_pieces(const listing *self, fc_part_kind kind, int64_t count, const double *price,
+                       double pieces, double watts) {
+    add_part(self, kind, count, price, pieces * fc_known_usd(*price), pieces * watts);
+}
+
+static void add_switches(const listing *self, int64_t count) {
+    const fc_parts_spec *prices = self->prices;
+    const double radix = (double)self->spec->topology.radix;
     const bool is_whole = prices->switch_usd > 0;
-    price_part(&part[FC_PART_SWITCH], hardware,
-               is_whole ? &prices->switch_usd : &prices->switch_port_usd, is_whole ? 1 : radix,
-               switch_watts);
-    if (fc_reduction_is_enabled(&spec->reduction) && !fc_is_absent(part[FC_PART_SWITCH].unit_usd)) {
-        part[FC_PART_SWITCH].unit_usd += prices->reduction_premium_usd;
+    const double usd =
+        is_whole ? prices->switch_usd : radix * fc_known_usd(prices->switch_port_usd);
+    const double premium_usd =
+        fc_reduction_is_enabled(&self->spec->reduction) ? prices->reduction_premium_usd : 0;
+    add_part(self, FC_PART_SWITCH, count, is_whole ? &prices->switch_usd : &prices->switch_port_usd,
+             usd + premium_usd, radix * prices->switch_port_watts);
+}
+
+static void add_cables(const listing *self, int64_t count, fc_medium medium, double length_m) {
+    const fc_parts_spec *prices = self->prices;
+    if (medium == FC_MEDIUM_COPPER) {
+        add_pieces(self, FC_PART_COPPER_CABLE, count, &prices->copper_cable_usd, self->lanes, 0);
+    } else if (medium == FC_MEDIUM_ACTIVE_COPPER) {
+        add_pieces(self, FC_PART_ACTIVE_CABLE, count, &prices->active_cable_usd, self->lanes,
+                   prices->active_cable_watts);
+    } else {
+        const bool is_long = length_m > prices->optics_reach_m;
+        add_part(self, is_long ? FC_PART_LONG_FIBRE : FC_PART_FIBRE, count,
+                 is_long ? &prices->long_fibre_usd : &prices->fibre_usd,
+                 fc_fibre_usd(prices, length_m), 0);
     }
-    price_part(&part[FC_PART_COPPER_CABLE], hardware, &prices->copper_cable_usd, lanes, 0);
-    price_part(&part[FC_PART_ACTIVE_CABLE], hardware, &prices->active_cable_usd, lanes,
-               lanes * prices->active_cable_watts);
-    price_part(&part[FC_PART_FIBRE], hardware, &prices->fibre_usd, 1, 0);
-    price_part(&part[FC_PART_TRANSCEIVER], hardware, &prices->transceiver_usd, lanes,
-               lanes * prices->transceiver_watts);
-    price_part(&part[FC_PART_OPTICAL_SWITCH], hardware, &hardware->optical.switch_usd, 1,
-               hardware->optical.switch_watts);
-    price_part(&part[FC_PART_NIC], hardware, &prices->nic_usd, ports, ports * prices->nic_watts);
+    self->parts->cables += count;
+    self->parts->longest_m = fc_max(self->parts->longest_m, count > 0 ? length_m : 0);
+}
+
+/* Of the `ends` of links of this length, `switch_ends` plug into a switch. */
+static void add_optics(const listing *self, int64_t ends, int64_t switch_ends, double length_m) {
+    const fc_parts_spec *prices = self->prices;
+    if (length_m > prices->optics_reach_m) {
+        const fc_optics optics = fc_optics_for(prices, length_m);
+        add_part(self, FC_PART_LONG_TRANSCEIVER, ends, &prices->long_transceiver_usd,
+                 self->lanes * optics.usd, self->lanes * optics.watts);
+        return;
+    }
+    const int64_t apart = prices->switch_transceiver_usd > 0 ? switch_ends : 0;
+    add_pieces(self, FC_PART_TRANSCEIVER, ends - apart, &prices->transceiver_usd, self->lanes,
+               prices->transceiver_watts);
+    add_pieces(self, FC_PART_SWITCH_TRANSCEIVER, apart, &prices->switch_transceiver_usd,
+               self->lanes, prices->transceiver_watts);
 }
 
 /* An optical link has a transceiver at each end. Under alternation every cable is a fibre, and the
  * layers share the transceivers, each of which has a 1x2 switch. */
-static void count_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_t copies,
-                         fc_parts *parts) {
-    const fc_topology *topology = fc_topologies[fabric->kind];
+static void add_layers(const listing *self, const fc_fabric *fabric) {
+    fc_parts *parts = self->parts;
+    const bool has_switches = fc_topologies[fabric->kind]->has_switches;
     const bool alternates = fabric->kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
-    parts->layer_count = fabric->is_built ? topology->layers(spec, fabric, parts->layer) : 0;
     for (size_t i = 0; i < parts->layer_count; i++) {
-        fc_layer *layer = &parts->layer[i];
-        layer->switches *= copies;
-        layer->links *= copies;
-        layer->cables *= copies;
-        parts->medium[i] = alternates ? FC_MEDIUM_FIBRE
-                                      : fc_cable_medium(&spec->link.cable, layer->cable_length_m);
-        parts->part[cable_of[parts->medium[i]]].count += layer->cables;
-        parts->part[FC_PART_SWITCH].count += layer->switches;
-        parts->cables += layer->cables;
-        parts->trunk_links += i == 0 && topology->has_switches ? 0 : layer->links;
+        const fc_layer *layer = &parts->layer[i];
+        parts->medium[i] = alternates
+                               ? FC_MEDIUM_FIBRE
+                               : fc_cable_medium(&self->spec->link.cable, layer->cable_length_m);
+        parts->trunk_links += i == 0 && has_switches ? 0 : layer->links;
+        add_switches(self, layer->switches);
+        add_cables(self, layer->cables, parts->medium[i], layer->cable_length_m);
+        if (!alternates && fc_medium_is_optical(parts->medium[i])) {
+            const int64_t switch_ends = !has_switches ? 0 : i == 0 ? 1 : 2;
+            add_optics(self, 2 * layer->cables, switch_ends * layer->cables, layer->cable_length_m);
+        }
     }
-    parts->part[FC_PART_TRANSCEIVER].count = 2 * parts->part[FC_PART_FIBRE].count;
     if (alternates && parts->layer_count > 0) {
+        const fc_optical_spec *optical = &self->hardware->optical;
         const int64_t ports =
-            fabric->site.hosts * fabric->site.endpoints_per_host * spec->topology.ports;
-        parts->part[FC_PART_TRANSCEIVER].count = ports;
-        parts->part[FC_PART_OPTICAL_SWITCH].count = ports;
+            fabric->site.hosts * fabric->site.endpoints_per_host * self->spec->topology.ports;
+        add_optics(self, ports, 0, parts->longest_m);
+        add_pieces(self, FC_PART_OPTICAL_SWITCH, ports, &optical->switch_usd, 1,
+                   optical->switch_watts);
     }
 }
 
-static void list_parts(const fc_system *system, const fc_fabric_spec *spec, const fc_fabric *fabric,
-                       int64_t copies, int64_t nics, fc_parts *parts) {
-    parts->cables = 0;
-    parts->trunk_links = 0;
-    price_parts(&system->spec, spec, fabric, parts->part);
-    count_layers(spec, fabric, copies, parts);
-    double cost_usd = 0;
-    double power_watts = 0;
-    bool is_priced = true;
+static listing open_list(const fc_system *system, const fc_fabric_spec *spec,
+                         const fc_fabric *fabric, fc_parts *parts) {
+    const fc_topology *topology = fc_topologies[fabric->kind];
+    const bool may_split =
+        !topology->has_switches && fabric->kind != FC_TOPOLOGY_OPTICAL_ALTERNATING;
+    memset(parts, 0, offsetof(fc_parts, layer));
+    parts->layer_count = fabric->is_built ? topology->layers(spec, fabric, parts->layer) : 0;
+    return (listing){&system->spec, spec, &spec->topology.parts,
+                     may_split ? fc_min(fabric->shape.grid.link_ports, 1) : 1, parts};
+}
+
+/* Arithmetic need not keep the mark of an absent number. */
+static double sum_or_absent(double usd) {
+    return isnan(usd) ? FC_ABSENT : usd;
+}
+
+/* Sums the parts, and turns each one's totals into the mean for one. */
+static void close_list(fc_parts *parts) {
+    fc_part *part = parts->part;
     for (int kind = 0; kind < FC_PART_NIC; kind++) {
-        const fc_part *part = &parts->part[kind];
-        if (part->count > 0) {
-            is_priced = is_priced && !fc_is_absent(part->unit_usd);
-            cost_usd += (double)part->count * part->unit_usd;
-            power_watts += (double)part->count * part->unit_watts;
+        parts->cost_usd += part[kind].unit_usd;
+        parts->power_watts += part[kind].unit_watts;
+    }
+    parts->cost_usd = sum_or_absent(parts->cost_usd);
+    parts->nic_cost_usd = sum_or_absent(part[FC_PART_NIC].unit_usd);
+    parts->nic_power_watts = part[FC_PART_NIC].unit_watts;
+    for (int kind = 0; kind < FC_PART_KINDS; kind++) {
+        if (part[kind].count > 0) {
+            part[kind].unit_usd = sum_or_absent(part[kind].unit_usd / (double)part[kind].count);
+            part[kind].unit_watts /= (double)part[kind].count;
         }
     }
-    fc_part *nic = &parts->part[FC_PART_NIC];
-    nic->count = nics;
-    parts->switches = parts->part[FC_PART_SWITCH].count;
-    parts->transceivers = parts->part[FC_PART_TRANSCEIVER].count;
-    parts->nics = nics;
-    parts->cost_usd = is_priced ? cost_usd : FC_ABSENT;
-    parts->power_watts = power_watts;
-    parts->nic_cost_usd = nics == 0                     ? 0
-                          : fc_is_absent(nic->unit_usd) ? FC_ABSENT
-                                                        : (double)nics * nic->unit_usd;
-    parts->nic_power_watts = (double)nics * nic->unit_watts;
+    parts->switches = part[FC_PART_SWITCH].count;
+    parts->nics = part[FC_PART_NIC].count;
+    parts->fibres = part[FC_PART_FIBRE].count + part[FC_PART_LONG_FIBRE].count;
+    parts->transceivers = part[FC_PART_TRANSCEIVER].count + part[FC_PART_SWITCH_TRANSCEIVER].count +
+                          part[FC_PART_LONG_TRANSCEIVER].count;
 }
 
 static void list_network_parts(const fc_system *system, fc_parts *parts) {
-    const fc_fabric_spec *spec = &system->spec.network;
-    const int64_t nics = system->network.is_built ? system->nodes * system->nics_per_node : 0;
-    list_parts(system, spec, &system->network, 1, nics, parts);
-    parts->switch_racks = fc_ceil_div(parts->switches, spec->topology.parts.switches_per_rack);
+    const listing list = open_list(system, &system->spec.network, &system->network, parts);
+    add_layers(&list, &system->network);
+    add_pieces(&list, FC_PART_NIC,
+               system->network.is_built ? system->nodes * system->nics_per_node : 0,
+               &list.prices->nic_usd, (double)list.spec->topology.ports, list.prices->nic_watts);
+    close_list(parts);
+    parts->switch_racks = fc_ceil_div(parts->switches, list.prices->switches_per_rack);
+}
+
+/* A domain too large for a rack of separate servers is spread evenly over dense racks. */
+static int64_t nodes_per_rack(const fc_system *system) {
+    const fc_gpu_spec *gpu = &system->spec.gpu;
+    const int64_t domain = system->scale_up_domain;
+    if (system->spec.nodes_per_rack != FC_AUTO) {
+        return system->spec.nodes_per_rack;
+    }
+    const int64_t gpus = domain > gpu->rack_gpus
+                             ? fc_ceil_div(domain, fc_ceil_div(domain, gpu->dense_rack_gpus))
+                             : gpu->rack_gpus;
+    return fc_ceil_div(gpus, system->gpus_per_node);
+}
+
+/* Each plane of each domain takes its ports on one switch, and small domains fill a switch between
+ * them. The switches of a fixed board serve that board alone. */
+static int64_t shared_switches(const fc_topology_spec *spec, const fc_layer *stage,
+                               int64_t domains) {
+    if (spec->min_switches > 1) {
+        return stage->switches * domains;
+    }
+    const bool planes_share = spec->planes == FC_AUTO;
+    const int64_t planes = planes_share ? spec->ports : spec->planes;
+    const int64_t per_switch = fc_max_count(spec->radix / fc_ceil_div(stage->links, planes), 1);
+    return planes_share ? fc_ceil_div(domains * planes, per_switch)
+                        : planes * fc_ceil_div(domains, per_switch);
+}
+
+static int64_t racks_of(const fc_system *system, int64_t gpus) {
+    return fc_ceil_div(gpus, nodes_per_rack(system) * system->gpus_per_node);
+}
+
+/* The cables from the GPUs of a domain whose racks stand in a row. A switch stands in the middle of
+ * the racks that it serves, a full mesh joins the row's ends, and a grid joins adjacent racks. */
+static double least_cable_m(const listing *list, const fc_system *system) {
+    const fc_layer *first = &list->parts->layer[0];
+    const bool is_leaf = first->switches > 0 && list->parts->layer_count > 1;
+    const int64_t racks = racks_of(system, is_leaf ? fc_ceil_div(first->links, first->switches)
+                                                   : system->scale_up_domain);
+    const double crossed = first->switches > 0                              ? (double)racks / 2
+                           : system->scale_up.kind == FC_TOPOLOGY_FULL_MESH ? (double)(racks - 1)
+                                                                            : 1;
+    return racks > 1 ? list->prices->rack_cable_m + crossed * list->prices->rack_pitch_m : 0;
 }
 
 /* Switches that serve a domain of up to one rack stand in it. */
 static void list_scale_up_parts(const fc_system *system, fc_parts *parts) {
-    const fc_fabric_spec *spec = &system->spec.scale_up;
-    list_parts(system, spec, &system->scale_up, system->domains, 0, parts);
-    parts->switch_racks = system->scale_up_domain > DENSEST_RACK_GPUS
-                              ? fc_ceil_div(parts->switches, spec->topology.parts.switches_per_rack)
+    const fc_fabric *fabric = &system->scale_up;
+    const listing list = open_list(system, &system->spec.scale_up, fabric, parts);
+    const double least_m = parts->layer_count > 0 ? least_cable_m(&list, system) : 0;
+    for (size_t i = 0; i < parts->layer_count; i++) {
+        fc_layer *layer = &parts->layer[i];
+        layer->switches = parts->layer_count == 1 && layer->switches > 0
+                              ? shared_switches(&list.spec->topology, layer, system->domains)
+                              : layer->switches * system->domains;
+        layer->links *= system->domains;
+        layer->cables *= system->domains;
+        layer->cable_length_m = fc_max(layer->cable_length_m, least_m);
+    }
+    add_layers(&list, fabric);
+    close_list(parts);
+    parts->switch_racks = racks_of(system, system->scale_up_domain) > 1
+                              ? fc_ceil_div(parts->switches, list.prices->switches_per_rack)
                               : 0;
 }
 
@@ -134,11 +238,5 @@ void fc_parts_prepare(fc_system *system) {
 }
 
 int64_t fc_node_racks(const fc_system *system) {
-    int64_t nodes = system->spec.nodes_per_rack;
-    if (nodes == FC_AUTO) {
-        const int64_t domain = system->scale_up_domain;
-        const bool is_rack = domain > USUAL_RACK_GPUS && domain <= DENSEST_RACK_GPUS;
-        nodes = fc_ceil_div(is_rack ? domain : USUAL_RACK_GPUS, system->gpus_per_node);
-    }
-    return fc_ceil_div(system->nodes, nodes);
+    return fc_ceil_div(system->nodes, nodes_per_rack(system));
 }

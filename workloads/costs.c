@@ -4,8 +4,11 @@ static const double watts_per_kw = 1000;
 static const double seconds_per_month = FC_SECONDS_PER_YEAR / 12;
 
 static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *system) {
+    const int64_t included_domain = spec->included_domain != FC_AUTO
+                                        ? spec->included_domain
+                                        : fc_max_count(spec->server_gpus, system->gpus_per_node);
     return system->spec.scale_up.link.preset == spec->included_scale_up &&
-           system->scale_up_domain <= fc_max_count(spec->server_gpus, system->gpus_per_node);
+           !spec->scale_up_is_faster && system->scale_up_domain <= included_domain;
 }
 
 /* A server's own fabric holds whole domains: an NVL72 rack used as a domain of 64 idles 8 GPUs. */
@@ -22,16 +25,32 @@ static int64_t count_servers(const fc_cost_spec *spec, const fc_system *system, 
     return fc_ceil_div(idle_gpus == 0 ? system->gpus : (int64_t)domains * domain, slots);
 }
 
-/* Where NICs have no price of their own, those in the server's price stand. */
+static double node_gpus(const fc_system *system) {
+    return (double)(system->nodes * system->gpus_per_node);
+}
+
+/* A cluster without a network keeps the NICs that its servers come with. */
 static double extra_nics_usd(const fc_cost_spec *spec, const fc_system *system,
                              const fc_parts *network) {
     if (network->nics == 0 || fc_is_absent(network->nic_cost_usd)) {
-        return 0;
+        return network->nic_cost_usd;
     }
-    return network->nic_cost_usd - (double)system->gpus * spec->included_nic_usd;
+    return network->nic_cost_usd - node_gpus(system) * spec->included_nic_usd;
 }
 
-/* purchase = (servers + extra NICs + fabric) x (1 + spares)
+static double extra_nics_watts(const fc_cost_spec *spec, const fc_system *system,
+                               const fc_parts *network) {
+    return network->nics > 0
+               ? network->nic_power_watts - node_gpus(system) * spec->included_nic_watts
+               : 0;
+}
+
+/* GPUs that are bought without the scale-up fabric that their price includes. */
+static double replaced_gpus(const fc_system *system, const fc_costs *costs) {
+    return costs->has_own_scale_up || system->alternates ? (double)costs->paid_gpus : 0;
+}
+
+/* purchase = (servers + extra NICs - replaced scale-up fabric + fabric) x (1 + spares)
  * ownership = purchase + energy + hosting + support, undiscounted, over the service life */
 static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
     const double network_usd = system->network_parts.cost_usd;
@@ -47,12 +66,15 @@ static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_cos
     costs->servers_usd =
         spec->server_usd > 0 ? (double)costs->servers * spec->server_usd : FC_ABSENT;
     costs->fabric_usd = fabric_is_priced ? network_usd + scale_up_usd : FC_ABSENT;
-    if (spec->server_usd == 0 || !fabric_is_priced) {
+    costs->scale_up_credit_usd = replaced_gpus(system, costs) * spec->included_scale_up_usd;
+    if (spec->server_usd == 0 || !fabric_is_priced || fc_is_absent(costs->nics_usd)) {
         costs->spares_usd = costs->purchase_usd = costs->support_usd = FC_ABSENT;
         costs->ownership_usd = costs->ownership_usd_per_day = FC_ABSENT;
         return;
     }
-    const double in_use_usd = fc_max(costs->servers_usd + costs->nics_usd, 0) + costs->fabric_usd;
+    const double in_use_usd =
+        fc_max(costs->servers_usd + costs->nics_usd - costs->scale_up_credit_usd, 0) +
+        costs->fabric_usd;
     costs->spares_usd = spec->spares * in_use_usd;
     costs->purchase_usd = in_use_usd + costs->spares_usd;
     costs->support_usd = costs->purchase_usd * spec->yearly_support * life_s / FC_SECONDS_PER_YEAR;
@@ -65,12 +87,15 @@ void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_
                        fc_costs *costs) {
     costs->servers = count_servers(spec, system, idle_gpus);
     costs->paid_gpus = costs->servers * spec->server_gpus;
-    costs->has_own_scale_up = !server_holds_scale_up(spec, system);
+    costs->has_own_scale_up = system->scale_up.is_built && !server_holds_scale_up(spec, system);
     costs->fabric_watts = system->network_parts.power_watts +
                           (costs->has_own_scale_up ? system->scale_up_parts.power_watts : 0);
     const double paid_gpus = (double)costs->paid_gpus;
+    const double hosts_watts = paid_gpus * spec->host_watts +
+                               extra_nics_watts(spec, system, &system->network_parts) -
+                               replaced_gpus(system, costs) * spec->included_scale_up_watts;
     costs->it_watts =
-        paid_gpus * (system->spec.gpu.power_watts + spec->host_watts) + costs->fabric_watts;
+        paid_gpus * system->spec.gpu.power_watts + fc_max(hosts_watts, 0) + costs->fabric_watts;
     costs->facility_watts = costs->it_watts * spec->pue;
     costs->rental_usd_per_day =
         spec->usd_per_gpu_hour > 0

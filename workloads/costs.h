@@ -1,15 +1,23 @@
-/* What a cluster costs to buy, own and rent. docs/planning.md gives the equations. */
+/* What a cluster costs to buy, own and rent. docs/costs.md gives the equations. */
 #ifndef FC_WORKLOADS_COSTS_H
 #define FC_WORKLOADS_COSTS_H
 
 #include "topologies/parts.h"
+
+/* What is sold with more GPUs than this is called a rack. */
+enum { FC_MOST_SERVER_GPUS = 16 };
 
 /* scenario/parameters/cost.c explains each member. */
 typedef struct {
     double server_usd; /* 0 if it has no price */
     int64_t server_gpus;
     double included_nic_usd;
+    double included_nic_watts;
     fc_preset_id included_scale_up;
+    int64_t included_domain; /* auto: the server */
+    bool scale_up_is_faster; /* no parameter: than the one that the server's price includes */
+    double included_scale_up_usd;
+    double included_scale_up_watts;
     double host_watts;
     double spares;
     double yearly_support;
@@ -30,7 +38,8 @@ typedef struct {
     double it_watts; /* rated */
     double facility_watts;
     double servers_usd;
-    double nics_usd; /* beyond those in the servers' price; negative for cheaper ones */
+    double nics_usd;            /* beyond those in the servers' price; negative for cheaper ones */
+    double scale_up_credit_usd; /* for the servers' own fabric, where another replaces it */
     double fabric_usd;
     double spares_usd;
     double purchase_usd;

@@ -11,10 +11,21 @@ static const fc_parameter rows[] = {
     {"included_nic_price", COST(included_nic_usd), FC_UNIT_USD, 0, 1e6, "0",
      .help = "The part of the server's price, for each GPU, that pays for NICs. The network's NICs "
              "are charged at their difference from it; 0 for a quote without them."},
+    {"included_nic_power", COST(included_nic_watts), FC_UNIT_WATTS, 0, 1e4, "24.9 W",
+     .standing = FC_PUBLISHED, .source = "NVIDIA ConnectX-7 specifications",
+     .help = "The part of costs.host_power that those NICs draw."},
     {"included_scale_up", COST(included_scale_up), .initial = "none", "none",
      .preset_kind = FC_PRESET_LINK,
-     .help = "The scale-up link that the server's price and power include. Any other, or a domain "
-             "larger than the server, is added from its parts list."},
+     .help =
+         "The scale-up link that the server's price and power include. Any other, a faster one or "
+         "a larger domain replaces it, and is priced from its parts list."},
+    {"included_domain", COST(included_domain), FC_UNIT_COUNT, 1, FC_MAX_DOMAIN, "auto", "auto",
+     .help = "The largest domain that this fabric forms at no further cost; auto is one server."},
+    {"included_scale_up_price", COST(included_scale_up_usd), FC_UNIT_USD, 0, 1e6, "0",
+     .help = "The part of the server's price, for each GPU, that pays for that fabric. It is "
+             "credited where another replaces it; 0 for a quote without one."},
+    {"included_scale_up_power", COST(included_scale_up_watts), FC_UNIT_WATTS, 0, 1e4, "0 W",
+     .help = "The part of costs.host_power that this fabric draws, credited likewise."},
     {"host_power", COST(host_watts), FC_UNIT_WATTS, 0, 1e5, "575 W", .standing = FC_ASSUMED,
      .source = "as a DGX H100",
      .help = "Rated power of the rest of the server, for each GPU: CPUs, memory, fans."},

@@ -7,7 +7,14 @@ static const fc_parameter rows[] = {
     {"gpu", GPU(preset), .initial = "h100", .preset_kind = FC_PRESET_GPU,
      .help = "The accelerator, which brings its usual node, scale-up fabric, network and price. "
              "For new hardware, name the nearest one and override what differs: "
-             "cluster.bf16_flops, cluster.memory, costs.server_price and so on."},
+             "cluster.bf16_flops, cluster.memory, costs.server_price and so on.",
+     .advice = "To define another GPU, name the nearest and override what differs: "
+               "--set cluster.gpu=h100 --set cluster.gpu_name=NAME "
+               "--set cluster.bf16_flops=500TFLOP/s --set cluster.memory=96GB "
+               "--set cluster.memory_bandwidth=4TB/s --set cluster.gpu_power=500W "
+               "--set costs.server_price=200000"},
+    {"gpu_name", GPU(label), .is_label = true,
+     .help = "What to call the GPU. Without it, one with overridden figures is a custom GPU."},
     {"bf16_flops", GPU(bf16_flops_per_s), FC_UNIT_FLOPS_PER_S, 1e11, 1e18, "989 TFLOP/s",
      .help = "Dense peak of one GPU in BF16, or in FP16 where it has no BF16."},
     {"fp8_flops", GPU(fp8_flops_per_s), FC_UNIT_FLOPS_PER_S, 1e11, 1e18, "none", "none",
@@ -38,6 +45,12 @@ static const fc_parameter rows[] = {
      .help = "Streaming multiprocessors or compute units, of which communication takes some."},
     {"gpu_power", GPU(power_watts), FC_UNIT_WATTS, 10, 1e5, "700 W",
      .help = "Rated power of one GPU."},
+    {"rack_gpus", GPU(rack_gpus), FC_UNIT_COUNT, 1, 65536, "32", .standing = FC_PUBLISHED,
+     .source = "NVIDIA DGX SuperPOD reference architecture: four servers",
+     .help = "GPUs in a rack of separate servers."},
+    {"dense_rack_gpus", GPU(dense_rack_gpus), FC_UNIT_COUNT, 1, 65536, "72",
+     .standing = FC_PUBLISHED, .source = "NVIDIA GB200 NVL72",
+     .help = "The most GPUs of one scale-up domain that a rack holds."},
 };
 
 FC_DEFINE_PARAMETERS(fc_gpu_parameters, rows);

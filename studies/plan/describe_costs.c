@@ -1,9 +1,7 @@
 #include "studies/plan/describe.h"
 
+#include "analysis/price_notes.h"
 #include "core/text.h"
-
-/* A "server" with more GPUs than this is a rack. */
-enum { MOST_SERVER_GPUS = 16 };
 
 static fc_cell usd(double value) {
     return fc_number(value, FC_UNIT_USD);
@@ -28,7 +26,7 @@ static void describe_parts(const fc_case *chosen, const fc_costs *costs, fc_docu
     FC_DOC_TABLE(document, "Part", "Count", "Each", "Total");
     FC_DOC_ROW(document,
                fc_doc_format(document, "%s of %lld GPUs",
-                             spec->server_gpus > MOST_SERVER_GPUS ? "Racks" : "Servers",
+                             spec->server_gpus > FC_MOST_SERVER_GPUS ? "Racks" : "Servers",
                              (long long)spec->server_gpus),
                fc_count(costs->servers), usd(spec->server_usd > 0 ? spec->server_usd : FC_ABSENT),
                usd(costs->servers_usd));
@@ -39,6 +37,11 @@ static void describe_parts(const fc_case *chosen, const fc_costs *costs, fc_docu
                    fc_count(network->nics), fc_text(NULL), usd(costs->nics_usd));
     }
     add_fabric_rows("network", network, document);
+    if (costs->scale_up_credit_usd > 0) {
+        FC_DOC_ROW(document, fc_text("Credit for the servers' own scale-up fabric"),
+                   fc_count(costs->paid_gpus), usd(-spec->included_scale_up_usd),
+                   usd(-costs->scale_up_credit_usd));
+    }
     if (costs->has_own_scale_up) {
         add_fabric_rows("scale-up", &chosen->system.scale_up_parts, document);
     }
@@ -74,13 +77,7 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
         FC_DOC_NOTE(document, "Hardware without a price is ranked by size, not by cost. Give the "
                               "prices missing from the parts list with --prices.");
     }
-    if (costs->has_own_scale_up) {
-        FC_DOC_NOTE(
-            document,
-            "The scale-up fabric is bought in whole domains of %lld GPUs (scale_up.domain), on top "
-            "of the servers and with no credit for the one that they usually come with.",
-            (long long)chosen->system.scale_up_domain);
-    }
+    fc_note_cluster_prices(chosen, document);
 }
 
 /* The defaults listed so far. One preset's price serves every design that has that preset. */
@@ -124,8 +121,7 @@ static void list_fabric(price_table *self, const fc_parts *parts, size_t kinds, 
     for (size_t kind = 0; kind < kinds; kind++) {
         const fc_part *part = &parts->part[kind];
         if (part->count > 0) {
-            list_if_default(self, (const char *)&self->scenario->hardware + part->price_offset,
-                            link);
+            list_if_default(self, fc_part_price(self->scenario, part), link);
         }
     }
 }
@@ -139,6 +135,9 @@ static void list_plan(price_table *self, const fc_system *system, const fc_plan 
     }
     list_fabric(self, &system->network_parts, costs->nics_usd != 0 ? FC_PART_KINDS : FC_PART_NIC,
                 plan->design.link);
+    if (costs->scale_up_credit_usd > 0) {
+        list_if_default(self, &spec->included_scale_up_usd, plan->design.gpu);
+    }
     if (costs->has_own_scale_up) {
         list_fabric(self, &system->scale_up_parts, FC_PART_NIC, plan->design.scale_up_link);
     }
@@ -149,42 +148,22 @@ static void list_plan(price_table *self, const fc_system *system, const fc_plan 
     }
 }
 
-static bool is_in_a_plan(fc_preset_id hardware, const fc_plan_result *result) {
-    for (size_t i = 0; i < result->ranked_count; i++) {
-        const fc_plan *plan = &result->ranked[i];
-        if (fc_preset_descends(plan->design.gpu, hardware) ||
-            fc_preset_descends(plan->design.link, hardware) ||
-            (plan->costs.has_own_scale_up &&
-             fc_preset_descends(plan->design.scale_up_link, hardware))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void note_unused_prices(const fc_inputs *inputs, const fc_plan_result *result,
                                fc_document *document) {
-    char names[FC_MESSAGE_BYTES] = "";
-    for (size_t i = 0; i < inputs->constant_count; i++) {
-        const fc_constant *price = &inputs->constants[i];
-        const fc_constant *first = inputs->constants;
-        while (first < price && (first->scope != price->scope ||
-                                 fc_key_parameter(first->key)->unit != FC_UNIT_USD)) {
-            first++;
-        }
-        if (first == price && price->scope != 0 &&
-            fc_key_parameter(price->key)->unit == FC_UNIT_USD &&
-            !is_in_a_plan(price->scope, result)) {
-            fc_text_append(names, sizeof names, "%s%s", *names != '\0' ? ", " : "",
-                           fc_preset_of(price->scope)->name);
+    fc_preset_id bought[3 * FC_COUNT_OF(result->ranked)];
+    size_t count = 0;
+    for (const fc_plan *plan = result->ranked; plan < result->ranked + result->ranked_count;
+         plan++) {
+        bought[count++] = plan->design.gpu;
+        bought[count++] = plan->design.link;
+        if (plan->costs.has_own_scale_up) {
+            bought[count++] = plan->design.scale_up_link;
         }
     }
-    if (*names != '\0') {
-        FC_DOC_NOTE(document,
-                    "Your prices for %s are not used: no plan above buys those parts. "
-                    "goal.candidate_gpus and goal.candidate_links add hardware to the search.",
-                    names);
-    }
+    fc_note_unused_prices(inputs, bought, count,
+                          "no plan above buys those parts. goal.candidate_gpus and "
+                          "goal.candidate_links add hardware to the search.",
+                          document);
 }
 
 void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result *result,
@@ -198,8 +177,9 @@ void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result 
         }
     }
     if (table.count > 0) {
-        FC_DOC_NOTE(document, "Prices vary severalfold with vendor and volume. Replace these with "
-                              "your own quotes through --prices.");
+        FC_DOC_NOTE(document, "These are estimates for a buyer of a few thousand GPUs in October "
+                              "2026, and vary severalfold with vendor and volume. Replace them "
+                              "with your own quotes through --prices.");
     }
     note_unused_prices(input->inputs, result, document);
 }
