@@ -24,6 +24,16 @@ bool fc_preset_descends(fc_preset_id id, fc_preset_id ancestor) {
     return id == ancestor;
 }
 
+double fc_preset_number(fc_preset_id id, fc_key key) {
+    const fc_preset *preset = fc_preset_of(id);
+    for (size_t i = 0; i < preset->value_count; i++) {
+        if (fc_key_equal(preset->values[i].key, key)) {
+            return preset->values[i].value.number;
+        }
+    }
+    return id != 0 ? fc_preset_number(preset->base, key) : 0;
+}
+
 const char *fc_preset_kind_name(fc_preset_kind kind) {
     static const char *const names[] = {[FC_PRESET_GPU] = "gpu",
                                         [FC_PRESET_LINK] = "link",

@@ -32,7 +32,8 @@ typedef struct {
     double log_sd; /* standard deviation of ln(value); 0 if exact */
     double prior;  /* the value before any fit */
     double prior_log_sd;
-    const char *source; /* the file that holds it */
+    const char *source;      /* the file that holds it */
+    fc_preset_id split_from; /* the faster link whose quoted switch gave this price, or 0 */
 } fc_constant;
 
 typedef struct {
@@ -51,6 +52,9 @@ fc_preset_id fc_preset_find(fc_preset_kind kind, const char *name);
 
 /* Whether `id` is `ancestor` or is based on it. */
 bool fc_preset_descends(fc_preset_id id, fc_preset_id ancestor);
+
+/* What a preset, its bases or else the parameter table give for a numeric key. */
+double fc_preset_number(fc_preset_id id, fc_key key);
 
 const char *fc_preset_kind_name(fc_preset_kind kind);
 

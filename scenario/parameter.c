@@ -17,11 +17,12 @@ typedef struct {
 #define FABRIC_GROUP(section, name, member, fabric) \
     { #section, &fc_##name##_parameters, offsetof(fc_scenario, member), fabric }
 // NOLINTBEGIN(bugprone-macro-parentheses): member designators cannot be parenthesised
-#define FABRIC_GROUPS(section, fabric)                                        \
-    FABRIC_GROUP(section, link, hardware.section.link, fabric),               \
-        FABRIC_GROUP(section, section, hardware, fabric),                     \
-        FABRIC_GROUP(section, topology, hardware.section.topology, fabric),   \
-        FABRIC_GROUP(section, reduction, hardware.section.reduction, fabric), \
+#define FABRIC_GROUPS(section, fabric)                                         \
+    FABRIC_GROUP(section, link, hardware.section.link, fabric),                \
+        FABRIC_GROUP(section, section, hardware, fabric),                      \
+        FABRIC_GROUP(section, topology, hardware.section.topology, fabric),    \
+        FABRIC_GROUP(section, parts, hardware.section.topology.parts, fabric), \
+        FABRIC_GROUP(section, reduction, hardware.section.reduction, fabric),  \
         FABRIC_GROUP(section, transport, hardware.section.transport, fabric)
 // NOLINTEND(bugprone-macro-parentheses)
 

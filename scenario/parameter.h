@@ -40,6 +40,7 @@ typedef struct {
     fc_standing standing; /* of the default */
     const char *source;   /* of the default */
     const char *help;
+    const char *advice; /* added to the refusal of a value; may be NULL */
 } fc_parameter;
 
 static inline bool fc_parameter_is_numeric(const fc_parameter *parameter) {

@@ -5,8 +5,11 @@ fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key) {
 }
 
 void fc_scenario_put(fc_scenario *scenario, fc_key key, fc_value value) {
-    fc_field_store(fc_key_field(key), scenario, value);
+    const fc_field field = fc_key_field(key);
+    fc_field_store(field, scenario, value);
     scenario->user_set[key.group] |= UINT64_C(1) << key.row;
+    fc_nominal_follow(&scenario->nominal, (const char *)scenario + field.offset,
+                      &scenario->hardware, &scenario->costs);
 }
 
 bool fc_scenario_is_set(const fc_scenario *scenario, fc_key key) {

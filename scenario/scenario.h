@@ -39,7 +39,8 @@ static inline const int64_t *fc_scenario_job_gpus(const fc_scenario *scenario) {
 
 fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key);
 
-/* Writes one value in place and marks it as the user's. It does not apply a newly named preset. */
+/* Writes one value in place and marks it as the user's; values that derive from it follow. It does
+ * not apply a newly named preset. */
 void fc_scenario_put(fc_scenario *scenario, fc_key key, fc_value value);
 
 bool fc_scenario_is_set(const fc_scenario *scenario, fc_key key);

@@ -82,8 +82,10 @@ static bool is_allowed(const fc_parameter *parameter, double number) {
 }
 
 static fc_status refuse(const fc_parameter *parameter, const char *text, fc_error *error) {
-    return FC_REFUSE(error, "\"%.80s\" is not allowed; use %s", text,
-                     fc_value_allowed(parameter).text);
+    const bool has_advice = parameter->advice != NULL;
+    return FC_REFUSE(error, "\"%.80s\" is not allowed; use %s%s%s", text,
+                     fc_value_allowed(parameter).text, has_advice ? ". " : "",
+                     has_advice ? parameter->advice : "");
 }
 
 fc_status fc_value_check(const fc_parameter *parameter, double number, fc_error *error) {

@@ -168,8 +168,9 @@ TEST(long_sequences_are_split) {
 }
 
 TEST(a_packed_rack_pays_for_its_idle_gpus) {
-    const fc_plan *plan = plan_for("model.preset=deepseek-v3 training.tokens=1T cluster.gpu=gb200",
-                                   "goal.deadline=10d training.ep=64 goal.max_gpus=2000");
+    const fc_plan *plan =
+        plan_for("model.preset=deepseek-v3 training.tokens=1T cluster.gpu=gb200",
+                 "goal.deadline=10d training.ep=64 goal.max_gpus=2000 costs.server_price=3e6");
     assert_int_equal(plan->train.gpus % 64, 0);
     assert_int_equal(plan->costs.paid_gpus, plan->train.gpus / 64 * 72);
     assert_near(plan->costs.servers_usd, (double)plan->train.gpus / 64 * 3e6, 1e-12);

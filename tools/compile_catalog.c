@@ -221,7 +221,7 @@ static void print_catalog(void) {
     puts("};\n\nstatic const fc_constant constants[] = {");
     for (size_t i = 0; i < shipped.constant_count; i++) {
         const fc_constant *constant = &shipped.constants[i];
-        printf("    {{%d, %d}, {%d, %d}, %d, %a, %a, %a, %a, \"%s\"},\n", constant->key.group,
+        printf("    {{%d, %d}, {%d, %d}, %d, %a, %a, %a, %a, \"%s\", 0},\n", constant->key.group,
                constant->key.row, constant->selector.group, constant->selector.row, constant->scope,
                constant->value, constant->log_sd, constant->prior, constant->prior_log_sd,
                constant->source);

@@ -5,6 +5,7 @@
 #include "model/library.h"
 #include "model/link.h"
 #include "model/reduction.h"
+#include "topologies/parts_spec.h"
 
 typedef enum {
     FC_TOPOLOGY_AUTO,
@@ -32,24 +33,6 @@ extern const char *const fc_topology_names[];
 extern const char *const fc_routing_names[];
 
 enum { FC_MAX_TIERS = 8 };
-
-/* A price of zero is unknown. Cables are priced whole, transceivers for one end of one link. */
-typedef struct {
-    int64_t price_year;
-    int64_t switches_per_rack;
-    double switch_usd; /* auto: radix x switch_port_usd */
-    double switch_port_usd;
-    double reduction_premium_usd; /* for each switch, while in-switch reduction is enabled */
-    double nic_usd;
-    double copper_cable_usd;
-    double active_cable_usd;
-    double fibre_usd;
-    double transceiver_usd;
-    double switch_port_watts;
-    double nic_watts;
-    double active_cable_watts;
-    double transceiver_watts;
-} fc_parts_spec;
 
 /* An endpoint is a GPU on a scale-up fabric and a NIC on a network. */
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scenario/gpu_name.h"
+
 const char *fc_figure_shown(fc_figure *figure, double value, fc_unit unit) {
     return fc_figure_text(figure, "%s", fc_show(value, unit).text);
 }
@@ -11,7 +13,7 @@ const char *fc_figure_cluster(fc_figure *figure, const fc_case *input) {
     const fc_fabric_spec *network = &system->spec.network;
     const char *text =
         fc_figure_text(figure, "%s x %s", fc_show((double)system->gpus, FC_UNIT_COUNT).text,
-                       fc_preset_of(system->spec.gpu.preset)->title);
+                       fc_gpu_title(&system->spec.gpu).text);
     if (!system->network.is_built) {
         return text;
     }

@@ -11,6 +11,7 @@ extern const fc_parameter_rows fc_scale_up_parameters;    /* fc_hardware_spec */
 extern const fc_parameter_rows fc_network_parameters;     /* fc_hardware_spec */
 extern const fc_parameter_rows fc_link_parameters;        /* fc_link_spec */
 extern const fc_parameter_rows fc_topology_parameters;    /* fc_topology_spec */
+extern const fc_parameter_rows fc_parts_parameters;       /* fc_parts_spec */
 extern const fc_parameter_rows fc_reduction_parameters;   /* fc_reduction_spec */
 extern const fc_parameter_rows fc_transport_parameters;   /* fc_transport_spec */
 extern const fc_parameter_rows fc_job_parameters;         /* fc_allocation_spec */

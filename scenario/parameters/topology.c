@@ -1,8 +1,6 @@
 #include "scenario/parameters/groups.h"
 
 #define SHAPE(member) FC_FIELD(fc_topology_spec, member)
-#define PART(member) FC_FIELD(fc_topology_spec, parts.member)
-#define PRICE FC_UNIT_USD, 0.01, 1e9, "unknown", "unknown"
 
 static const fc_parameter rows[] = {
     {"topology", SHAPE(kind), .initial = "auto", .choices = fc_topology_names,
@@ -37,34 +35,6 @@ static const fc_parameter rows[] = {
      .help = "The share of links that are down and routed around."},
     {"trunk_length", SHAPE(trunk_length_m), FC_UNIT_METRES, 0.01, 1e6, "30 m",
      .standing = FC_ASSUMED, .help = "Length of a cable between tiers or dragonfly groups."},
-
-    {"price_year", PART(price_year), FC_UNIT_NONE, 1990, 2100, "unknown", "unknown",
-     .help = "The year of this fabric's prices."},
-    {"switch_price", PART(switch_usd), FC_UNIT_USD, 0.01, 1e9, "auto", "auto",
-     .help = "Price of one switch; auto is the radix times the price of a port."},
-    {"switch_port_price", PART(switch_port_usd), PRICE, .help = "Price of a switch, per port."},
-    {"reduction_premium", PART(reduction_premium_usd), FC_UNIT_USD, 0, 1e9, "0",
-     .help = "Added to the price of each switch while SHARP or NVLS is enabled."},
-    {"nic_price", PART(nic_usd), PRICE,
-     .help = "Price of a NIC, per port. Server prices include the NICs."},
-    {"copper_cable_price", PART(copper_cable_usd), PRICE,
-     .help = "Price of a passive copper cable for one link."},
-    {"active_cable_price", PART(active_cable_usd), PRICE,
-     .help = "Price of an active copper cable for one link."},
-    {"fibre_price", PART(fibre_usd), PRICE,
-     .help = "Price of the fibre for one link, without its transceivers."},
-    {"transceiver_price", PART(transceiver_usd), PRICE,
-     .help = "Price of the optics at one end of one link; halve that of a twin-port module."},
-    {"switch_port_power", PART(switch_port_watts), FC_UNIT_WATTS, 0, 1e4, "12 W",
-     .standing = FC_ASSUMED, .help = "Power of a switch without optics, per port."},
-    {"nic_power", PART(nic_watts), FC_UNIT_WATTS, 0, 1e4, "25 W", .standing = FC_ASSUMED,
-     .help = "Power of a NIC without optics, per port. Server power includes the NICs."},
-    {"active_cable_power", PART(active_cable_watts), FC_UNIT_WATTS, 0, 1e4, "1.5 W",
-     .standing = FC_ASSUMED, .help = "Power of an active copper cable, both ends together."},
-    {"transceiver_power", PART(transceiver_watts), FC_UNIT_WATTS, 0, 1e4, "8 W",
-     .standing = FC_ASSUMED, .help = "Power of the optics at one end of one link."},
-    {"switches_per_rack", PART(switches_per_rack), FC_UNIT_COUNT, 1, 1024, "16",
-     .standing = FC_ASSUMED, .help = "Switches in each rack of the network."},
 };
 
 FC_DEFINE_PARAMETERS(fc_topology_parameters, rows);

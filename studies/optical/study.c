@@ -62,7 +62,8 @@ static void add_parts(const fc_parts *parts, const double scale[FC_PART_KINDS],
             is_priced = is_priced && !fc_is_absent(part->unit_usd);
             design->cost_usd += count * part->unit_usd;
             design->power_watts += count * part->unit_watts;
-            design->transceivers += kind == FC_PART_TRANSCEIVER ? count : 0;
+            design->transceivers +=
+                kind == FC_PART_TRANSCEIVER || kind == FC_PART_LONG_TRANSCEIVER ? count : 0;
         }
     }
     design->cost_usd = is_priced ? design->cost_usd : FC_ABSENT;
@@ -77,10 +78,16 @@ static void add_static_parts(const fc_parts *alternating, fc_optical_design *des
         fibres += fc_max((double)layer->links, (double)layer->cables / 2);
     }
     const double split[FC_PART_KINDS] = {[FC_PART_FIBRE] = fibres / (double)alternating->cables,
+                                         [FC_PART_LONG_FIBRE] =
+                                             fibres / (double)alternating->cables,
                                          [FC_PART_TRANSCEIVER] = 1,
+                                         [FC_PART_LONG_TRANSCEIVER] = 1,
                                          [FC_PART_NIC] = 1};
-    const double doubled[FC_PART_KINDS] = {
-        [FC_PART_FIBRE] = 1, [FC_PART_TRANSCEIVER] = 2, [FC_PART_NIC] = 2};
+    const double doubled[FC_PART_KINDS] = {[FC_PART_FIBRE] = 1,
+                                           [FC_PART_LONG_FIBRE] = 1,
+                                           [FC_PART_TRANSCEIVER] = 2,
+                                           [FC_PART_LONG_TRANSCEIVER] = 2,
+                                           [FC_PART_NIC] = 2};
     add_parts(alternating, split, &design[FC_DESIGN_STATIC]);
     add_parts(alternating, doubled, &design[FC_DESIGN_DOUBLED]);
 }

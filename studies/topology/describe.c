@@ -1,5 +1,6 @@
 #include "studies/topology/study.h"
 
+#include "analysis/price_notes.h"
 #include "core/text.h"
 
 /* One fabric of the system, with what the study found of it. */
@@ -104,10 +105,6 @@ static void show_layers(const fc_parts *parts, fc_document *document) {
     }
 }
 
-static const void *price_of(const fc_case *input, const fc_part *part) {
-    return (const char *)&input->scenario.hardware + part->price_offset;
-}
-
 static void show_parts(const fc_parts *parts, fc_document *document) {
     FC_DOC_TABLE(document, "Part", "Count", "Each", "Cost", "Power");
     for (int kind = 0; kind < FC_PART_KINDS; kind++) {
@@ -126,36 +123,6 @@ static void show_parts(const fc_parts *parts, fc_document *document) {
                                  FC_UNIT_USD),
                        fc_number(count * part->unit_watts, FC_UNIT_WATTS));
         }
-    }
-}
-
-static void note_prices(const fc_case *input, fabric_view view, fc_document *document) {
-    char defaults[FC_MESSAGE_BYTES] = "";
-    char missing[FC_MESSAGE_BYTES] = "";
-    for (int kind = 0; kind < FC_PART_KINDS; kind++) {
-        const fc_part *part = &view.result->parts.part[kind];
-        if (part->count == 0 ||
-            fc_scenario_member_is_set(&input->scenario, price_of(input, part))) {
-            continue;
-        }
-        char *list = fc_is_absent(part->unit_usd) ? missing : defaults;
-        const fc_key key = fc_scenario_key_of(&input->scenario, price_of(input, part));
-        fc_text_append(list, FC_MESSAGE_BYTES, "%s%s", *list != '\0' ? ", " : "",
-                       fc_key_full_name(key).text);
-    }
-    const int64_t year = view.spec->topology.parts.price_year;
-    if (*defaults != '\0' && year != 0) {
-        FC_DOC_NOTE(document, "Default prices of %lld are in use; replace them with a quote: %s.",
-                    (long long)year, defaults);
-    } else if (*defaults != '\0') {
-        FC_DOC_NOTE(document, "Default prices are in use; replace them with a quote: %s.",
-                    defaults);
-    }
-    if (*missing != '\0') {
-        FC_DOC_NOTE(document, "No price is known for %s%s.", missing,
-                    view.fabric == &input->system.scale_up
-                        ? "; a fabric sold inside the server is part of its price and power"
-                        : "");
     }
 }
 
@@ -229,7 +196,7 @@ static void show_fabric(const fc_case *input, const char *heading, fabric_view v
     if (view.result->parts.layer_count > 0) {
         show_layers(&view.result->parts, document);
         show_parts(&view.result->parts, document);
-        note_prices(input, view, document);
+        fc_note_fabric_prices(input, view.spec, &view.result->parts, document);
         note_idle_settings(input, view, document);
     }
     note_shape(view, document);
@@ -282,6 +249,7 @@ void fc_topology_describe(const fc_case *input, const void *output, fc_document 
         FC_DOC_NOTE(document, "The mesh phase replaces the scale-up fabric; of that section only "
                               "scale_up.domain is read.");
     }
+    fc_note_case_unused_prices(input, document);
 }
 
 static void explain_fabric(fabric_view view, fc_document *document) {

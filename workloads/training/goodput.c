@@ -21,8 +21,7 @@ static double add_failure_rates(const fc_reliability_spec *spec, const fc_system
         [FC_FAILURE_HOST] = fc_max(gpus / (double)system->gpus_per_node, 1),
         [FC_FAILURE_SOFTWARE] = gpus,
         [FC_FAILURE_NIC] = share * (double)network->nics,
-        [FC_FAILURE_CABLE] =
-            share * (double)(network->cables + scale_up->part[FC_PART_FIBRE].count),
+        [FC_FAILURE_CABLE] = share * (double)(network->cables + scale_up->fibres),
         [FC_FAILURE_SWITCH] = share * (double)(network->switches + scale_up->switches),
     };
     double total_per_s = 0;
