@@ -107,8 +107,9 @@ static fc_status add_named(fc_selection *selection, const char *name, fc_arena *
     if (case_column >= 0) {
         return add_case_column(selection, (size_t)case_column, arena, error);
     }
-    return strchr(name, '.') != NULL ? fc_key_find(name, &source.key, error)
-                                     : refuse_name(scope->study, name, error);
+    return strchr(name, '.') != NULL
+               ? fc_key_find_for(name, &scope->study->reads, &source.key, error)
+               : refuse_name(scope->study, name, error);
 }
 
 static fc_status add_usual(fc_selection *selection, bool every_result, fc_arena *arena,

@@ -23,7 +23,7 @@ const fc_column *fc_study_headline(const fc_study *study) {
 }
 
 bool fc_study_reads(const fc_study *study, fc_key key) {
-    return strstr(study->sections, fc_key_section(key)) != NULL;
+    return fc_key_passes(&study->reads, key);
 }
 
 void fc_case_want(fc_case *input, unsigned column_flags) {

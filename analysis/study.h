@@ -27,12 +27,15 @@ typedef struct {
     const char *name;
     const char *summary;
     const char *examples; /* for --help: commands, one on each line; the tests run them */
-    const char *sections; /* that it reads, for --explain and --help: "cluster network" */
+    fc_key_filter reads;  /* for --explain, --help and hints */
     const fc_column *columns;
     size_t column_count;
     size_t result_bytes;
     bool skips_system; /* it needs no prepared fabric, so fc_case.system is not filled */
     bool is_slow;      /* a search: sweeps hand out its rows one by one */
+
+    /* Optional: keys or sections that it reads, but not in this scenario, separated by spaces. */
+    const char *(*unread_in)(const fc_scenario *scenario);
 
     /* Optional: fills the system and the allocation in place of fc_case_refresh. */
     fc_status (*prepare)(fc_case *input, fc_error *error);

@@ -87,7 +87,7 @@ static fc_status parse_list(char *text, fc_sweep_axis *axis, fc_arena *arena, fc
 fc_status fc_sweep_add(fc_sweep *sweep, const char *assignment, fc_arena *arena, fc_error *error) {
     fc_sweep_axis axis = {0};
     char *text = NULL;
-    FC_TRY(fc_assignment_split(assignment, arena, &axis.key, &text, error));
+    FC_TRY(fc_assignment_split(assignment, sweep->read, arena, &axis.key, &text, error));
     const fc_key_name name = fc_key_full_name(axis.key);
     for (size_t i = 0; i < sweep->axis_count; i++) {
         if (fc_key_equal(sweep->axes[i].key, axis.key)) {

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     fc_sweep_axis axes[FC_MAX_SWEEP_AXES];
     size_t axis_count;
+    const fc_key_filter *read; /* by the study, for hints; may be NULL */
 } fc_sweep;
 
 /* Adds "KEY=a,b,c", "KEY=1..64", "KEY=8..1024:+8" or "KEY=1KiB..8GiB:x2". */

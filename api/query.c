@@ -33,6 +33,7 @@ fc_query *fc_query_new(const char *study) {
         return NULL;
     }
     query->study = found;
+    query->inputs.read = &found->reads;
     query->input.inputs = &query->inputs;
     query->outcome = FC_FAILED;
     query->result = fc_arena_alloc(&query->inputs.arena, 1, found->result_bytes);
@@ -82,7 +83,7 @@ static fc_status put(fc_query *query, fc_key key, fc_value value) {
 
 static fc_status set_text(fc_query *query, const char *name, const char *text) {
     fc_key key;
-    FC_TRY(fc_key_find(name, &key, &query->error));
+    FC_TRY(fc_key_find_for(name, query->inputs.read, &key, &query->error));
     const fc_parameter *parameter = fc_key_parameter(key);
     const char *kept =
         parameter->field.type == FC_TYPE_TEXT ? fc_arena_copy(&query->inputs.arena, text) : text;
@@ -101,7 +102,7 @@ fc_query_status fc_query_set(fc_query *query, const char *parameter, const char 
 
 int fc_query_parameter(fc_query *query, const char *parameter) {
     fc_key key;
-    return fc_key_find(parameter, &key, &query->error) == FC_OK
+    return fc_key_find_for(parameter, query->inputs.read, &key, &query->error) == FC_OK
                ? key.group * FC_MAX_GROUP_ROWS + key.row
                : -1;
 }

@@ -18,6 +18,9 @@
 
 enum { MOST_STREAM_BYTES = 64 << 20 };
 
+static const fc_key_filter measured_keys = {
+    .sections = "cluster job sites scale_up network optical collective model training serving"};
+
 typedef struct {
     fc_case_table cases;
     fc_key op_key;
@@ -156,7 +159,7 @@ static bool is_table(const char *path, const char *encoding) {
 static fc_status read_table(fc_measurements *set, const char *path, const char *encoding,
                             const fc_inputs *inputs, fc_error *error) {
     table self;
-    FC_TRY(fc_case_table_open(path, encoding, &self.cases, error));
+    FC_TRY(fc_case_table_open(path, encoding, &measured_keys, &self.cases, error));
     const size_t earlier_count = set->count;
     const fc_status status = add_rows(&self, inputs, set, error);
     fc_sheet_close(self.cases.sheet);

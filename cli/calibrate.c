@@ -63,4 +63,5 @@ const cli_command cli_calibrate_command = {
                 "--fit network.transport_efficiency",
     .options = CLI_INPUT_OPTIONS | CLI_PLOT_OPTIONS | CLI_BIT(CLI_OUTPUT) | CLI_BIT(CLI_FIT),
     .takes_data = true,
-    .run = run};
+    .run = run,
+    .sole_format = "JSON"};

@@ -66,7 +66,8 @@ typedef struct {
     unsigned options;     /* CLI_BIT of each option that it takes */
     bool takes_data;      /* operands that do not end in .json go to `data_files` */
     fc_status (*run)(const cli_request *request, fc_error *error);
-    const fc_study *study; /* NULL for a command that is not a study */
+    const fc_study *study;   /* NULL for a command that is not a study */
+    const char *sole_format; /* "HTML", where -o takes no other; else NULL */
 } cli_command;
 
 extern const cli_command cli_validate_command, cli_calibrate_command, cli_check_command,

@@ -20,9 +20,13 @@ bool cli_command_at(size_t index, cli_command *command) {
     const fc_study *study = NULL;
     for (size_t i = 0; (study = fc_study_at(i)) != NULL; i++, index--) {
         if (index == 0) {
-            *command = (cli_command){
-                study->name, "[FILE.json...]", study->summary, study->examples, STUDY_OPTIONS,
-                false,       cli_run_study,    study};
+            *command = (cli_command){.name = study->name,
+                                     .operands = "[FILE.json...]",
+                                     .summary = study->summary,
+                                     .examples = study->examples,
+                                     .options = STUDY_OPTIONS,
+                                     .run = cli_run_study,
+                                     .study = study};
             return true;
         }
     }
@@ -83,6 +87,6 @@ void cli_write_help(const cli_command *command, fc_buffer *out) {
             "\nScenario files are layers: later ones override earlier ones, and - is standard "
             "input.\n"
             "Its inputs: fabricast list parameters %s\nIts results: fabricast list columns %s\n",
-            command->study->sections, command->name);
+            command->study->reads.sections, command->name);
     }
 }

@@ -172,6 +172,28 @@ static fc_status read_arguments(const cli_command *command, cli_request *request
     return FC_OK;
 }
 
+/* Text under one of these names would not open in the program that the name promises. */
+static fc_status check_output_name(const cli_command *command, const char *path, fc_error *error) {
+    const char *dot = path != NULL ? strrchr(path, '.') : NULL;
+    const char *extension = dot != NULL ? dot + 1 : "";
+    const char *sole = command->sole_format;
+    const bool is_foreign =
+        fc_text_has_word("xlsx xlsm xlsb xls ods numbers parquet doc docx odt ppt "
+                         "pptx pdf png svg jpg jpeg gif gz zip xml yaml yml",
+                         extension);
+    const bool is_other = sole != NULL ? fc_text_has_word("csv json html", extension) &&
+                                             !fc_text_same_name(extension, sole)
+                                       : fc_text_has_word("html htm", extension);
+    if (is_foreign || is_other) {
+        return FC_REFUSE(error, "-o %s: %s cannot write .%s files; it writes %s", path,
+                         command->name, extension,
+                         sole != NULL ? sole
+                                      : "a text table (.txt), CSV (.csv, which spreadsheets open) "
+                                        "or JSON (.json); pictures go to --plot");
+    }
+    return FC_OK;
+}
+
 static fc_status choose_format(cli_request *request, fc_error *error) {
     static const char *const names[] = {
         [FC_FORMAT_TABLE] = "table", [FC_FORMAT_CSV] = "csv", [FC_FORMAT_JSON] = "json"};
@@ -235,6 +257,7 @@ static fc_status read_inputs(cli_request *request, fc_error *error) {
         {&request->options[CLI_SET], assign_setting},
         {&request->options[CLI_RANGE], assign_range},
     };
+    request->inputs.read = request->study != NULL ? &request->study->reads : NULL;
     request->inputs.encoding = cli_option_value(request, CLI_ENCODING);
     for (size_t layer = 0; layer < FC_COUNT_OF(layers); layer++) {
         for (size_t i = 0; i < layers[layer].given->count; i++) {
@@ -256,6 +279,7 @@ fc_status cli_parse(const cli_command *command, int count, char *const *argument
         return FC_REFUSE(error, "--versus may be given at most %d times; use --cases for more",
                          FC_MAX_ALTERNATIVES - 1);
     }
+    FC_TRY(check_output_name(command, cli_option_value(request, CLI_OUTPUT), error));
     FC_TRY(choose_format(request, error));
     FC_TRY(protect_inputs(request, error));
     return read_inputs(request, error);

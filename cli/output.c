@@ -14,17 +14,18 @@
 /* The unfinished file that a signal must remove. One output is open at a time. */
 static const char *volatile unfinished;
 
+/* The handler stays in place until the file is gone: a second signal may reach another thread. */
 static void remove_unfinished(int signal_number) {
     if (unfinished != NULL) {
         unlink(unfinished);
     }
+    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
 void cli_handle_signals(void) {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction removing = {.sa_handler = remove_unfinished,
-                                       .sa_flags = (int)SA_RESETHAND};
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+    const struct sigaction removing = {.sa_handler = remove_unfinished};
     for (size_t i = 0; i < FC_COUNT_OF(fatal); i++) {
         if (signal(fatal[i], SIG_IGN) != SIG_IGN) {
             sigaction(fatal[i], &removing, NULL);
@@ -50,11 +51,11 @@ static fc_status open_temporary(const char *path, const struct stat *old, cli_ou
     fc_buffer name = {0};
     fc_buffer_format(&name, "%s.part-XXXXXX", output->target != NULL ? output->target : "");
     output->temporary = name.bytes;
+    unfinished = output->temporary; /* mkstemp names the file before it makes it */
     output->descriptor = output->target != NULL && name.bytes != NULL ? mkstemp(name.bytes) : -1;
     if (output->descriptor < 0) {
         return cli_output_close(output, write_failure(output, error), error);
     }
-    unfinished = output->temporary;
     const mode_t mask = umask(0);
     umask(mask);
     fchmod(output->descriptor, old != NULL ? old->st_mode & 0777 : 0666 & ~mask);
@@ -135,6 +136,12 @@ void cli_remark_document(const fc_document *document) {
     fc_write_document(document, &text);
     fputs(text.bytes != NULL ? text.bytes : "", stderr);
     fc_buffer_free(&text);
+}
+
+void cli_remark_notes(const char *subject, const fc_document *notes) {
+    for (size_t i = 0; !notes->arena.exhausted && i < notes->block_count; i++) {
+        cli_remark("%s%s%s", subject, *subject != '\0' ? ": " : "", notes->blocks[i].text);
+    }
 }
 
 fc_row_layout cli_row_layout(const cli_request *request, const char *const *names,

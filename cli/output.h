@@ -37,4 +37,7 @@ fc_status cli_write_rows(const cli_request *request, const char *const *names, s
 void cli_remark(const char *format, ...) FC_PRINTF(1, 2);
 void cli_remark_document(const fc_document *document);
 
+/* One line for each note, after `subject` unless that is empty. */
+void cli_remark_notes(const char *subject, const fc_document *notes);
+
 #endif

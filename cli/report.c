@@ -5,6 +5,7 @@
 
 #include "calibration/validate/shipped.h"
 #include "cli/output.h"
+#include "cli/unread.h"
 #include "core/text.h"
 
 /* Appends one word for a POSIX shell. Inside single quotes only the quote itself is special. */
@@ -93,6 +94,7 @@ static fc_status write_report(const cli_request *request, cli_alternatives *alte
     const fc_study *study = NULL;
     FC_TRY(choose_study(request, &study, error));
     FC_TRY(cli_alternatives_make(request, alternatives, error));
+    cli_remark_unread(study, alternatives, (fc_given_keys){0});
     FC_TRY(fc_report_build(study, alternatives->items, alternatives->count, report, error));
     describe_accuracy(report);
     describe_command(request, &report->sections[FC_REPORT_COMMAND].document);
@@ -124,4 +126,5 @@ const cli_command cli_report_command = {
                 "network.sharp=on -o allreduce.html",
     .options = CLI_INPUT_OPTIONS | CLI_BIT(CLI_PRICES) | CLI_BIT(CLI_VERSUS) | CLI_BIT(CLI_RANGE) |
                CLI_BIT(CLI_STUDY) | CLI_BIT(CLI_OUTPUT),
-    .run = run};
+    .run = run,
+    .sole_format = "HTML"};

@@ -15,4 +15,5 @@ const cli_command cli_schema_command = {
     .examples = "fabricast schema -o scenario.schema.json\n",
     .options = CLI_BIT(CLI_OUTPUT),
     .run = run,
+    .sole_format = "JSON",
 };

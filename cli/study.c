@@ -99,9 +99,7 @@ static fc_status remark_on_constants(const cli_alternatives *alternatives, fc_er
         FC_TRY(fc_resolve(input.inputs, NULL, 0, &input.scenario, error));
         fc_document notes = {0};
         fc_provenance_constants(&input, false, &notes);
-        for (size_t at = 0; !notes.arena.exhausted && at < notes.block_count; at++) {
-            cli_remark("%s: %s", alternatives->items[i].name, notes.blocks[at].text);
-        }
+        cli_remark_notes(alternatives->items[i].name, &notes);
         fc_arena_free(&notes.arena);
     }
     return FC_OK;

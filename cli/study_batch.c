@@ -8,6 +8,7 @@
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
+#include "cli/unread.h"
 
 enum { MOST_SHARDS = 1000000 };
 static const double PROGRESS_INTERVAL_S = 0.25;
@@ -82,6 +83,19 @@ static fc_status check_overlap(const fc_case_table *cases, const fc_sweep *sweep
     return FC_OK;
 }
 
+static fc_given_keys varied_keys(const fc_case_table *cases, const fc_sweep *sweep) {
+    fc_given_keys given = {0};
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        fc_given_add_varied(&given, sweep->axes[axis].key);
+    }
+    for (size_t column = 0; cases != NULL && column < cases->column_count; column++) {
+        if (cases->is_parameter[column]) {
+            fc_given_add_varied(&given, cases->keys[column]);
+        }
+    }
+    return given;
+}
+
 static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
                           const fc_sweep *sweep, fc_error *error) {
     const cli_request *request = run->request;
@@ -103,12 +117,13 @@ static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
                       .alternative_count = run->alternatives->count,
                       .threads = run->threads};
     FC_TRY(read_shard(run, &batch, error));
+    cli_remark_unread(run->study, run->alternatives, varied_keys(cases, sweep));
     return stream(run, &batch, error);
 }
 
 fc_status cli_run_batch(const cli_study_run *run, fc_error *error) {
     const cli_request *request = run->request;
-    fc_sweep sweep = {0};
+    fc_sweep sweep = {.read = &run->study->reads};
     for (size_t i = 0; i < request->options[CLI_SWEEP].count; i++) {
         FC_TRY_AT(fc_sweep_add(&sweep, request->options[CLI_SWEEP].items[i], run->arena, error),
                   error, "--sweep");
@@ -120,7 +135,8 @@ fc_status cli_run_batch(const cli_study_run *run, fc_error *error) {
         return cli_plot_sweep(request, run->study, &sweep, run->followed, error);
     }
     fc_case_table cases;
-    FC_TRY(fc_case_table_open(cases_path, request->inputs.encoding, &cases, error));
+    FC_TRY(fc_case_table_open(cases_path, request->inputs.encoding, &run->study->reads, &cases,
+                              error));
     const fc_status status = run_rows(run, &cases, &sweep, error);
     fc_sheet_close(cases.sheet);
     return status;

@@ -2,6 +2,7 @@
 #include "analysis/break_even.h"
 #include "cli/output.h"
 #include "cli/study.h"
+#include "cli/unread.h"
 #include "core/text.h"
 #include "scenario/value.h"
 
@@ -10,10 +11,11 @@ static fc_status read_search(const cli_study_run *run, fc_input_range *search, f
     const char *given = cli_option_value(run->request, CLI_SOLVE);
     if (strchr(given, '=') != NULL) {
         char *text = NULL;
-        FC_TRY(fc_assignment_split(given, run->arena, &search->key, &text, error));
+        FC_TRY(
+            fc_assignment_split(given, &run->study->reads, run->arena, &search->key, &text, error));
         return fc_range_parse(search->key, text, search, error);
     }
-    FC_TRY(fc_key_find(given, &search->key, error));
+    FC_TRY(fc_key_find_for(given, &run->study->reads, &search->key, error));
     const fc_parameter *parameter = fc_key_parameter(search->key);
     search->low = parameter->min;
     search->high = parameter->max;
@@ -48,6 +50,9 @@ fc_status cli_run_solve(const cli_study_run *run, fc_error *error) {
         .study = run->study, .inputs = &request->inputs, .column = run->followed};
     FC_TRY_AT(read_search(run, &question.search, error), error, "--solve");
     FC_TRY(read_target(run, &question, error));
+    fc_given_keys given = {0};
+    fc_given_add(&given, question.search.key);
+    cli_remark_unread(run->study, run->alternatives, given);
     fc_break_even answer;
     FC_TRY(fc_break_even_solve(&question, &answer, error));
     fc_document document = {0};

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/numeric.h"
 
@@ -154,4 +155,16 @@ void fc_text_append(char *text, size_t capacity, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text + used, capacity - used, format, arguments);
     va_end(arguments);
+}
+
+bool fc_text_has_word(const char *words, const char *word) {
+    const size_t wanted = strlen(word);
+    while (*words != '\0') {
+        const size_t length = strcspn(words, " ");
+        if (length == wanted && length > 0 && strncasecmp(words, word, length) == 0) {
+            return true;
+        }
+        words += length + strspn(words + length, " ");
+    }
+    return false;
 }

@@ -28,6 +28,9 @@ char *fc_text_next_item(char **rest);
 /* Whether two names are the same apart from letter case and '-', '_' or ' ' between words. */
 bool fc_text_same_name(const char *left, const char *right);
 
+/* Whether `word`, in any letter case, is one of the space-separated `words`. */
+bool fc_text_has_word(const char *words, const char *word);
+
 /* Insertions, deletions, replacements and swaps that turn one name into the other. */
 size_t fc_text_distance(const char *left, const char *right);
 

@@ -16,26 +16,9 @@ static bool is_one_of(const char *name, const char *const *words, size_t count) 
     return false;
 }
 
-/* Names of minor parameters that a buyer's sheet is far likelier to use in their everyday sense. */
-static const char *const everyday_words[] = {"name",     "cost", "offer", "fabric",
-                                             "measured", "rows", "header"};
-
-/* A column that is not a parameter but was surely meant as one: it is in a known section, is a
- * parameter's name without its section, or is a few keystrokes from a full name. */
-static bool is_near_miss(const char *name, fc_key *nearest) {
-    size_t distance = 0;
-    *nearest = fc_key_nearest(name, &distance);
-    const size_t section_length = strcspn(name, ".");
-    fc_key_name section;
-    snprintf(section.text, sizeof section.text, "%.*s", (int)section_length, name);
-    return (name[section_length] == '.' && fc_section_find(section.text) != NULL) ||
-           (distance == 0 && !is_one_of(name, everyday_words, FC_COUNT_OF(everyday_words))) ||
-           fc_text_distance(name, fc_key_full_name(*nearest).text) <= NEAR_MISS_EDITS;
-}
-
 static bool is_known_column(const char *name) {
     fc_key key;
-    return fc_key_find(name, &key, NULL) == FC_OK || fc_text_same_name(name, "measured_s");
+    return fc_key_named(name, &key) || fc_text_same_name(name, "measured_s");
 }
 
 bool fc_case_table_has(const fc_case_table *table, fc_key key) {
@@ -47,10 +30,46 @@ bool fc_case_table_has(const fc_case_table *table, fc_key key) {
     return false;
 }
 
-static fc_status read_header(fc_case_table *table, fc_error *error) {
+static bool has_section(const fc_case_table *table, const char *section) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->is_parameter[i] && strcmp(fc_key_section(table->keys[i]), section) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A column that is not a parameter but was surely meant as one: it is in a known section, is a few
+ * keystrokes from a full name, or plainly means a parameter for which the table has no column. */
+static bool is_meant_as(const fc_case_table *table, const char *name, const fc_key_filter *read,
+                        fc_key *meant) {
+    size_t distance = 0;
+    *meant = fc_key_nearest(name, read, &distance);
+    const size_t section_length = strcspn(name, ".");
+    fc_key_name section;
+    snprintf(section.text, sizeof section.text, "%.*s", (int)section_length, name);
+    if (name[section_length] == '.' && fc_section_find(section.text) != NULL) {
+        return true;
+    }
+    if (fc_text_distance(name, fc_key_full_name(*meant).text) <= NEAR_MISS_EDITS) {
+        return name[section_length] == '.' || !fc_case_table_has(table, *meant);
+    }
+    const fc_meanings meanings = fc_plain_meanings(name, read);
+    size_t best = 0;
+    for (size_t i = meanings.count; i-- > 0;) {
+        if (fc_case_table_has(table, meanings.keys[i])) {
+            return false;
+        }
+        best = has_section(table, fc_key_section(meanings.keys[i])) ? i : best;
+    }
+    *meant = meanings.keys[best];
+    return meanings.count > 0;
+}
+
+static fc_status read_header(fc_case_table *table, const fc_key_filter *read, fc_error *error) {
     const fc_sheet_column *columns = fc_sheet_columns(table->sheet, &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
-        const bool is_parameter = fc_key_find(columns[i].name, &table->keys[i], NULL) == FC_OK;
+        const bool is_parameter = fc_key_named(columns[i].name, &table->keys[i]);
         if (is_parameter && fc_case_table_has(table, table->keys[i])) {
             return FC_REFUSE(error, "%s: column %zu: \"%s\" is in the header twice", table->path,
                              i + 1, columns[i].name);
@@ -59,8 +78,7 @@ static fc_status read_header(fc_case_table *table, fc_error *error) {
     }
     for (size_t i = 0; i < table->column_count; i++) {
         fc_key nearest;
-        if (!table->is_parameter[i] && is_near_miss(columns[i].name, &nearest) &&
-            (strchr(columns[i].name, '.') != NULL || !fc_case_table_has(table, nearest))) {
+        if (!table->is_parameter[i] && is_meant_as(table, columns[i].name, read, &nearest)) {
             return FC_REFUSE(error,
                              "%s: column %zu: \"%.80s\" is not a parameter; did you mean %s? If it "
                              "is a column of your own, name it less like one",
@@ -70,15 +88,15 @@ static fc_status read_header(fc_case_table *table, fc_error *error) {
     return FC_OK;
 }
 
-fc_status fc_case_table_open(const char *path, const char *encoding, fc_case_table *table,
-                             fc_error *error) {
+fc_status fc_case_table_open(const char *path, const char *encoding, const fc_key_filter *read,
+                             fc_case_table *table, fc_error *error) {
     const fc_sheet_options options = {
         is_known_column,
         "parameter names such as cluster.gpus, as `fabricast list parameters` gives them",
         encoding};
     *table = (fc_case_table){.path = path};
     FC_TRY(fc_sheet_open(path, &options, &table->sheet, error));
-    const fc_status status = read_header(table, error);
+    const fc_status status = read_header(table, read, error);
     if (status != FC_OK) {
         fc_sheet_close(table->sheet);
         table->sheet = NULL;

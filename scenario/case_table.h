@@ -13,8 +13,9 @@ typedef struct {
     fc_key keys[FC_MAX_SHEET_COLUMNS];
 } fc_case_table;
 
-fc_status fc_case_table_open(const char *path, const char *encoding, fc_case_table *table,
-                             fc_error *error);
+/* `read` are the keys that a column in everyday words may mean. */
+fc_status fc_case_table_open(const char *path, const char *encoding, const fc_key_filter *read,
+                             fc_case_table *table, fc_error *error);
 
 bool fc_case_table_has(const fc_case_table *table, fc_key key);
 

@@ -47,7 +47,7 @@ static fc_status check_members(const cJSON *entry, fc_error *error) {
 static fc_status read_scope(const char *scope, fc_arena *arena, fc_constant *constant,
                             fc_error *error) {
     char *name = NULL;
-    FC_TRY(fc_assignment_split(scope, arena, &constant->selector, &name, error));
+    FC_TRY(fc_assignment_split(scope, NULL, arena, &constant->selector, &name, error));
     const fc_parameter *selector = fc_key_parameter(constant->selector);
     if (selector->field.type == FC_TYPE_PRESET) {
         constant->scope = fc_preset_find(selector->preset_kind, name);

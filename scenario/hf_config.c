@@ -22,7 +22,7 @@ static void refuse_foreign_structures(fc_hf_keys *keys) {
         const cJSON *member = NULL;
         cJSON_ArrayForEach (member, keys->object) {
             const bool is_on = cJSON_IsTrue(member) || member->valuedouble != 0;
-            if (is_on && fc_hf_is_among(member->string, foreign_structures[i].keys)) {
+            if (is_on && fc_text_has_word(foreign_structures[i].keys, member->string)) {
                 fc_error problem;
                 fc_error_set(&problem, "%s, which cannot be represented",
                              foreign_structures[i].problem);
@@ -35,7 +35,7 @@ static void refuse_foreign_structures(fc_hf_keys *keys) {
 static const fc_hf_architecture *architecture_named(const char *type) {
     const fc_hf_architecture *found = NULL;
     for (size_t i = 0;
-         (found = fc_hf_architecture_at(i)) != NULL && !fc_hf_is_among(type, found->model_types);
+         (found = fc_hf_architecture_at(i)) != NULL && !fc_text_has_word(found->model_types, type);
          i++) {
     }
     return found;

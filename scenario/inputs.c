@@ -54,8 +54,8 @@ fc_status fc_inputs_add_range(fc_inputs *inputs, fc_input_range range, fc_error 
     return FC_OK;
 }
 
-fc_status fc_assignment_split(const char *assignment, fc_arena *arena, fc_key *key, char **text,
-                              fc_error *error) {
+fc_status fc_assignment_split(const char *assignment, const fc_key_filter *read, fc_arena *arena,
+                              fc_key *key, char **text, fc_error *error) {
     char *name = fc_arena_copy(arena, assignment);
     if (name == NULL) {
         return FC_OUT_OF_MEMORY(error);
@@ -66,15 +66,16 @@ fc_status fc_assignment_split(const char *assignment, fc_arena *arena, fc_key *k
     }
     *equals = '\0';
     *text = fc_text_trim(equals + 1);
-    return fc_key_find(fc_text_trim(name), key, error);
+    return fc_key_find_for(fc_text_trim(name), read, key, error);
 }
 
 fc_status fc_inputs_assign(fc_inputs *inputs, const char *assignment, const char *origin,
                            fc_error *error) {
     fc_setting setting = {.origin = origin};
     char *text = NULL;
-    FC_TRY_AT(fc_assignment_split(assignment, &inputs->arena, &setting.key, &text, error), error,
-              "%s", origin);
+    FC_TRY_AT(
+        fc_assignment_split(assignment, inputs->read, &inputs->arena, &setting.key, &text, error),
+        error, "%s", origin);
     FC_TRY_AT(fc_value_parse(fc_key_parameter(setting.key), text, NULL, &setting.value, error),
               error, "%s: %s", origin, fc_key_full_name(setting.key).text);
     return fc_inputs_add_setting(inputs, setting, error);
@@ -110,7 +111,7 @@ fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_e
     fc_input_range range;
     fc_key key;
     char *text = NULL;
-    FC_TRY(fc_assignment_split(assignment, &inputs->arena, &key, &text, error));
+    FC_TRY(fc_assignment_split(assignment, inputs->read, &inputs->arena, &key, &text, error));
     FC_TRY_AT(fc_range_parse(key, text, &range, error), error, "%s", fc_key_full_name(key).text);
     return fc_inputs_add_range(inputs, range, error);
 }

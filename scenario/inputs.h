@@ -5,6 +5,7 @@
 
 #include "core/arena.h"
 #include "scenario/catalog.h"
+#include "scenario/hints.h"
 #include "workloads/phases/phases.h"
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     const fc_phase_list *phases;
     const struct fc_trial *trials; /* what each calibration was fitted on */
     const char *encoding;          /* of the user's files; NULL is UTF-8 */
+    const fc_key_filter *read;     /* by the study at hand, for hints; may be NULL */
 } fc_inputs;
 
 /* Adds a scenario file; "-" is standard input. */
@@ -46,8 +48,8 @@ fc_status fc_inputs_assign(fc_inputs *inputs, const char *assignment, const char
                            fc_error *error);
 
 /* Splits "KEY=TEXT" and looks up the key; `*text` is a trimmed copy in `arena`. */
-fc_status fc_assignment_split(const char *assignment, fc_arena *arena, fc_key *key, char **text,
-                              fc_error *error);
+fc_status fc_assignment_split(const char *assignment, const fc_key_filter *read, fc_arena *arena,
+                              fc_key *key, char **text, fc_error *error);
 
 /* Parses "LOW..HIGH" for a numeric key, cutting `text` in two. */
 fc_status fc_range_parse(fc_key key, char *text, fc_input_range *range, fc_error *error);

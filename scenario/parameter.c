@@ -93,29 +93,7 @@ const char *fc_section_find(const char *name) {
     return NULL;
 }
 
-/* A right name in the wrong section counts as this many edits; `network` wins over `scale_up`. */
-enum { WRONG_SECTION_EDITS = 2 };
-
-fc_key fc_key_nearest(const char *name, size_t *distance) {
-    const char *dot = strrchr(name, '.');
-    fc_key nearest = {0};
-    *distance = SIZE_MAX;
-    for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
-        const size_t whole = fc_text_distance(name, fc_key_full_name(key).text);
-        const size_t part = dot == NULL ? fc_text_distance(name, fc_key_parameter(key)->name)
-                                        : fc_text_distance(dot + 1, fc_key_parameter(key)->name) +
-                                              WRONG_SECTION_EDITS;
-        const size_t edits = whole < part ? whole : part;
-        if (edits < *distance || (edits == *distance && whole > part &&
-                                  fc_key_fabric_of(nearest) == FC_SCALE_UP_FABRIC)) {
-            *distance = edits;
-            nearest = key;
-        }
-    }
-    return nearest;
-}
-
-static bool find_exactly(const char *full_name, fc_key *found) {
+bool fc_key_named(const char *full_name, fc_key *found) {
     const char *dot = strchr(full_name, '.');
     if (dot == NULL) {
         return false;
@@ -135,18 +113,15 @@ static bool find_exactly(const char *full_name, fc_key *found) {
     return false;
 }
 
-fc_status fc_key_find(const char *full_name, fc_key *key, fc_error *error) {
-    if (find_exactly(full_name, key)) {
-        return FC_OK;
+bool fc_key_passes(const fc_key_filter *filter, fc_key key) {
+    if (filter == NULL || filter->sections == NULL) {
+        return true;
     }
-    if (error == NULL) {
-        return FC_BAD_INPUT;
-    }
-    size_t distance = 0;
-    return FC_REFUSE(
-        error,
-        "unknown key \"%.80s\"; the nearest is %s (`fabricast list parameters` gives them all)",
-        full_name, fc_key_full_name(fc_key_nearest(full_name, &distance)).text);
+    const char *section = fc_key_section(key);
+    return fc_text_has_word(filter->sections, section) &&
+           (filter->except == NULL ||
+            !(fc_text_has_word(filter->except, section) ||
+              fc_text_has_word(filter->except, fc_key_full_name(key).text)));
 }
 
 const char *fc_standing_name(fc_standing standing) {

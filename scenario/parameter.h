@@ -86,11 +86,17 @@ fc_key_fabric fc_key_fabric_of(fc_key key);
 bool fc_key_exists(fc_key key);
 fc_key fc_key_next(fc_key key);
 
-/* Looks up "section.name" in any letter case; the message suggests the nearest key. */
-fc_status fc_key_find(const char *full_name, fc_key *key, fc_error *error);
+/* Looks up "section.name" in any letter case. */
+bool fc_key_named(const char *full_name, fc_key *found);
 
-/* The key nearest to `name`, and how many edits away it is. A name may lack its section. */
-fc_key fc_key_nearest(const char *name, size_t *distance);
+/* The keys that something reads. Each list is separated by spaces. */
+typedef struct {
+    const char *sections; /* NULL for all */
+    const char *except;   /* keys or sections; may be NULL */
+} fc_key_filter;
+
+/* A NULL filter passes every key. */
+bool fc_key_passes(const fc_key_filter *filter, fc_key key);
 
 /* The known section with this name in any letter case, or NULL. */
 const char *fc_section_find(const char *name);

@@ -29,7 +29,7 @@ static const char *beside(layer *self, const char *path) {
 static fc_status read_setting(layer *self, const char *full_name, const cJSON *item,
                               fc_error *error) {
     fc_setting setting = {.origin = self->name};
-    FC_TRY(fc_key_find(full_name, &setting.key, error));
+    FC_TRY(fc_key_find_for(full_name, self->inputs->read, &setting.key, error));
     const uint64_t bit = UINT64_C(1) << setting.key.row;
     if ((self->seen[setting.key.group] & bit) != 0) {
         return FC_REFUSE(error, "duplicate key \"%s\"", full_name);
@@ -87,7 +87,7 @@ static fc_status refuse_section(const char *name, fc_error *error) {
         }
     }
     size_t distance = 0;
-    const fc_key nearest = fc_key_nearest(name, &distance);
+    const fc_key nearest = fc_key_nearest(name, NULL, &distance);
     return FC_REFUSE(error, "unknown section \"%.80s\"%s%s; use %sphases, ranges, version or note",
                      name, distance == 0 ? ", which is a key of " : "",
                      distance == 0 ? fc_key_section(nearest) : "", sections);

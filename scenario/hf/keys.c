@@ -14,13 +14,6 @@ static bool starts_with_word(const char *words, const char *word) {
     return strlen(word) == length && strncmp(words, word, length) == 0;
 }
 
-bool fc_hf_is_among(const char *word, const char *words) {
-    while (*words != '\0' && !starts_with_word(words, word)) {
-        words = next_word(words);
-    }
-    return *words != '\0';
-}
-
 const cJSON *fc_hf_find(const fc_hf_keys *keys, const char *names) {
     for (; *names != '\0' && cJSON_IsObject(keys->object); names = next_word(names)) {
         const cJSON *member = NULL;
@@ -84,9 +77,9 @@ int64_t fc_hf_count_kinds(fc_hf_keys *keys, const cJSON *list, int64_t layers, c
     const cJSON *kind = NULL;
     cJSON_ArrayForEach (kind, list) {
         const char *name = cJSON_IsString(kind) ? kind->valuestring : "";
-        if (fc_hf_is_among(name, counted)) {
+        if (fc_text_has_word(counted, name)) {
             count++;
-        } else if (!fc_hf_is_among(name, others)) {
+        } else if (!fc_text_has_word(others, name)) {
             fc_error problem;
             fc_error_set(&problem, "has \"%.40s\" layers, which cannot be represented", name);
             fc_hf_refuse(keys, list, problem.message);

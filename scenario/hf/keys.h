@@ -3,6 +3,7 @@
 #ifndef FC_SCENARIO_HF_KEYS_H
 #define FC_SCENARIO_HF_KEYS_H
 
+#include "core/text.h"
 #include "scenario/json.h"
 
 typedef struct {
@@ -10,9 +11,6 @@ typedef struct {
     fc_status status;
     fc_error *error;
 } fc_hf_keys;
-
-/* Whether `word` is one of the space-separated `words`. */
-bool fc_hf_is_among(const char *word, const char *words);
 
 /* The member with the first of the space-separated names that is not null; NULL if none is. */
 const cJSON *fc_hf_find(const fc_hf_keys *keys, const char *names);

@@ -52,7 +52,7 @@ void fc_hf_read_layer_overrides(fc_hf_reader *self, const cJSON *layers) {
         fits = fits && cJSON_Compare(item, layers->child, true);
     }
     cJSON_ArrayForEach (item, layers->child) {
-        fits = fits && fc_hf_is_among(item->string, "head_dim num_key_value_heads");
+        fits = fits && fc_text_has_word("head_dim num_key_value_heads", item->string);
     }
     if (!fits) {
         fc_hf_refuse(self->keys, layers, "gives layers shapes that cannot be represented");

@@ -247,7 +247,7 @@ const fc_study fc_train_study = {
         "fabricast train --set model.preset=llama-3.1-70b --sweep cluster.gpus=256..8192:x2\n"
         "fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=2048 "
         "--versus network.link=ib-hdr",
-    .sections =
+    .reads.sections =
         "cluster scale_up network optical collective model training reliability costs uncertainty",
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),

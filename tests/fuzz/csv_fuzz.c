@@ -7,7 +7,7 @@
 static void read_cases(const char *path) {
     fc_error error = {""};
     fc_case_table table;
-    if (!fuzz_accepted(fc_case_table_open(path, NULL, &table, &error), &error)) {
+    if (!fuzz_accepted(fc_case_table_open(path, NULL, NULL, &table, &error), &error)) {
         return;
     }
     fc_sheet_row row;
