@@ -129,6 +129,22 @@ TEST(servers_do_not_share_their_own_switches) {
     assert_int_equal(loaded.system.scale_up_parts.switches, 4 * 18);
 }
 
+TEST(racks_hold_whole_domains) {
+    static const struct {
+        const char *assignments;
+        int64_t racks;
+    } cases[] = {{"cluster.gpu=h100", 1152 / 32},
+                 {"cluster.gpu=gb200", 1152 / 72},
+                 {"cluster.gpu=gb200 scale_up.domain=8", 1152 / 72},
+                 {"cluster.gpu=gb200 scale_up.domain=64", 1152 / 64},
+                 {"cluster.gpu=h100 scale_up.link=ualink-200g scale_up.domain=128", 1152 / 64}};
+    for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
+        fc_case loaded;
+        load_case(&loaded, "cluster.gpus=1152 %s", cases[i].assignments);
+        assert_int_equal(fc_node_racks(&loaded.system), cases[i].racks);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_faster_or_longer_link_is_never_cheaper),
@@ -139,6 +155,7 @@ int main(void) {
         cmocka_unit_test(ethernet_is_cheaper_than_infiniband),
         cmocka_unit_test(small_pods_share_switches_and_large_ones_outgrow_copper),
         cmocka_unit_test(servers_do_not_share_their_own_switches),
+        cmocka_unit_test(racks_hold_whole_domains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

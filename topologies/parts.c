@@ -167,7 +167,7 @@ static void list_network_parts(const fc_system *system, fc_parts *parts) {
     parts->switch_racks = fc_ceil_div(parts->switches, list.prices->switches_per_rack);
 }
 
-/* A domain too large for a rack of separate servers is spread evenly over dense racks. */
+/* A rack holds whole domains. One that is too large for it is spread evenly over dense racks. */
 static int64_t nodes_per_rack(const fc_system *system) {
     const fc_gpu_spec *gpu = &system->spec.gpu;
     const int64_t domain = system->scale_up_domain;
@@ -176,7 +176,7 @@ static int64_t nodes_per_rack(const fc_system *system) {
     }
     const int64_t gpus = domain > gpu->rack_gpus
                              ? fc_ceil_div(domain, fc_ceil_div(domain, gpu->dense_rack_gpus))
-                             : gpu->rack_gpus;
+                             : gpu->rack_gpus / domain * domain;
     return fc_ceil_div(gpus, system->gpus_per_node);
 }
 

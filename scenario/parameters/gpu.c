@@ -47,7 +47,7 @@ static const fc_parameter rows[] = {
      .help = "Rated power of one GPU."},
     {"rack_gpus", GPU(rack_gpus), FC_UNIT_COUNT, 1, 65536, "32", .standing = FC_PUBLISHED,
      .source = "NVIDIA DGX SuperPOD reference architecture: four servers",
-     .help = "GPUs in a rack of separate servers."},
+     .help = "GPUs in the usual rack of these servers."},
     {"dense_rack_gpus", GPU(dense_rack_gpus), FC_UNIT_COUNT, 1, 65536, "72",
      .standing = FC_PUBLISHED, .source = "NVIDIA GB200 NVL72",
      .help = "The most GPUs of one scale-up domain that a rack holds."},
