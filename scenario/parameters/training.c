@@ -42,7 +42,8 @@ static const fc_parameter rows[] = {
     {"schedule", TRAINING(schedule), .initial = "auto", .choices = fc_schedule_names,
      .help = "Pipeline schedule; auto is 1f1b, interleaved where vpp is above 1."},
     {"precision", TRAINING(precision), .initial = "bf16", .choices = fc_precision_names,
-     .help = "Of the layers' matrix products; attention and the output layer stay in 16 bits."},
+     .help = "Of the layers' matrix products. Under FP8 and FP4, attention and the output layer "
+             "stay in 16 bits."},
     {"sequence_parallel", TRAINING(sequence_parallel), .initial = "on",
      .help = "Split norms and residuals over the tensor-parallel ranks."},
     {"flash_attention", TRAINING(flash_attention), .initial = "on",
@@ -70,13 +71,20 @@ static const fc_parameter rows[] = {
          "Under FP8, also dispatch tokens to experts and keep the MLPs' activations in 8 bits."},
     {"alltoall_offload", TRAINING(alltoall_offload), .initial = "off",
      .help = "What if a co-processor ran the experts' all-to-all, so that it held no SMs."},
-    {"gradient_bytes", TRAINING(gradient_bytes), FC_UNIT_NONE, 1, 4, "4",
-     .help = "Bytes of one gradient, as accumulated and as reduced."},
+    {"expert_imbalance", TRAINING(expert_imbalance), FC_UNIT_NONE, 1, 1000, "1",
+     .help = "Least load of the busiest expert-parallel rank over the mean, for its experts' "
+             "work and for the exchange; expert_load_spread may give more."},
+    {"gradient_bytes", TRAINING(gradient_bytes), FC_UNIT_NONE, 1, 4, "auto", "auto",
+     .help = "Bytes of one gradient, as accumulated and as reduced. Auto is 4, or 2 under FP16; "
+             "tuned FP8 and FP4 recipes accumulate 4 and send 2."},
     {"optimizer_bytes", TRAINING(optimizer_bytes), FC_UNIT_NONE, 0, 32, "12",
      .help = "Optimiser state for one weight; Adam keeps a master weight and two moments in FP32."},
     {"memory_reserve", TRAINING(memory_reserve), FC_UNIT_FRACTION, 0, 0.9, "0",
      .help = "Share of cluster.memory kept free. A device holds about 6% more than its data "
              "sheet's decimal figure, which is left for buffers and fragmentation."},
+    {"memory_savers", TRAINING(memory_savers), .initial = "on",
+     .help = "Where tp, pp and recompute are set and do not fit, turn on the stack's switches that "
+             "save memory, such as 16-bit gradients, before refusing."},
     {"stack", TRAINING(stack), .initial = "megatron", .preset_kind = FC_PRESET_STACK,
      .help = "The training software."},
     {"stack_year", TRAINING(stack_year), FC_UNIT_COUNT, 2015, 2100, "2026",

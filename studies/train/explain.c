@@ -35,7 +35,7 @@ static void explain_layers(const fc_job *job, const fc_layout *layout, fc_docume
         document, "Streaming rate",
         fc_number(1 / job->rates.streaming_s_per_byte, FC_UNIT_BYTES_PER_S),
         "memory bandwidth x memory efficiency x streaming efficiency / %.3g for the stack's age",
-        job->age_factor);
+        1 + job->kernels->yearly_overhead * fc_stack_age(job->training, job->kernels));
     fc_slice slice;
     fc_slice_prepare(job, layout, &slice);
     if (job->whole.expert_layers > 0) {

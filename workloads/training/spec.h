@@ -30,6 +30,10 @@ typedef enum { FC_TUNING_TUNED, FC_TUNING_STOCK } fc_tuning;
 /* What carries tokens to their experts: the collective library, or kernels made for it. */
 typedef enum { FC_DISPATCHER_AUTO, FC_DISPATCHER_ALLTOALL, FC_DISPATCHER_DEEPEP } fc_dispatcher;
 
+/* What selective recomputation repeats: the cheap kernels, as Megatron does, or every other product
+ * too, as torchtitan does. */
+typedef enum { FC_SELECTIVE_CHEAP, FC_SELECTIVE_PER_OPERATION } fc_selective_policy;
+
 /* As scenarios spell them, in the enums' order and ending in NULL. */
 extern const char *const fc_recompute_names[];
 extern const char *const fc_schedule_names[];
@@ -68,7 +72,9 @@ typedef struct {
     bool overlap;
     bool fp8_activations;
     bool alltoall_offload;
-    double gradient_bytes; /* for each parameter, as kept and as sent */
+    bool memory_savers;
+    double expert_imbalance;
+    double gradient_bytes; /* FC_AUTO follows the precision: read fc_gradient_bytes */
     double optimizer_bytes;
     double memory_reserve;
 } fc_training_spec;
@@ -76,21 +82,44 @@ typedef struct {
 /* Software terms of the kernels and the stack; scenario/parameters/kernel.c explains each. */
 typedef struct {
     fc_forward_spec forward;
-    double matmul_ageing;
-    double attention_ageing;
-    double layer_launch_s;
-    double routing_launch_s;
-    double expert_launch_s;
+    double stack_slowdown;
+    double grouped_fp8_slowdown;
+    double routing_row_s;
+
+    int64_t newest_year, oldest_year, attention_year, overlap_year, fused_loss_year;
+    double matmul_ageing, attention_ageing, yearly_overhead, launch_ageing;
+
+    double layer_launch_s, routing_launch_s, expert_launch_s;
+    double launch_exposure;
     double step_overhead_s;
-    double yearly_overhead;
-    int64_t overlap_year;
-    double tensor_overlap;
-    double expert_overlap;
-    double data_overlap;
-    double zero1_overlap;
-    double scale_up_slowdown;
-    double network_slowdown;
+
+    double stock_streaming_slowdown, stock_launch_slowdown, stock_overlap;
+    double stock_deepep_launch_s, stock_deepep_slowdown;
+
+    double tensor_overlap, expert_overlap, data_overlap, zero1_overlap;
+    double scale_up_slowdown, network_slowdown, contended_bytes_per_s;
+    double context_relay_stall;
+    double bucket_weights, bucket_weights_per_rank;
+    double sent_gradient_bytes;
+    bool broadcasts_shards;
+    double shard_broadcast_s;
     double straggler_spread;
+
+    fc_selective_policy selective_policy;
+    double offload_share;
 } fc_kernel_spec;
+
+/* Of one weight's gradient, as accumulated. Megatron accumulates in 32 bits, but for FP16. */
+static inline double fc_gradient_bytes(const fc_training_spec *training) {
+    if (training->gradient_bytes != FC_AUTO) {
+        return training->gradient_bytes;
+    }
+    return training->precision == FC_PRECISION_FP16 ? FC_HALF_BYTES : FC_SINGLE_BYTES;
+}
+
+/* The tokens in one step that an automatic batch aims for. */
+static inline double fc_batch_tokens(const fc_training_spec *training) {
+    return training->batch_tokens;
+}
 
 #endif

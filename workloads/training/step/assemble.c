@@ -59,7 +59,7 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
     fc_group_path path;
     fc_system_place(job->system, &job->allocation, group, &path);
     const double bytes =
-        slice->tokens * slice->per_tp * (double)job->model.shape.hidden * FC_HALF_BYTES;
+        slice->tokens * slice->per_tp * (double)job->model.shape.hidden * job->bytes.plain;
     const double sends = 2 * (double)layout->vpp;
     fc_traffic each = {0};
     FC_TRY(fc_traffic_price(job, &path, FC_OP_SENDRECV, bytes, sends, &each, error));
@@ -69,23 +69,22 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
     const fc_overlap overlap = fc_traffic_overlap(job, &each, cover->forward_s + cover->backward_s,
                                                   has_other_work ? job->hideable.pipeline : 0);
     const double micro_batches = (double)split->micro_batches;
-    const double fill_s = 2 * (double)(layout->pp - 1) * each.time_s / sends;
-    step->part_s[FC_PART_PIPELINE] = micro_batches * overlap.exposed_s + fill_s;
-    fc_traffic_add(&step->pipeline, &each, micro_batches);
+    const double fills = 2 * (double)(layout->pp - 1) / sends;
+    step->part_s[FC_PART_PIPELINE] = micro_batches * overlap.exposed_s + fills * each.time_s;
+    fc_traffic_add(&step->pipeline, &each, micro_batches + fills);
     cover->network_taken_s += fc_network_taken_s(&each, overlap);
     return FC_OK;
 }
 
 /* The update reads and rewrites the optimiser's state, reads each gradient twice (once for the
  * norm) and writes the working weight. Then the gradients are cleared. */
-static double optimizer_s(const fc_job *job, const fc_split *split,
-                          const fc_replica_cost *replicas) {
-    const fc_training_spec *training = job->training;
+static double optimizer_traffic_bytes(const fc_job *job, const fc_split *split,
+                                      const fc_replica_cost *replicas) {
+    const fc_element_bytes *bytes = &job->bytes;
     const double updated = replicas->updated_weights;
-    const double cleared = split->layout.zero >= 2 ? updated : replicas->held_weights;
-    const double bytes = updated * (2 * training->optimizer_bytes + FC_HALF_BYTES) +
-                         (2 * updated + cleared) * training->gradient_bytes;
-    return bytes * job->rates.streaming_s_per_byte + job->kernels->step_overhead_s;
+    const double cleared = split->layout.zero >= 2 ? updated : replicas->trained_weights;
+    return updated * (2 * bytes->optimizer + bytes->plain) +
+           (2 * updated + cleared) * bytes->gradient;
 }
 
 static void start_step(const fc_split *split, fc_step *step) {
@@ -127,7 +126,11 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
     step->gradients = replicas.gradients;
     step->weights = replicas.weights;
     step->part_s[FC_PART_DATA] = replicas.exposed_s;
-    step->part_s[FC_PART_OPTIMIZER] = optimizer_s(job, split, &replicas);
+    step->optimizer_traffic_bytes = optimizer_traffic_bytes(job, split, &replicas);
+    step->part_s[FC_PART_OPTIMIZER] = step->optimizer_traffic_bytes *
+                                          job->rates.streaming_s_per_byte *
+                                          job->kernels->stack_slowdown +
+                                      job->host.step_s;
     step->part_s[FC_PART_STRAGGLERS] = working_s * job->straggler_share;
     step->part_s[FC_PART_SWITCHING] = job->switching_s;
     for (size_t part = 0; part < FC_STEP_PARTS; part++) {

@@ -3,15 +3,8 @@
 #define FC_WORKLOADS_TRAINING_STEP_JOB_H
 
 #include "topologies/placement.h"
-#include "workloads/training/spec.h"
-#include "workloads/transformer/forward.h"
-
-/* The share of each kind of traffic that the software can run beside compute. */
-typedef struct {
-    double tensor;          /* that a product waits for */
-    double tensor_backward; /* that no product waits for */
-    double context, expert, pipeline, data;
-} fc_hideable;
+#include "workloads/training/step/adapters.h"
+#include "workloads/training/step/software.h"
 
 typedef struct {
     const fc_system *system;
@@ -26,16 +19,23 @@ typedef struct {
     int64_t output_worth_layers; /* the last stage's extra work, in whole layers */
     fc_attention_work attention;
     double flops_per_token; /* forward and backward, without recomputation */
+    fc_trained_shares trained;
+    double trained_parameters;
 
     fc_kernel_rates rates;
-    double activation_bytes; /* of one element sent to an expert, or kept inside an MLP */
-    double age_factor;       /* on streaming and launch times */
+    fc_element_bytes bytes;
+    fc_host_times host;
     fc_hideable hideable;
     double share_per_sm;
     double straggler_share; /* of the pipeline's time */
     double switching_s;     /* in each step */
     double usable_bytes;
 } fc_job;
+
+static inline fc_weights fc_trained_weights(const fc_job *job, const fc_weights *held) {
+    return (fc_weights){.common = held->common * job->trained.common,
+                        .routed = held->routed * job->trained.routed};
+}
 
 /* The job borrows every argument but `allocation` and `model`. */
 fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocation,

@@ -4,11 +4,15 @@
 
 #include "workloads/training/step/job.h"
 
+/* Recomputation by operation keeps the output of every other product. */
+#define FC_PER_OPERATION_KEPT_SHARE 0.5
+
 typedef struct {
     double forward_s;
     double backward_s;
     double weight_gradient_s; /* part of backward_s */
     double selective_s;       /* the part of forward_s that selective recomputation repeats */
+    double products;          /* that the host launches in a forward pass */
 } fc_passes;
 
 static inline void fc_passes_add(fc_passes *sum, const fc_passes *passes) {
@@ -16,6 +20,7 @@ static inline void fc_passes_add(fc_passes *sum, const fc_passes *passes) {
     sum->backward_s += passes->backward_s;
     sum->weight_gradient_s += passes->weight_gradient_s;
     sum->selective_s += passes->selective_s;
+    sum->products += passes->products;
 }
 
 fc_sharding fc_sharding_of(const fc_job *job, const fc_layout *layout);
@@ -25,7 +30,7 @@ void fc_slice_prepare(const fc_job *job, const fc_layout *layout, fc_slice *slic
 
 /* Each block includes its norm and its residual addition. */
 fc_passes fc_projection_passes(const fc_job *job, const fc_slice *slice);
-fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice);
+fc_passes fc_attention_passes(const fc_job *job, const fc_slice *slice, int64_t cp);
 fc_passes fc_mlp_passes(const fc_job *job, const fc_slice *slice);
 fc_passes fc_expert_passes(const fc_job *job, const fc_slice *slice);
 fc_passes fc_output_passes(const fc_job *job, const fc_slice *slice);

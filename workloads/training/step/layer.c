@@ -1,14 +1,6 @@
 #include "workloads/training/step/layer.h"
 
-#include <math.h>
-
-#include "model/moe.h"
-
-/* A block split over ranks gathers its input and reduces its output. */
-typedef struct {
-    fc_traffic gather; /* nothing without sequence parallelism */
-    fc_traffic reduce; /* ReduceScatter with sequence parallelism, else AllReduce */
-} block_transfers;
+#include "workloads/training/step/exchanges.h"
 
 /* What the layers of one micro-batch have in common. */
 typedef struct {
@@ -17,8 +9,8 @@ typedef struct {
     double forwards; /* 2 under full recomputation, else 1 */
     double expert_hideable;
     fc_passes projections, attention;
-    block_transfers tensor;
-    fc_traffic context;
+    fc_block_transfers tensor;
+    fc_traffic context_beside, context_waited_for;
 } layer_basis;
 
 void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_paths *paths) {
@@ -31,61 +23,6 @@ void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_p
             fc_system_place(job->system, &job->allocation, groups[i], targets[i]);
         }
     }
-}
-
-static fc_status price_block(const fc_job *job, const fc_group_path *path, bool is_scattered,
-                             double rows, block_transfers *transfers, fc_error *error) {
-    const double bytes = rows * (double)job->model.shape.hidden * FC_HALF_BYTES;
-    if (!is_scattered) {
-        return fc_traffic_price(job, path, FC_OP_ALLREDUCE, bytes, 1, &transfers->reduce, error);
-    }
-    FC_TRY(fc_traffic_price(job, path, FC_OP_ALLGATHER, bytes, 1, &transfers->gather, error));
-    transfers->reduce = transfers->gather; /* a ReduceScatter is an AllGather run backwards */
-    return FC_OK;
-}
-
-/* A ring passes keys and values on cp - 1 times in each pass, and their gradients too in the
- * backward one. An all-to-all swaps queries, keys, values and outputs in each pass. */
-static fc_status price_context(layer_basis *basis, const fc_group_path *path, const fc_slice *slice,
-                               fc_error *error) {
-    const fc_job *job = basis->job;
-    const double key_value_bytes =
-        slice->tokens * (slice->key_width + slice->value_width) * FC_HALF_BYTES;
-    if (job->training->context_exchange == FC_CONTEXT_RING) {
-        const double hops = (double)(basis->layout->cp - 1) * (basis->forwards + 2);
-        return fc_traffic_price(job, path, FC_OP_SENDRECV, key_value_bytes, hops, &basis->context,
-                                error);
-    }
-    const double query_output_bytes =
-        slice->tokens * (slice->query_width + slice->context_width) * FC_HALF_BYTES;
-    return fc_traffic_price(job, path, FC_OP_ALLTOALL, (key_value_bytes + query_output_bytes) / 2,
-                            2 * (basis->forwards + 1), &basis->context, error);
-}
-
-/* Each pass dispatches and combines once. */
-static fc_status price_exchange(const layer_basis *basis, const fc_group_path *path,
-                                const fc_slice *slice, fc_traffic *sum, fc_error *error) {
-    const fc_job *job = basis->job;
-    const fc_model_spec *shape = &job->model.shape;
-    const double hidden = (double)shape->hidden;
-    const fc_moe_exchange dispatch = {.op = FC_OP_DISPATCH,
-                                      .algorithm = FC_ALGORITHM_AUTO,
-                                      .tokens = slice->routed_tokens,
-                                      .token_bytes = hidden * job->activation_bytes,
-                                      .experts = shape->experts,
-                                      .top_k = shape->top_k,
-                                      .max_nodes_per_token = shape->max_nodes_per_token,
-                                      .imbalance = slice->imbalance};
-    fc_collective_time times[2];
-    FC_TRY(fc_moe_round_trip(path, &dispatch, hidden * FC_HALF_BYTES, times, error));
-    for (size_t i = 0; i < FC_COUNT_OF(times); i++) {
-        const fc_traffic traffic = fc_traffic_of(job, &times[i]);
-        fc_traffic_add(sum, &traffic, basis->forwards + 1);
-    }
-    if (job->training->alltoall_offload) {
-        sum->sms = 0;
-    }
-    return FC_OK;
 }
 
 static inline void add_exposed(const fc_job *job, const fc_traffic *traffic, double compute_s,
@@ -126,41 +63,85 @@ static inline void add_compute(const fc_passes *passes, fc_recompute recompute,
 }
 
 /* The host launches kernels while the GPU runs earlier ones, so the slower of the two sets the
- * pace. Bursts of small kernels round the corner: total = (gpu^4 + host^4)^(1/4). */
-static inline void add_launches(double host_s, fc_layer_cost *cost) {
+ * pace. Bursts of small kernels round the corner, by an empirical term that fades as the two part.
+ * The host stands still during `blocking_s` of the GPU's time:
+ *   total = blocking + longer + exposure x shorter^2 / longer */
+static inline void add_launches(const layer_basis *basis, double host_s, double blocking_s,
+                                fc_layer_cost *cost) {
     double gpu_s = 0;
     for (size_t part = 0; part < FC_LAYER_PARTS; part++) {
         gpu_s += cost->part_s[part];
     }
-    const double gpu_squared = gpu_s * gpu_s;
-    const double host_squared = host_s * host_s;
-    cost->total_s =
-        fc_max(sqrt(sqrt(gpu_squared * gpu_squared + host_squared * host_squared)), gpu_s);
-    cost->part_s[FC_PART_LAUNCH] = cost->total_s - gpu_s;
+    cost->host_s = host_s * (basis->forwards + 2) / 3; /* a forward pass is a third of it */
+    cost->blocking_s = blocking_s;
+    const double longer_s = fc_max(gpu_s - blocking_s, cost->host_s);
+    const double shorter_s = fc_min(gpu_s - blocking_s, cost->host_s);
+    cost->part_s[FC_PART_LAUNCH] =
+        fc_max(cost->host_s - shorter_s, 0) +
+        basis->job->kernels->launch_exposure * shorter_s * shorter_s / longer_s;
+    cost->total_s = gpu_s + cost->part_s[FC_PART_LAUNCH];
 }
 
-/* Attention, then `mlp`; `blocks` of the two are split over the tensor-parallel ranks. */
-static inline void add_layer(const layer_basis *basis, const fc_passes *mlp, double blocks,
-                             fc_layer_cost *cost) {
+/* Of the cp blocks of keys that a rank attends to, one is its own, one comes straight from its
+ * neighbour, and cp - 2 are relayed. */
+static void add_context_traffic(const layer_basis *basis, fc_layer_cost *cost) {
+    const fc_job *job = basis->job;
+    const double attention_s =
+        basis->forwards * basis->attention.forward_s + basis->attention.backward_s;
+    cost->context = basis->context_waited_for;
+    if (job->training->context_exchange == FC_CONTEXT_RING) {
+        const double relayed_share = 1 - 2 / (double)basis->layout->cp;
+        cost->context.time_s += job->kernels->context_relay_stall * relayed_share * attention_s;
+    }
+    cost->part_s[FC_PART_CONTEXT] = cost->context.time_s;
+    add_exposed(job, &basis->context_beside, attention_s, job->hideable.context, FC_PART_CONTEXT,
+                cost);
+    fc_traffic_add(&cost->context, &basis->context_beside, 1);
+}
+
+/* The mixer, then `mlp`, of which `mlp_blocks` are split over the tensor-parallel ranks. Returns
+ * the host's time for the products of both. */
+static inline double add_layer(const layer_basis *basis, const fc_passes *mlp, double mlp_blocks,
+                               fc_layer_cost *cost) {
     const fc_job *job = basis->job;
     fc_passes passes = basis->projections;
     fc_passes_add(&passes, mlp);
     if (basis->layout->tp > 1) {
-        add_tensor_traffic(basis, blocks, &passes, cost);
+        add_tensor_traffic(basis, job->model.mixer_share + mlp_blocks, &passes, cost);
     }
     if (basis->layout->cp > 1) {
-        cost->context = basis->context;
-        add_exposed(job, &basis->context,
-                    basis->forwards * basis->attention.forward_s + basis->attention.backward_s,
-                    job->hideable.context, FC_PART_CONTEXT, cost);
+        add_context_traffic(basis, cost);
     }
     fc_passes_add(&passes, &basis->attention);
     add_compute(&passes, basis->layout->recompute, cost);
+    return passes.products * job->host.product_s;
 }
 
-/* A forward pass launches a third of a layer's kernels. */
-static double launch_s(const layer_basis *basis, double layer_launch_s) {
-    return layer_launch_s * basis->job->age_factor * (basis->forwards + 2) / 3;
+/* A stock recipe's host waits for each exchange, to learn how many tokens its experts got. */
+static fc_status add_dispatch(const layer_basis *basis, const fc_group_path *path,
+                              const fc_slice *slice, fc_dispatcher dispatcher, double host_s,
+                              fc_layer_cost *cost, fc_error *error) {
+    const fc_job *job = basis->job;
+    FC_TRY(fc_price_dispatch(job, path, slice, dispatcher, basis->forwards, &cost->expert, error));
+    const double compute_s =
+        cost->part_s[FC_PART_COMPUTE] + (basis->forwards - 1) * cost->forward_s;
+    add_exposed(job, &cost->expert, compute_s, basis->expert_hideable, FC_PART_EXPERT, cost);
+    cost->dispatcher = dispatcher;
+    add_launches(basis, host_s + (dispatcher == FC_DISPATCHER_DEEPEP ? job->host.deepep_s : 0),
+                 job->training->tuning == FC_TUNING_STOCK ? cost->part_s[FC_PART_EXPERT] : 0, cost);
+    return FC_OK;
+}
+
+static fc_status add_faster_dispatch(const layer_basis *basis, const fc_group_path *path,
+                                     const fc_slice *slice, double host_s, fc_layer_cost *cost,
+                                     fc_error *error) {
+    fc_layer_cost plain = *cost;
+    FC_TRY(add_dispatch(basis, path, slice, FC_DISPATCHER_DEEPEP, host_s, cost, error));
+    if (add_dispatch(basis, path, slice, FC_DISPATCHER_ALLTOALL, host_s, &plain, NULL) == FC_OK &&
+        plain.total_s < cost->total_s) {
+        *cost = plain;
+    }
+    return FC_OK;
 }
 
 static fc_status cost_expert_layer(const layer_basis *basis, const fc_layer_paths *paths,
@@ -168,25 +149,25 @@ static fc_status cost_expert_layer(const layer_basis *basis, const fc_layer_path
     const fc_job *job = basis->job;
     const fc_layout *layout = basis->layout;
     const fc_passes experts = fc_expert_passes(job, slice);
-    add_layer(basis, &experts, job->model.shape.shared_experts > 0 ? 2 : 1, cost);
+    const double host_s =
+        add_layer(basis, &experts, job->model.shape.shared_experts > 0 ? 1 : 0, cost) +
+        job->host.routing_s + slice->local_experts * job->host.expert_s;
     if (layout->etp > 1) {
-        block_transfers block = {0};
-        FC_TRY(price_block(job, &paths->expert_tensor, true, slice->expert_rows, &block, error));
+        fc_block_transfers block = {0};
+        FC_TRY(fc_price_block(job, &paths->expert_tensor, true,
+                              slice->expert_rows * job->model.exchange_width, &block, error));
         fc_traffic_add(&block.gather, &block.reduce, 1);
         fc_traffic_add(&cost->tensor, &block.gather, basis->forwards + 1);
         cost->part_s[FC_PART_TENSOR] += (basis->forwards + 1) * block.gather.time_s;
     }
-    if (layout->ep > 1) {
-        FC_TRY(price_exchange(basis, &paths->expert, slice, &cost->expert, error));
-        const double compute_s =
-            cost->part_s[FC_PART_COMPUTE] + (basis->forwards - 1) * cost->forward_s;
-        add_exposed(job, &cost->expert, compute_s, basis->expert_hideable, FC_PART_EXPERT, cost);
+    if (layout->ep == 1) {
+        add_launches(basis, host_s, 0, cost);
+        return FC_OK;
     }
-    const fc_kernel_spec *kernels = job->kernels;
-    const double host_s = kernels->layer_launch_s + kernels->routing_launch_s +
-                          slice->local_experts * kernels->expert_launch_s;
-    add_launches(launch_s(basis, host_s), cost);
-    return FC_OK;
+    const fc_dispatcher dispatcher = job->training->dispatcher;
+    return dispatcher == FC_DISPATCHER_AUTO
+               ? add_faster_dispatch(basis, &paths->expert, slice, host_s, cost, error)
+               : add_dispatch(basis, &paths->expert, slice, dispatcher, host_s, cost, error);
 }
 
 /* The embedding and the output layer are one block between them, and are never recomputed. */
@@ -205,6 +186,8 @@ static void cost_ends(layer_basis *basis, const fc_slice *slice, fc_layer_cost *
 static void clear_cost(fc_layer_cost *cost) {
     memset(cost->part_s, 0, sizeof cost->part_s);
     cost->total_s = cost->forward_s = cost->weight_gradient_s = cost->hidden_network_s = 0;
+    cost->host_s = cost->blocking_s = 0;
+    cost->dispatcher = FC_DISPATCHER_AUTO;
     cost->tensor = cost->context = cost->expert = (fc_traffic){0};
 }
 
@@ -218,23 +201,25 @@ fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
     basis.forwards = layout->recompute == FC_RECOMPUTE_FULL ? 2 : 1;
     basis.expert_hideable = split->pairs_passes ? job->hideable.expert : 0;
     basis.projections = fc_projection_passes(job, slice);
-    basis.attention = fc_attention_passes(job, slice);
-    basis.tensor = (block_transfers){0};
-    basis.context = (fc_traffic){0};
+    basis.attention = fc_attention_passes(job, slice, layout->cp);
+    basis.tensor = (fc_block_transfers){0};
+    basis.context_beside = basis.context_waited_for = (fc_traffic){0};
     if (layout->tp > 1) {
-        FC_TRY(price_block(job, &paths->tensor, job->training->sequence_parallel, slice->tokens,
-                           &basis.tensor, error));
+        FC_TRY(fc_price_block(job, &paths->tensor, job->training->sequence_parallel,
+                              slice->tokens * (double)job->model.shape.hidden, &basis.tensor,
+                              error));
     }
     if (layout->cp > 1) {
-        FC_TRY(price_context(&basis, &paths->context, slice, error));
+        FC_TRY(fc_price_context(job, &paths->context, slice, basis.forwards, &basis.context_beside,
+                                &basis.context_waited_for, error));
     }
     clear_cost(&costs->dense);
     clear_cost(&costs->expert);
     clear_cost(&costs->ends);
     if (job->whole.dense_layers > 0) {
         const fc_passes mlp = fc_mlp_passes(job, slice);
-        add_layer(&basis, &mlp, 2, &costs->dense);
-        add_launches(launch_s(&basis, job->kernels->layer_launch_s), &costs->dense);
+        const double host_s = add_layer(&basis, &mlp, job->model.mlp_share, &costs->dense);
+        add_launches(&basis, host_s, 0, &costs->dense);
     }
     if (job->whole.expert_layers > 0) {
         FC_TRY(cost_expert_layer(&basis, paths, slice, &costs->expert, error));

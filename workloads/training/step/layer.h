@@ -15,6 +15,9 @@ typedef struct {
     double forward_s;         /* of compute alone */
     double weight_gradient_s; /* of compute alone */
     double hidden_network_s;  /* NIC time that its own traffic takes beside that compute */
+    double host_s;            /* to launch it */
+    double blocking_s;        /* of its exposed traffic, which the host waits for */
+    fc_dispatcher dispatcher; /* auto where no token leaves its GPU */
     fc_traffic tensor, context, expert;
 } fc_layer_cost;
 

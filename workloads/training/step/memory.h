@@ -4,6 +4,17 @@
 
 #include <stdbool.h>
 
+/* A stack's switches that save memory and leave the layout alone, in the order of trial. */
+typedef enum {
+    FC_SAVER_FUSED_LOSS,
+    FC_SAVER_HALF_GRADIENTS,
+    FC_SAVER_NORM_OUTPUTS,
+    FC_SAVER_HALF_OPTIMIZER,
+    FC_SAVER_OFFLOAD
+} fc_saver;
+
+enum { FC_SAVERS = FC_SAVER_OFFLOAD + 1 };
+
 typedef struct {
     double weights_bytes;
     double gradients_bytes;
@@ -12,6 +23,7 @@ typedef struct {
     double workspace_bytes; /* logits, gathered weights and one layer's temporaries */
     double total_bytes;
     double usable_bytes; /* the GPU's memory less training.memory_reserve */
+    unsigned savers;     /* a bit for each fc_saver that it relies on */
 } fc_memory;
 
 static inline bool fc_memory_fits(const fc_memory *memory) {

@@ -1,10 +1,5 @@
 #include "workloads/training/step/replicas.h"
 
-/* Megatron Core's buckets grow with the group, so that a ring's pieces stay large:
- * max(40M, 1M x ranks) weights (megatron/core/distributed). FSDP sends a layer at a time. */
-static const double least_bucket_weights = 40e6;
-static const double bucket_weights_per_rank = 1e6;
-
 /* One reduction of the gradients and one gather of the weights, over all of a stage's weights. */
 typedef struct {
     fc_traffic reduction;
@@ -13,46 +8,57 @@ typedef struct {
     double buckets;
 } exchange;
 
-/* An AllGather is a ReduceScatter run backwards, so one price serves both where their buckets hold
- * as many bytes: always under ZeRO 1, which sizes them freely, and else with 16-bit gradients. */
-static fc_status add_shard_traffic(const fc_job *job, int64_t zero, const fc_group_path *path,
-                                   double bucket_bytes, double buckets, exchange *sum,
-                                   fc_error *error) {
-    const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
-    fc_traffic bucket = {0};
-    FC_TRY(fc_traffic_price(job, path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
-                            bucket_bytes, 1, &bucket, error));
-    fc_traffic_add(&sum->reduction, &bucket, buckets);
-    if (zero == 0) {
-        return FC_OK;
-    }
-    const double narrowing = FC_HALF_BYTES / job->training->gradient_bytes;
-    const double gathers = zero == 1 ? fc_max(buckets * narrowing, 1) : buckets;
-    if (scatters && gathers == buckets * narrowing) {
-        fc_traffic_add(&sum->gather, &bucket, gathers);
-        return FC_OK;
-    }
-    return fc_traffic_price(job, path, FC_OP_ALLGATHER,
-                            bucket_bytes * narrowing * buckets / gathers, gathers, &sum->gather,
-                            error);
+/* The weights that one group of replicas holds on each GPU. */
+typedef struct {
+    const fc_replicas *replicas;
+    double held, trained;
+    double layers;
+} holding;
+
+/* ZeRO 3 gathers every weight, and the lower stages those that the step changed: ZeRO 1 in buckets
+ * of as many bytes as the gradients'. */
+static fc_status add_gather(const fc_job *job, int64_t zero, const fc_group_path *path,
+                            const holding *weights, double buckets, fc_traffic *gather,
+                            fc_error *error) {
+    const fc_element_bytes *bytes = &job->bytes;
+    const double gathered = zero == 3 ? weights->held : weights->trained;
+    const double gathers =
+        zero == 1 ? fc_max(buckets * bytes->gathered_weight / bytes->sent_gradient, 1) : buckets;
+    return fc_traffic_price(job, path, FC_OP_ALLGATHER, gathered * bytes->gathered_weight / gathers,
+                            gathers, gather, error);
 }
 
-static fc_status add_exchange(const fc_job *job, int64_t zero, const fc_replicas *replicas,
-                              double weights, double layers, exchange *sum, fc_error *error) {
-    if (replicas->group.ranks == 1 || weights == 0) {
+/* Megatron Core's buckets grow with the group, so that a ring's pieces stay large. FSDP sends a
+ * layer at a time. A stack that hands out weights tensor by tensor pays each one's way through all
+ * the ranks. The operations are those of Rajbhandari et al., arXiv 1910.02054, section 7. */
+static fc_status add_exchange(const fc_job *job, int64_t zero, const holding *weights,
+                              exchange *sum, fc_error *error) {
+    const fc_replicas *replicas = weights->replicas;
+    if (replicas->group.ranks == 1 || weights->held == 0) {
         return FC_OK;
     }
+    const fc_kernel_spec *kernels = job->kernels;
     const fc_group shard = {replicas->shard_ranks, replicas->group.stride};
     const double bucket_weights =
-        fc_max(least_bucket_weights, bucket_weights_per_rank * (double)shard.ranks);
-    const double buckets =
-        fc_max(zero > 1 ? layers : fc_min(weights / bucket_weights, 2 * layers), 1);
-    const double bucket_bytes = weights / buckets * job->training->gradient_bytes;
+        fc_max(kernels->bucket_weights, kernels->bucket_weights_per_rank * (double)shard.ranks);
+    const double buckets = fc_max(
+        zero > 1 ? weights->layers : fc_min(weights->trained / bucket_weights, 2 * weights->layers),
+        1);
+    const double bucket_bytes = weights->trained / buckets * job->bytes.sent_gradient;
     sum->buckets = fc_max(sum->buckets, buckets);
     fc_group_path path;
     if (shard.ranks > 1) {
         fc_system_place(job->system, &job->allocation, shard, &path);
-        FC_TRY(add_shard_traffic(job, zero, &path, bucket_bytes, buckets, sum, error));
+        const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
+        FC_TRY(fc_traffic_price(job, &path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
+                                bucket_bytes, buckets, &sum->reduction, error));
+        if (zero > 0) {
+            FC_TRY(add_gather(job, zero, &path, weights, buckets, &sum->gather, error));
+        }
+        if (zero == 1 && kernels->broadcasts_shards && path.network.members > 1) {
+            sum->gather.time_s +=
+                kernels->shard_broadcast_s * weights->layers * (double)shard.ranks;
+        }
     }
     if (shard.ranks < replicas->group.ranks) {
         const fc_group copies = {replicas->group.ranks / shard.ranks, shard.stride * shard.ranks};
@@ -66,7 +72,11 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, const fc_replicas
 /* Optical switches connect the mesh or the rails, so a collective cannot use both at once. */
 static void take_phases_in_turn(const fc_job *job, fc_traffic *traffic) {
     const double in_turn_s = traffic->scale_up_busy_s + traffic->network_busy_s;
-    traffic->time_s = fc_max(traffic->time_s, in_turn_s * job->kernels->network_slowdown);
+    if (in_turn_s * job->kernels->network_slowdown > traffic->time_s) {
+        traffic->time_s = in_turn_s * job->kernels->network_slowdown;
+        traffic->network_slowed_s = in_turn_s;
+        traffic->scale_up_slowed_s = 0;
+    }
 }
 
 /* The stage with most weights finishes last. */
@@ -124,16 +134,19 @@ fc_status fc_replica_cost_evaluate(const fc_job *job, const fc_split *split, con
     const fc_stage *stage = heaviest_stage(split, &weights);
     const double copies = split->schedule == FC_SCHEDULE_DUALPIPE ? 2 : 1;
     const int64_t zero = split->layout.zero;
-    cost->held_weights = copies * (weights.common + weights.routed);
-    cost->updated_weights = zero == 0 ? cost->held_weights : fc_sharded_weights(split, &weights);
+    const fc_weights trained = fc_trained_weights(job, &weights);
+    cost->trained_weights = copies * (trained.common + trained.routed);
+    cost->updated_weights = zero == 0 ? cost->trained_weights : fc_sharded_weights(split, &trained);
     cost->gradients = cost->weights = (fc_traffic){0};
     exchange once;
     once.reduction = once.gather = once.across_shards = (fc_traffic){0};
     once.buckets = 1;
-    FC_TRY(add_exchange(job, zero, &split->replicas, copies * weights.common,
-                        copies * (stage->dense_layers + stage->expert_layers), &once, error));
-    FC_TRY(add_exchange(job, zero, &split->expert_replicas, copies * weights.routed,
-                        copies * stage->expert_layers, &once, error));
+    const holding common = {&split->replicas, copies * weights.common, copies * trained.common,
+                            copies * (stage->dense_layers + stage->expert_layers)};
+    const holding routed = {&split->expert_replicas, copies * weights.routed,
+                            copies * trained.routed, copies * stage->expert_layers};
+    FC_TRY(add_exchange(job, zero, &common, &once, error));
+    FC_TRY(add_exchange(job, zero, &routed, &once, error));
     if (job->system->alternates) {
         take_phases_in_turn(job, &once.reduction);
         take_phases_in_turn(job, &once.gather);

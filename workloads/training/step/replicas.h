@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     fc_traffic gradients, weights;
     double exposed_s;
-    double held_weights;    /* on one GPU of the stage with most */
+    double trained_weights; /* on one GPU of the stage with most */
     double updated_weights; /* its shard of them */
 } fc_replica_cost;
 

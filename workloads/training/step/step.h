@@ -35,6 +35,7 @@ typedef struct {
     double part_s[FC_STEP_PARTS];                 /* these sum to time_s */
     fc_traffic tensor, context, expert, pipeline; /* over the whole step */
     fc_traffic gradients, weights; /* the data-parallel reduction, and gathers of sharded weights */
+    double optimizer_traffic_bytes; /* through one GPU's memory */
     fc_memory memory;
 } fc_step;
 

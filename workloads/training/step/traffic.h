@@ -9,6 +9,7 @@
 /* One kind of traffic from one GPU, hidden or not. */
 typedef struct {
     double time_s;
+    double scale_up_slowed_s, network_slowed_s; /* benchmark time to which each slowdown applies */
     double scale_up_busy_s;
     double network_busy_s;
     double sms; /* the most that it holds at once */
@@ -17,17 +18,28 @@ typedef struct {
 static inline void fc_traffic_add(fc_traffic *sum, const fc_traffic *traffic, double times) {
     if (times > 0) {
         sum->time_s += times * traffic->time_s;
+        sum->scale_up_slowed_s += times * traffic->scale_up_slowed_s;
+        sum->network_slowed_s += times * traffic->network_slowed_s;
         sum->scale_up_busy_s += times * traffic->scale_up_busy_s;
         sum->network_busy_s += times * traffic->network_busy_s;
         sum->sms = fc_max(sum->sms, traffic->sms);
     }
 }
 
-/* A benchmark's time in a job, where ranks arrive apart and other kernels run beside it. */
-static inline fc_traffic fc_traffic_of(const fc_job *job, const fc_collective_time *time) {
-    const double slowdown =
-        time->network_busy_s > 0 ? job->kernels->network_slowdown : job->kernels->scale_up_slowdown;
-    return (fc_traffic){.time_s = time->time_s * slowdown,
+/* A benchmark's time in a job, where other kernels compete for the SMs and the memory that move its
+ * `bytes`. A transfer that waits for a slow wire leaves them time to spare:
+ *   time = benchmark + (slowdown - 1) x min(benchmark, bytes / contended rate)
+ * The form is empirical: FSDP over TCP ran at its benchmark's rate, and on fast links well below.
+ */
+static inline fc_traffic fc_traffic_of(const fc_job *job, const fc_collective_time *time,
+                                       double bytes) {
+    const fc_kernel_spec *kernels = job->kernels;
+    const bool crosses = time->network_busy_s > 0;
+    const double slowdown = crosses ? kernels->network_slowdown : kernels->scale_up_slowdown;
+    const double slowed_s = fc_min(time->time_s, bytes / kernels->contended_bytes_per_s);
+    return (fc_traffic){.time_s = time->time_s + (slowdown - 1) * slowed_s,
+                        .scale_up_slowed_s = crosses ? 0 : slowed_s,
+                        .network_slowed_s = crosses ? slowed_s : 0,
                         .scale_up_busy_s = time->scale_up_busy_s,
                         .network_busy_s = time->network_busy_s,
                         .sms = time->sms};
