@@ -166,7 +166,7 @@ TEST(stragglers_and_imbalance_grow_with_scale) {
 TEST(each_expert_on_a_gpu_costs_a_launch_and_a_start) {
     const char *job = IDEAL "model.preset=mixtral-8x7b cluster.gpus=8 training.global_batch=8 "
                             "training.tp=1 training.pp=1 training.ep=2 training.micro_batch=1 "
-                            "training.recompute=none training.seq_len=16";
+                            "training.recompute=none training.seq_len=256";
     const fc_step plain = forecast(job, "training.grouped_kernel_time=0s").step;
     const fc_step grouped = forecast(job, "training.grouped_kernel_time=1ms").step;
     assert_near(grouped.part_s[FC_PART_COMPUTE] - plain.part_s[FC_PART_COMPUTE],
@@ -174,7 +174,7 @@ TEST(each_expert_on_a_gpu_costs_a_launch_and_a_start) {
     const fc_step launched = forecast(job, "training.expert_launch_time=100ms").step;
     assert_near(launched.part_s[FC_PART_LAUNCH] + launched.part_s[FC_PART_COMPUTE] +
                     launched.part_s[FC_PART_EXPERT],
-                32 * 4 * 0.1, 1e-4); /* the output layer adds 0.1 ms */
+                32 * 4 * 0.1, 1e-3); /* the output layer adds 2 ms */
 }
 
 TEST(halving_a_reduction_of_40_percent_lifts_the_all_to_all_from_60_to_80) {
@@ -185,16 +185,30 @@ TEST(halving_a_reduction_of_40_percent_lifts_the_all_to_all_from_60_to_80) {
     assert_near(shares.alltoall_speedup, 4.0 / 3, 1e-12);
 }
 
-TEST(sharp_frees_bandwidth_only_under_allreduce) {
+TEST(sharp_frees_bandwidth_under_allreduce) {
     const char *job = "model.preset=qwen3-30b-a3b cluster.gpus=512 training.global_batch=512 "
                       "training.tp=1 training.pp=1 training.ep=16 training.micro_batch=1";
-    const fc_link_sharing sharded = forecast(job, "").sharing;
-    assert_near(sharded.alltoall_speedup, 1, 1e-9);
-    assert_near(sharded.step_speedup, 1, 1e-9);
     const fc_link_sharing plain = forecast(job, "training.gradient_collective=allreduce").sharing;
     assert_between(plain.reduction_share_on / plain.reduction_share_off, 0.5, 0.8);
     assert_true(plain.alltoall_speedup > 1.05 && plain.step_speedup > 1.02);
     assert_true(plain.freed_bytes_per_s > 0 && plain.sms_freed > 0);
+}
+
+/* Megatron Core's table for a group over NVLink and InfiniBand: 16 SMs, and 6 with SHARP. */
+TEST(sharp_frees_sms_in_gathers_and_takes_the_collective_study_s_time) {
+    const char *job = LLAMA "cluster.gpus=2048 training.zero=3 training.pp=1 training.tp=1 "
+                            "training.global_batch=2048 training.network_slowdown=1";
+    assert_near(forecast(job, "").sharing.sms_freed, 16 - 6, 0);
+    const double layer_weights = 70.55e9 / 80;
+    const char *const uses[] = {"cluster.gpus=2048 network.sharp=off",
+                                "cluster.gpus=2048 network.sharp=on"};
+    for (size_t i = 0; i < FC_COUNT_OF(uses); i++) {
+        const fc_step step = forecast(job, uses[i]).step;
+        assert_near(step.weights.time_s,
+                    2 * 80 * collective_s(uses[i], "allgather", 2 * layer_weights), 0.001);
+        assert_near(step.gradients.time_s,
+                    80 * collective_s(uses[i], "reducescatter", 4 * layer_weights), 0.001);
+    }
 }
 
 /* Insights into DeepSeek-V3, ISCA 2025, Table 4: 19.926 s. */
@@ -237,7 +251,8 @@ int main(void) {
         cmocka_unit_test(stragglers_and_imbalance_grow_with_scale),
         cmocka_unit_test(each_expert_on_a_gpu_costs_a_launch_and_a_start),
         cmocka_unit_test(halving_a_reduction_of_40_percent_lifts_the_all_to_all_from_60_to_80),
-        cmocka_unit_test(sharp_frees_bandwidth_only_under_allreduce),
+        cmocka_unit_test(sharp_frees_bandwidth_under_allreduce),
+        cmocka_unit_test(sharp_frees_sms_in_gathers_and_takes_the_collective_study_s_time),
         cmocka_unit_test(deepseek_gains_little_from_sharp_and_more_from_offload),
         cmocka_unit_test(the_all_to_all_crowds_the_gradients_off_the_nic),
         cmocka_unit_test(optical_alternation_switches_twice_and_hides_no_gradients),

@@ -1,6 +1,7 @@
 /* What a reader of the training forecast should know about its settings. */
-#include "analysis/evidence/basis.h"
+#include "core/text.h"
 #include "studies/train/study.h"
+#include "workloads/training/step/savers.h"
 
 /* Published runs stop near this batch; much larger ones are not known to converge as well. */
 static const double largest_usual_batch_tokens = 70e6;
@@ -22,8 +23,10 @@ static void note_idle_settings(const fc_scenario *scenario, const fc_step *step,
         {&training->schedule, layout->pp == 1, "there is no pipeline"},
         {&training->context_exchange, layout->cp == 1, "training.cp is 1"},
         {&training->alltoall_offload, layout->ep == 1, "there is no expert all-to-all"},
-        {&training->fp8_activations, training->precision != FC_PRECISION_FP8,
-         "training.precision is not fp8"},
+        {&training->fp8_activations, fc_precision_bytes(training->precision) >= FC_HALF_BYTES,
+         "training.precision is neither fp8 nor fp4"},
+        {&training->dispatcher, layout->ep == 1, "there is no expert all-to-all"},
+        {&training->expert_imbalance, layout->ep == 1, "every GPU holds all the experts"},
         {&training->gradient_collective, step->gradients.time_s == 0,
          "there is one copy of the model"},
     };
@@ -36,21 +39,47 @@ static void note_idle_settings(const fc_scenario *scenario, const fc_step *step,
     }
 }
 
+static void note_savers(const fc_memory *memory, fc_document *document) {
+    char list[256] = "";
+    for (fc_saver saver = FC_SAVER_FUSED_LOSS; saver <= FC_SAVER_OFFLOAD; saver++) {
+        if ((memory->savers & 1U << saver) != 0) {
+            fc_text_append(list, sizeof list, "%s%s", list[0] != '\0' ? ", " : "",
+                           fc_saver_label(saver));
+        }
+    }
+    if (memory->savers != 0) {
+        FC_DOC_NOTE(
+            document,
+            "This layout does not fit with the stack's defaults. The memory shown needs: %s. "
+            "training.memory_savers=off refuses it instead.",
+            list);
+    }
+}
+
+static void note_stock(const fc_case *input, const fc_train_result *result, fc_document *document) {
+    fc_case stock = *input;
+    stock.scenario.training.tuning = FC_TUNING_STOCK;
+    const double step_s = fc_train_forecast_s(&stock, &result->step.layout);
+    FC_DOC_NOTE(document,
+                "This is a tuned recipe's speed. With the framework's stock settings "
+                "(training.tuning=stock) this layout takes %s a step and %s in all.",
+                fc_show(step_s, FC_UNIT_SECONDS).text,
+                fc_show(result->days * step_s / result->step.time_s, FC_UNIT_DAYS).text);
+}
+
 void fc_train_describe_notes(const fc_case *input, const fc_train_result *result,
                              fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
     note_idle_settings(scenario, &result->step, document);
-    if (scenario->model.experts > 0 &&
+    note_savers(&result->step.memory, document);
+    if (scenario->model.experts > 0 && scenario->training.tuning == FC_TUNING_TUNED) {
+        note_stock(input, result, document);
+    }
+    if (scenario->model.experts > 0 && scenario->training.expert_imbalance == 1 &&
         !fc_scenario_member_is_set(scenario, &scenario->kernels.forward.expert_load_spread)) {
         FC_DOC_NOTE(document, "Routing is taken as nearly balanced, as benchmarks force it to be. "
                               "Real routing was 8 to 20%% slower in the one source with both; set "
                               "training.expert_load_spread to yours.");
-    }
-    if (fc_forecast_exposure(input, FC_FORECAST_TRAINING).slow_widening > 1) {
-        FC_DOC_NOTE(document,
-                    "With this many experts on small scale-up domains, published recipes differ by "
-                    "up to twice, and most are slower than the best layout here. The range allows "
-                    "for that: plan on its slow end, or calibrate on your own stack.");
     }
     if (result->seq_len >= LONG_SEQUENCE && result->gpus > 1 &&
         !fc_scenario_member_is_set(scenario, &scenario->training.layout.cp)) {

@@ -37,21 +37,16 @@ static void describe_shares(const fc_link_sharing *sharing, fc_document *documen
     fc_doc_fact(document, "Step time saved", share_cell(1 - 1 / sharing->step_speedup));
 }
 
-static void describe_small_gain(const fc_case *input, const fc_step *step,
-                                const fc_link_sharing *sharing, fc_document *document) {
-    const char *collective = reduces_by_scatter(input, step)
-                                 ? " The sharded optimiser runs ReduceScatter and AllGather, where "
-                                   "switches save nothing."
-                                 : "";
+static void describe_small_gain(const fc_step *step, const fc_link_sharing *sharing,
+                                fc_document *document) {
     const char *experts = step->expert.time_s == 0 ? ""
                           : fc_is_absent(sharing->alltoall_speedup)
                               ? " The experts' all-to-all does not use this fabric."
                               : " The experts' all-to-all is not a reduction, so switches cannot "
                                 "shrink it or take over its SMs.";
-    FC_DOC_SAY(
-        document,
-        "The gain is small: without it, exposed data-parallel traffic is %s of the step.%s%s",
-        show_share(sharing->exposed_share_off).text, collective, experts);
+    FC_DOC_SAY(document,
+               "The gain is small: without it, exposed data-parallel traffic is %s of the step.%s",
+               show_share(sharing->exposed_share_off).text, experts);
 }
 
 static void describe_plain_allreduce(const fc_case *input, const fc_step *step,
@@ -90,7 +85,7 @@ void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_doc
     if (fc_train_sharing(input, &step->layout, &sharing, &reason) == FC_OK) {
         describe_shares(&sharing, document);
         if (sharing.step_on_s > (1 - small_gain) * sharing.step_off_s) {
-            describe_small_gain(input, step, &sharing, document);
+            describe_small_gain(step, &sharing, document);
         }
         if (reduces_by_scatter(input, step) && step->gradients.time_s > 0) {
             describe_plain_allreduce(input, step, document);
