@@ -11,20 +11,31 @@ const char *const fc_op_names[] = {
     "allreduce", "allgather", "reducescatter", "alltoall", "broadcast", "reduce",
     "barrier",   "sendrecv",  "dispatch",      "combine",  NULL};
 const char *const fc_algorithm_names[] = {
-    "auto",      "ring",       "tree",  "halving-doubling", "hierarchical",
-    "direct",    "multicast",  "nvls",  "nvls-tree",        "sharp-llt",
-    "sharp-sat", "nvls-sharp", "sharp", "per-rank",         NULL};
+    "auto",         "ring",      "tree",      "halving-doubling",
+    "hierarchical", "direct",    "multicast", "nvls",
+    "nvls-tree",    "sharp-llt", "sharp-sat", "nvls-sharp",
+    "sharp",        "per-rank",  "symmetric", NULL};
 const char *const fc_dtype_names[] = {"auto", "fp4", "fp8", "bf16", "fp16", "fp32", NULL};
 const char *const fc_protocol_names[] = {"auto", "ll", "ll128", "simple", NULL};
 const char *const fc_limit_names[] = {"latency", "scale-up",    "network", "channels",
                                       "switch",  "host-memory", NULL};
 
-static const fc_algorithm_descriptor *const descriptors[] = {
-    &fc_ring_algorithm,         &fc_tree_algorithm,      &fc_halving_doubling_algorithm,
-    &fc_hierarchical_algorithm, &fc_direct_algorithm,    &fc_pairwise_algorithm,
-    &fc_pxn_algorithm,          &fc_multicast_algorithm, &fc_nvls_algorithm,
-    &fc_nvls_tree_algorithm,    &fc_sharp_llt_algorithm, &fc_sharp_sat_algorithm,
-    &fc_nvls_sharp_algorithm};
+static const fc_algorithm_descriptor *const descriptors[] = {&fc_ring_algorithm,
+                                                             &fc_tree_algorithm,
+                                                             &fc_halving_doubling_algorithm,
+                                                             &fc_hierarchical_algorithm,
+                                                             &fc_direct_algorithm,
+                                                             &fc_pairwise_algorithm,
+                                                             &fc_pxn_algorithm,
+                                                             &fc_multicast_algorithm,
+                                                             &fc_nvls_algorithm,
+                                                             &fc_nvls_tree_algorithm,
+                                                             &fc_sharp_llt_algorithm,
+                                                             &fc_sharp_sat_algorithm,
+                                                             &fc_nvls_sharp_algorithm,
+                                                             &fc_one_shot_algorithm,
+                                                             &fc_two_shot_algorithm,
+                                                             &fc_symmetric_gather_algorithm};
 
 /* Names that stand for the fastest of several algorithms. */
 static const unsigned also_meant[FC_ALGORITHMS] = {
@@ -54,6 +65,7 @@ static const struct {
     {FC_HAS_STREAMING,
      "this network.switch_reduction has no streaming trees, which came with sharp-v2"},
     {FC_HAS_SIMPLE, "it needs collective.protocol=simple or auto"},
+    {FC_HAS_SYMMETRIC, "it needs collective.buffers=symmetric, and peer_to_peer on each fabric"},
     {FC_HAS_PIPELINE, "it needs both fabrics at once and optical-alternating gives one at a time"},
 };
 
@@ -75,6 +87,12 @@ static bool reduces(const fc_fabric_path *fabric) {
 
 static bool has_own_library(const fc_fabric_path *fabric) {
     return fabric->members > 1 && fabric->transport->has_own_library;
+}
+
+static bool is_symmetric(const fc_group_path *path) {
+    return path->library->buffers == FC_BUFFERS_SYMMETRIC &&
+           (path->scale_up.members == 1 || path->scale_up.transport->is_peer_to_peer) &&
+           (path->network.members == 1 || path->network.transport->is_peer_to_peer);
 }
 
 static unsigned switch_features(const fc_group_path *path, fc_op op) {
@@ -114,7 +132,8 @@ static unsigned library_features(const fc_group_path *path) {
            feature_if(domain->members == 1 ||
                           (domain->switch_levels > 0 && domain->transport->has_ll128),
                       FC_HAS_SWITCHED_DOMAIN) |
-           feature_if(is_mesh && domain->transport->has_all_pairs, FC_HAS_ALL_PAIRS);
+           feature_if(is_mesh && (domain->transport->has_all_pairs || path->alternates),
+                      FC_HAS_ALL_PAIRS);
 }
 
 static inline unsigned features_of(const fc_group_path *path, fc_op op) {
@@ -127,8 +146,8 @@ static inline unsigned features_of(const fc_group_path *path, fc_op op) {
            feature_if(path->library->pxn, FC_HAS_PXN) |
            feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
                       FC_HAS_SIMPLE) |
-           feature_if(path->scale_up.members <= path->ranks_per_node, FC_HAS_NODE_DOMAINS) |
-           library_features(path) | switch_features(path, op);
+           feature_if(is_symmetric(path), FC_HAS_SYMMETRIC) | library_features(path) |
+           switch_features(path, op);
 }
 
 static bool answers_to(const fc_algorithm_descriptor *descriptor, fc_op op, fc_algorithm name) {
@@ -222,6 +241,25 @@ static fc_status refuse(const fc_group_path *path, fc_op op, fc_algorithm asked,
                                       fc_algorithm_names[asked], fc_op_names[op], reason);
 }
 
+/* Copy engines can only write a part to a peer (NCCL 2.30, docs/userguide, "Zero-CTA"). */
+static fc_status choose_for_copy_engines(const fc_group_path *path, fc_op op,
+                                         fc_algorithm *algorithm, fc_error *error) {
+    const fc_algorithm theirs =
+        op == FC_OP_ALLGATHER ? FC_ALGORITHM_SYMMETRIC : FC_ALGORITHM_DIRECT;
+    if (!is_symmetric(path)) {
+        return FC_REFUSE(error, "collective.copy_engines: on needs collective.buffers=symmetric, "
+                                "and peer_to_peer on each fabric");
+    }
+    if (*algorithm != FC_ALGORITHM_AUTO && *algorithm != theirs) {
+        return FC_REFUSE(error,
+                         "collective.algorithm: %s needs SMs, and collective.copy_engines is on; "
+                         "allowed: auto, %s",
+                         fc_algorithm_names[*algorithm], fc_algorithm_names[theirs]);
+    }
+    *algorithm = theirs;
+    return FC_OK;
+}
+
 fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
                                  double size_bytes, fc_collective_time *time, fc_error *error) {
     if (path->ranks <= 1) {
@@ -231,6 +269,9 @@ fc_status fc_collective_evaluate(const fc_group_path *path, fc_op op, fc_algorit
     if (path->library->protocol == FC_PROTOCOL_LL128 && !fc_path_has_ll128(path)) {
         return FC_REFUSE(error, "collective.protocol: ll128 needs scale_up.ll128 and network.ll128 "
                                 "on; allowed: auto, ll, simple");
+    }
+    if (fc_runs_on_copy_engines(path->library, op)) {
+        FC_TRY(choose_for_copy_engines(path, op, &algorithm, error));
     }
     fc_call call;
     fc_call_prepare(path, op, size_bytes, &call);

@@ -33,11 +33,12 @@ typedef enum {
     FC_ALGORITHM_SHARP_LLT,
     FC_ALGORITHM_SHARP_SAT,
     FC_ALGORITHM_NVLS_SHARP,
-    FC_ALGORITHM_SHARP,   /* the fastest of the three above */
-    FC_ALGORITHM_PER_RANK /* an MoE exchange with one copy per destination GPU */
+    FC_ALGORITHM_SHARP,    /* the fastest of the three above */
+    FC_ALGORITHM_PER_RANK, /* an MoE exchange with one copy per destination GPU */
+    FC_ALGORITHM_SYMMETRIC
 } fc_algorithm;
 
-enum { FC_ALGORITHMS = FC_ALGORITHM_PER_RANK + 1 };
+enum { FC_ALGORITHMS = FC_ALGORITHM_SYMMETRIC + 1 };
 
 typedef enum {
     FC_DTYPE_AUTO,
@@ -55,7 +56,7 @@ typedef enum {
     FC_LIMIT_NETWORK,
     FC_LIMIT_CHANNELS, /* the library's copy kernels */
     FC_LIMIT_SWITCH,   /* the reduction engine's payloads or credits */
-    FC_LIMIT_HOST      /* copies through host memory */
+    FC_LIMIT_HOST      /* its memory, its software, or its CPUs' PCIe ports */
 } fc_limit;
 
 /* As scenarios spell them, in the enums' order and ending in NULL. */

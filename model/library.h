@@ -11,7 +11,12 @@ typedef enum {
     FC_PROTOCOL_SIMPLE
 } fc_protocol;
 
-typedef enum { FC_BUFFERS_GPU, FC_BUFFERS_REGISTERED, FC_BUFFERS_HOST } fc_buffers;
+typedef enum {
+    FC_BUFFERS_GPU,
+    FC_BUFFERS_REGISTERED,
+    FC_BUFFERS_HOST,
+    FC_BUFFERS_SYMMETRIC /* registered at one address on every rank */
+} fc_buffers;
 
 /* The algorithms that `auto` may choose. */
 typedef enum { FC_OFFER_NCCL, FC_OFFER_ALL } fc_offer;
@@ -32,6 +37,8 @@ typedef struct {
     double per_rank_efficiency;
     double fan_out_efficiency;
     double combine_efficiency;
+    double token_overhead_bytes;
+    double stage_interference, forward_bytes_per_s;
     double sms;
 } fc_moe_kernels;
 
@@ -41,9 +48,13 @@ typedef struct {
     fc_protocol protocol;
     fc_buffers buffers;
     bool pxn;
+    bool copy_engines;
+    bool orders_writes;
     double launch_s;
     fc_protocol_cost ll128, simple;
     double sms, offload_sms;
+    double copy_engine_start_s;
+    double buffer_bytes;
     double host_bytes_per_s, host_copy_s;
 
     double ring_overlap, ring_pace, ring_pace_bytes;
@@ -52,12 +63,16 @@ typedef struct {
     double gather_copy, reduce_copy;
     double tree_chain_efficiency, tree_network_efficiency, tree_fill_slices;
     double tree_relay_s;
+    double tree_rail_bytes_per_s; /* 0 if unlimited */
     double doubling_efficiency;
 
-    double channel_bytes_per_s, peer_bytes_per_s;
+    double channels, channel_bytes, channel_bytes_per_s;
+    double peer_bytes_per_s, peer_nic_bits_per_s;
+    int64_t peer_rate_domains;
     double rendezvous_s, rendezvous_bytes;
 
     double nvls_start_s, nvls_efficiency, nvls_tree_efficiency, nvls_fill_share;
+    double nvls_tree_bytes_per_s, nvls_rail_s;
     double sharp_efficiency, sharp_gather_efficiency;
 
     fc_moe_kernels moe;
@@ -68,15 +83,26 @@ typedef struct {
     double efficiency;
     double exchange_efficiency;
     double ll_efficiency, ll128_efficiency;
-    bool has_ll128;
+    double ll_bytes_per_s; /* of one domain; 0 if unlimited */
+    bool has_ll, has_ll128;
+    bool reorders;
     bool has_own_library;
-    bool has_all_pairs;      /* kernels that use every link of a full mesh in one hop */
-    bool is_peer_to_peer;    /* data goes from GPU to GPU without a stop in host memory */
-    double stack_bits_per_s; /* of the software behind one NIC; 0 if the NIC does the work */
+    bool has_all_pairs;       /* kernels that use every link of a full mesh in one hop */
+    bool is_peer_to_peer;     /* data goes from GPU to GPU without a stop in host memory */
+    double stack_bits_per_s;  /* of the software behind one NIC; 0 if the NIC does the work */
+    double to_nic_efficiency; /* 0 unless the GPU reaches its NIC through this fabric */
+    double between_sockets_efficiency;
+    int64_t socket_gpus; /* 0 if this fabric does not pass through the CPUs */
     double hop_overhead_s;
+    double proxy_s; /* 0 if the protocols repeat the whole hop */
     double peer_overhead_s;
     double slice_s, slice_bytes;
     double fill_s;
 } fc_transport_spec;
+
+/* The library reads and writes the caller's own memory, and needs no copy. */
+static inline bool fc_library_is_registered(const fc_library_spec *library) {
+    return library->buffers == FC_BUFFERS_REGISTERED || library->buffers == FC_BUFFERS_SYMMETRIC;
+}
 
 #endif

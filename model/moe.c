@@ -1,5 +1,7 @@
 /* Each token goes to k experts, drawn evenly without repeats from those that routing allows.
- * Combine retraces dispatch, so the two move the same number of copies. */
+ * Combine retraces dispatch, so the two move the same number of copies. The three kernels
+ * are DeepEP's low-latency and normal ones (DeepSeek-V3, arXiv:2412.19437, 3.2.2) and
+ * TensorRT-LLM's exchange on NVL72. */
 #include "model/moe.h"
 
 #include <math.h>
@@ -17,7 +19,8 @@ typedef struct {
 } reach;
 
 /* Of `units` that share E experts, k draws reach units x (1 - C(E - e, k) / C(E, k)), e = E /
- * units. The ratio is a product of k terms, taken here at their middle one. */
+ * units (the hypergeometric law; Yao, CACM 20(4), 1977). The ratio is a product of k terms, taken
+ * here at their middle one. */
 static double distinct(double units, double experts, int64_t top_k) {
     const double draws = (double)top_k;
     const double pool = fc_max(fc_max(experts, units), draws);
@@ -25,12 +28,14 @@ static double distinct(double units, double experts, int64_t top_k) {
     return fc_min(units * (1 - gsl_pow_uint(missed, (unsigned)top_k)), draws);
 }
 
-/* Node-limited routing first picks the nodes, then draws among their experts. */
+/* Node-limited routing (arXiv:2412.19437, 2.1.2) first picks the nodes, then draws among their
+ * experts. It is there to spare the network, so a whole scale-up domain counts as one node. */
 static inline reach reach_of(const fc_group_path *path, const fc_moe_exchange *exchange) {
     const double ranks = (double)path->ranks;
     const double experts = (double)exchange->experts;
     const int64_t top_k = exchange->top_k;
-    const int64_t open_ranks = exchange->max_nodes_per_token * path->ranks_per_node;
+    const int64_t open_ranks =
+        exchange->max_nodes_per_token * fc_max_count(path->ranks_per_node, path->scale_up.members);
     reach places = {.experts = (double)top_k, .domains = 1};
     if (path->network.members > 1) {
         places.domains = distinct((double)path->network.members, experts, top_k);
@@ -70,12 +75,16 @@ fc_moe_copies fc_moe_copies_of(const fc_group_path *path, const fc_moe_exchange 
     return copies_of(path, exchange->op, algorithm, &places);
 }
 
+static double adding_efficiency(const fc_call *call) {
+    return call->op == FC_OP_COMBINE ? call->library->moe.combine_efficiency : 1;
+}
+
 static double kernel_efficiency(const fc_call *call, fc_algorithm algorithm) {
     const fc_moe_kernels *kernels = &call->library->moe;
     if (is_multicast(call->scale_up.path, call->op)) {
         return 1; /* the switch makes the copies, and the receiver's port sets the pace */
     }
-    const double adding = call->op == FC_OP_COMBINE ? kernels->combine_efficiency : 1;
+    const double adding = adding_efficiency(call);
     if (algorithm == FC_ALGORITHM_HIERARCHICAL) {
         return adding * kernels->fan_out_efficiency;
     }
@@ -85,18 +94,18 @@ static double kernel_efficiency(const fc_call *call, fc_algorithm algorithm) {
 
 static double network_s_per_byte(const fc_call *call, bool stays_on_rail) {
     const fc_leg *network = &call->network;
-    const double as_all_to_all =
-        stays_on_rail ? fc_exchange_s_per_byte(network, network->path->exchange_bytes_per_s)
-                      : fc_cross_rail_s_per_byte(call);
-    return fc_max(network->s_per_byte, as_all_to_all *
-                                           network->path->transport->exchange_efficiency /
-                                           call->library->moe.network_efficiency);
+    const double efficiency = call->library->moe.network_efficiency;
+    return fc_max(network->s_per_byte,
+                  stays_on_rail ? fc_exchange_s_per_byte(
+                                      network, network->path->exchange_bytes_per_s, efficiency)
+                                : fc_cross_rail_s_per_byte(call, efficiency));
 }
 
 /* What dispatch and combine have in common. */
 typedef struct {
     fc_call call;
     reach places;
+    double framing; /* a copy with its scales and expert numbers, over the bare token */
     double scale_up_s_per_byte, rail_s_per_byte, cross_rail_s_per_byte;
 } routes;
 
@@ -105,8 +114,7 @@ static inline void prepare_routes(const fc_group_path *path, const fc_moe_exchan
     fc_call *call = &self->call;
     fc_call_prepare(path, exchange->op, 0, call);
     self->places = reach_of(path, exchange);
-    self->scale_up_s_per_byte =
-        fc_exchange_s_per_byte(&call->scale_up, path->scale_up.exchange_bytes_per_s);
+    self->scale_up_s_per_byte = fc_all_to_all_s_per_byte(call, &call->scale_up);
     const bool crosses = path->network.members > 1;
     self->rail_s_per_byte = crosses ? network_s_per_byte(call, true) : 0;
     self->cross_rail_s_per_byte =
@@ -114,12 +122,11 @@ static inline void prepare_routes(const fc_group_path *path, const fc_moe_exchan
 }
 
 /* The same SMs forward from one fabric to the other, so two stages of like length hinder each
- * other: time^4 = scale-up^4 + network^4. */
-static void couple_stages(fc_load *inner, fc_load *outer) {
-    const double inner_squared = inner->transfer_s * inner->transfer_s;
-    const double outer_squared = outer->transfer_s * outer->transfer_s;
-    (outer_squared > inner_squared ? outer : inner)->transfer_s =
-        sqrt(sqrt(inner_squared * inner_squared + outer_squared * outer_squared));
+ * other: time = longer x (1 + interference x (shorter / longer)^2). */
+static void couple_stages(double interference, fc_load *inner, fc_load *outer) {
+    fc_load *longer = outer->transfer_s > inner->transfer_s ? outer : inner;
+    const double shorter_s = fc_min(inner->transfer_s, outer->transfer_s);
+    longer->transfer_s += interference * shorter_s * shorter_s / longer->transfer_s;
 }
 
 /* Replaces `best` if this algorithm is faster. */
@@ -127,10 +134,11 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
     const fc_call *call = &self->call;
     const fc_moe_copies copies = copies_of(call->path, call->op, algorithm, &self->places);
     const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
-    const double kernel_bytes = copies.scale_up * call->size_bytes;
+    const double payload_bytes = copies.scale_up * call->size_bytes;
+    const double kernel_bytes = payload_bytes * self->framing;
     const double network_bytes = copies.network * call->size_bytes;
-    const double network_s =
-        network_bytes * (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
+    const double network_s = network_bytes * self->framing *
+                             (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
     if (network_s >= best->time_s) {
         return;
     }
@@ -139,7 +147,7 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
     fc_load *inner = &exchange.scale_up;
     fc_load *outer = &exchange.network;
     fc_schedule_begin(call, &exchange, FC_STYLE_FLAT);
-    fc_load_far(inner, &call->scale_up, 1, kernel_bytes * call->scale_up.others);
+    fc_load_far(inner, &call->scale_up, 1, payload_bytes * call->scale_up.others);
     fc_load_far(outer, &call->network, kernels->network_hops, network_bytes);
     inner->fill_s = outer->fill_s = 0; /* tokens are chunks of a fixed size */
     inner->transfer_s =
@@ -147,7 +155,9 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
     outer->transfer_s = network_s;
     exchange.start_s += kernels->start_s + (fans_out ? kernels->layout_s : 0);
     if (call->network.members > 1 && fans_out && !call->takes_turns) {
-        couple_stages(inner, outer);
+        fc_load_hold(inner, kernel_bytes / (kernels->forward_bytes_per_s * adding_efficiency(call)),
+                     FC_LIMIT_CHANNELS);
+        couple_stages(kernels->stage_interference, inner, outer);
     }
     fc_schedule_compete(call, &exchange, algorithm, best);
 }
@@ -164,6 +174,7 @@ static fc_status price(routes *self, const fc_moe_exchange *exchange, fc_op op, 
     }
     call->op = op;
     call->size_bytes = exchange->tokens * token_bytes * exchange->imbalance;
+    self->framing = 1 + path->library->moe.token_overhead_bytes / token_bytes;
     time->time_s = INFINITY;
     for (size_t i = 0; i < FC_COUNT_OF(algorithms); i++) {
         const fc_algorithm algorithm = algorithms[i];

@@ -12,6 +12,10 @@ static const char *const hardware[] = {
     "cluster.gpu=h100 network.sharp=on",
     "cluster.gpu=h800 network.topology=rail-only",
     "cluster.gpu=h100 network.link=efa-100g network.nics_per_node=32",
+    "cluster.gpu=a100-80gb network.link=efa-100g network.nics_per_node=4",
+    "cluster.gpu=h100 network.link=tcp-100g network.nics_per_node=1",
+    "cluster.gpu=h100 network.link=tcpxo-200g",
+    "cluster.gpu=a100-pcie scale_up.link=pcie4-host",
     "cluster.gpu=gh200",
     "cluster.gpu=b200 network.sharp=on network.multicast=on",
     "cluster.gpu=gb200 network.sharp=on",
@@ -27,6 +31,7 @@ static const char *const libraries[] = {"",
                                         "collective.offer=all",
                                         "collective.buffers=host",
                                         "collective.buffers=registered",
+                                        "collective.buffers=symmetric",
                                         "collective.protocol=ll"};
 
 typedef void (*property)(const fc_collective_job *job, fc_algorithm algorithm, double size_bytes,

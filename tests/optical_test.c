@@ -45,7 +45,7 @@ TEST(no_fixed_split_beats_the_chosen_one) {
 TEST(designs_tie_at_the_break_even_outage) {
     const char *const columns[][2] = {{"static_break_even_s", "static_time_s"},
                                       {"packet_break_even_s", "packet_time_s"}};
-    const char *const job = "cluster.gpus=512 optical.preset=mzi-burst network.oversubscription=4";
+    const char *const job = "cluster.gpus=512 optical.preset=mzi-burst network.switch_latency=20us";
     for (size_t i = 0; i < FC_COUNT_OF(columns); i++) {
         const double outage_s = OPTICAL(columns[i][0], "%s", job);
         assert_near(OPTICAL("time_s", "%s optical.switching_time=%.12gs", job, outage_s),

@@ -34,7 +34,7 @@ typedef enum {
     FC_HAS_ALL_PAIRS = 1 << 14,     /* one full mesh, whose library has kernels for it */
     FC_HAS_LONE_RANKS = 1 << 15,    /* one rank in each domain */
     FC_HAS_TURNS = 1 << 16,         /* its two fabrics alternate */
-    FC_HAS_NODE_DOMAINS = 1 << 17,  /* a domain's ranks are all in one node */
+    FC_HAS_SYMMETRIC = 1 << 17,     /* buffers, which every peer can reach */
     FC_HAS_OWN_LIBRARY = 1 << 18,   /* on a fabric that it crosses */
     FC_HAS_COLLNET_RANKS = 1 << 19, /* no more in a domain than NCCL's CollNet takes */
     FC_HAS_GATHER_RANKS = 1 << 20,  /* likewise for its NVLS gathers */
@@ -64,7 +64,8 @@ typedef struct {
 extern const fc_algorithm_descriptor fc_ring_algorithm, fc_tree_algorithm,
     fc_halving_doubling_algorithm, fc_hierarchical_algorithm, fc_direct_algorithm,
     fc_pairwise_algorithm, fc_pxn_algorithm, fc_multicast_algorithm, fc_nvls_algorithm,
-    fc_nvls_tree_algorithm, fc_sharp_llt_algorithm, fc_sharp_sat_algorithm, fc_nvls_sharp_algorithm;
+    fc_nvls_tree_algorithm, fc_sharp_llt_algorithm, fc_sharp_sat_algorithm, fc_nvls_sharp_algorithm,
+    fc_one_shot_algorithm, fc_two_shot_algorithm, fc_symmetric_gather_algorithm;
 
 /* Stages that several algorithms share. */
 

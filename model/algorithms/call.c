@@ -26,6 +26,14 @@ static inline void prepare_leg(const fc_fabric_path *fabric, fc_limit limit, fc_
     leg->limit = limit;
 }
 
+static void hold_to_host(fc_leg *leg, double s_per_byte) {
+    leg->host_s_per_byte = fc_max(leg->host_s_per_byte, s_per_byte);
+    if (s_per_byte > leg->s_per_byte) {
+        leg->s_per_byte = s_per_byte;
+        leg->limit = FC_LIMIT_HOST;
+    }
+}
+
 /* The GPUs of a node share its memory's bandwidth, and those of a NIC share the software behind it.
  */
 static void stage_through_host(const fc_group_path *path, double crossings, fc_leg *leg) {
@@ -33,12 +41,30 @@ static void stage_through_host(const fc_group_path *path, double crossings, fc_l
     const double stack_bits_per_s = leg->path->transport->stack_bits_per_s * path->nics_per_gpu;
     leg->hop_s += copies_s;
     leg->far_hop_s += copies_s;
-    leg->host_s_per_byte =
-        fc_max(crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s,
-               stack_bits_per_s > 0 ? FC_BITS_PER_BYTE / stack_bits_per_s : 0);
-    if (leg->host_s_per_byte > leg->s_per_byte) {
-        leg->s_per_byte = leg->host_s_per_byte;
-        leg->limit = FC_LIMIT_HOST;
+    hold_to_host(leg, crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s);
+    hold_to_host(leg, stack_bits_per_s > 0 ? FC_BITS_PER_BYTE / stack_bits_per_s : 0);
+}
+
+static void prepare_domain(const fc_group_path *path, fc_leg *domain) {
+    const fc_transport_spec *transport = path->scale_up.transport;
+    prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, domain);
+    if (transport->socket_gpus > 0 && path->gpus_per_node > transport->socket_gpus) {
+        hold_to_host(domain, domain->s_per_byte / transport->between_sockets_efficiency);
+    }
+    if (!transport->is_peer_to_peer && path->scale_up.members > 1) {
+        stage_through_host(path, host_crossings_in_node, domain);
+    }
+}
+
+/* On a PCIe server each NIC is fed by one GPU's link, through a CPU's root complex. */
+static void pass_through_host(const fc_group_path *path, fc_leg *network) {
+    const double to_nic_efficiency = path->scale_up.transport->to_nic_efficiency;
+    if (to_nic_efficiency > 0) {
+        hold_to_host(network, 1 / (to_nic_efficiency * path->scale_up.injection_bytes_per_s *
+                                   fc_min(path->nics_per_gpu, 1)));
+    }
+    if (path->library->buffers == FC_BUFFERS_HOST || !path->network.transport->is_peer_to_peer) {
+        stage_through_host(path, host_crossings_between_nodes, network);
     }
 }
 
@@ -47,11 +73,26 @@ static void stage_through_host(const fc_group_path *path, double crossings, fc_l
  * a stretch s becomes max(1, u s). */
 static void choose_rails(fc_call *call) {
     const double stretch = call->path->network.neighbour_stretch;
-    call->even_bytes = call->size_bytes / floor((double)call->path->ranks / call->network.members);
-    call->rail_bytes = fc_max(call->even_bytes, call->size_bytes / call->library->max_rails);
-    if (stretch > 1 && call->rail_bytes > call->even_bytes) {
-        call->rails.s_per_byte *= fc_max(1 / stretch, call->even_bytes / call->rail_bytes);
+    const double ranks = floor((double)call->path->ranks / call->network.members);
+    call->rail_count = fc_min(ranks, call->library->max_rails);
+    call->even_bytes = call->size_bytes / ranks;
+    call->rail_bytes = call->size_bytes / call->rail_count;
+    if (stretch > 1 && call->rail_count < ranks) {
+        call->rails.s_per_byte =
+            fc_max(call->rails.s_per_byte * fc_max(1 / stretch, call->rail_count / ranks),
+                   call->rails.host_s_per_byte);
     }
+}
+
+/* A flag beside the data is safe only if the two arrive together. */
+static void choose_protocols(fc_call *call) {
+    const fc_group_path *path = call->path;
+    const fc_transport_spec *far = path->network.transport;
+    const bool crosses = path->network.members > 1;
+    const bool has_flags =
+        !call->on_copy_engines && (!crosses || !far->reorders || call->library->orders_writes);
+    call->has_ll = has_flags && path->scale_up.transport->has_ll && (!crosses || far->has_ll);
+    call->has_ll128 = has_flags && fc_path_has_ll128(path);
 }
 
 void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_call *call) {
@@ -62,43 +103,50 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->size_bytes = bytes;
     call->part_bytes = bytes / (double)path->ranks;
     call->even_bytes = call->rail_bytes = bytes;
+    call->rail_count = 1;
     call->passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1;
+    call->on_copy_engines = fc_runs_on_copy_engines(path->library, op);
     call->takes_turns = fc_path_takes_turns(path);
-    call->switching_s = call->takes_turns ? 2 * path->outage_s : 0;
-    prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, &call->scale_up);
+    call->start_s = (call->takes_turns ? 2 * path->outage_s : 0) +
+                    (call->on_copy_engines ? path->library->copy_engine_start_s : 0);
+    choose_protocols(call);
+    prepare_domain(path, &call->scale_up);
     prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
-    if (path->scale_up.members > 1 && !path->scale_up.transport->is_peer_to_peer) {
-        stage_through_host(path, host_crossings_in_node, &call->scale_up);
+    const bool crosses = path->network.members > 1;
+    if (crosses) {
+        pass_through_host(path, &call->network);
     }
     call->rails = call->network;
-    if (path->network.members > 1) {
+    if (crosses) {
         choose_rails(call);
-        if (path->library->buffers == FC_BUFFERS_HOST ||
-            !path->network.transport->is_peer_to_peer) {
-            stage_through_host(path, host_crossings_between_nodes, &call->network);
-            stage_through_host(path, host_crossings_between_nodes, &call->rails);
-        }
     }
 }
 
-double fc_exchange_s_per_byte(const fc_leg *leg, double bytes_per_s) {
+/* The loss to many peers comes of senders that meet at one port. With p peers a message meets
+ * another's in a share 1 - 1 / p of the cases; GPUs of one domain also share the copy kernels. */
+double fc_exchange_efficiency(const fc_call *call, const fc_leg *leg) {
+    const double loss = 1 - leg->path->transport->exchange_efficiency;
+    const bool is_network = leg != &call->scale_up || call->path->alternates;
+    return 1 - loss * (is_network ? 1 - 1 / fc_max(leg->members - 1, 1) : 1);
+}
+
+double fc_exchange_s_per_byte(const fc_leg *leg, double bytes_per_s, double efficiency) {
     if (leg->members <= 1) {
         return 0;
     }
-    const fc_transport_spec *transport = leg->path->transport;
-    const double s_per_byte =
-        1 / (bytes_per_s * transport->efficiency * transport->exchange_efficiency);
-    return fc_max(s_per_byte, leg->host_s_per_byte);
+    return fc_max(1 / (bytes_per_s * leg->path->transport->efficiency * efficiency),
+                  leg->host_s_per_byte);
 }
 
 /* One peer in g, the ranks of a node, is on the sender's own rail. */
-double fc_cross_rail_s_per_byte(const fc_call *call) {
+double fc_cross_rail_s_per_byte(const fc_call *call, double efficiency) {
     const fc_fabric_path *network = &call->path->network;
-    const double same_rail = fc_exchange_s_per_byte(&call->network, network->exchange_bytes_per_s);
+    const double same_rail =
+        fc_exchange_s_per_byte(&call->network, network->exchange_bytes_per_s, efficiency);
     if (call->path->ranks_per_node == 1) {
         return same_rail;
     }
     const double other_rail =
-        fc_exchange_s_per_byte(&call->network, network->cross_rail_bytes_per_s);
+        fc_exchange_s_per_byte(&call->network, network->cross_rail_bytes_per_s, efficiency);
     return other_rail + (same_rail - other_rail) / (double)call->path->ranks_per_node;
 }

@@ -26,8 +26,11 @@ typedef struct {
     double even_bytes; /* S shared over the ranks of the emptiest domain */
     double rail_bytes; /* S shared over the NICs that the library drives in one domain */
     double passes;     /* 2 if the result also returns to every rank, as in AllReduce; else 1 */
+    double rail_count; /* those NICs, or rather their GPUs */
+    bool has_ll, has_ll128; /* for `auto` to choose */
+    bool on_copy_engines;
     bool takes_turns;
-    double switching_s; /* to the other fabric and back, if it takes turns */
+    double start_s; /* of every algorithm, beyond the launch: optical switchings, copy engines */
     fc_leg scale_up, network;
     fc_leg rails; /* the network, for traffic of rail_bytes */
 } fc_call;
@@ -47,11 +50,20 @@ typedef struct {
  */
 void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_call *call);
 
-/* The pace of one GPU's traffic over `leg` at `bytes_per_s` of goodput, when it has many peers. */
-double fc_exchange_s_per_byte(const fc_leg *leg, double bytes_per_s);
+/* The library's rate to all its peers on `leg`, as a share of its rate in a ring. */
+double fc_exchange_efficiency(const fc_call *call, const fc_leg *leg);
 
-/* The pace of an all-to-all over the network that changes rail wherever it has to. */
-double fc_cross_rail_s_per_byte(const fc_call *call);
+/* The pace of one GPU's traffic over `leg` at `bytes_per_s` of goodput and such a share. */
+double fc_exchange_s_per_byte(const fc_leg *leg, double bytes_per_s, double efficiency);
+
+/* The same for an all-to-all over the network that changes rail wherever it has to. */
+double fc_cross_rail_s_per_byte(const fc_call *call, double efficiency);
+
+/* The same for the library's all-to-all inside a domain, or along a rail. */
+static inline double fc_all_to_all_s_per_byte(const fc_call *call, const fc_leg *leg) {
+    return fc_exchange_s_per_byte(leg, leg->path->exchange_bytes_per_s,
+                                  fc_exchange_efficiency(call, leg));
+}
 
 static inline bool fc_op_gathers(fc_op op) {
     return op == FC_OP_ALLGATHER || op == FC_OP_REDUCESCATTER;
@@ -59,6 +71,10 @@ static inline bool fc_op_gathers(fc_op op) {
 
 static inline bool fc_op_has_root(fc_op op) {
     return op == FC_OP_BROADCAST || op == FC_OP_REDUCE;
+}
+
+static inline bool fc_runs_on_copy_engines(const fc_library_spec *library, fc_op op) {
+    return library->copy_engines && (op == FC_OP_ALLGATHER || op == FC_OP_ALLTOALL);
 }
 
 /* Ranks outside the caller's domain, n (N - 1) / N: uneven domains count as their mean. */
@@ -96,9 +112,8 @@ static inline void fc_load_hold(fc_load *load, double transfer_s, fc_limit limit
 static inline double fc_local_copy_s(const fc_call *call) {
     const fc_library_spec *library = call->library;
     const double share = fc_op_gathers(call->op) ? library->gather_copy : library->reduce_copy;
-    return library->buffers == FC_BUFFERS_REGISTERED
-               ? 0
-               : share * call->part_bytes * call->scale_up.s_per_byte;
+    return fc_library_is_registered(library) ? 0
+                                             : share * call->part_bytes * call->scale_up.s_per_byte;
 }
 
 #endif

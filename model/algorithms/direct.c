@@ -1,5 +1,5 @@
-/* Direct: each rank owns one part and trades it with every other rank at once, which fills all the
- * links of a full mesh in one hop for each pass. */
+/* Direct (all-pairs in MSCCL; RCCL's direct AllGather): each rank owns one part and trades it with
+ * every other rank at once, which fills all the links of a full mesh in one hop for each pass. */
 #include "model/algorithms/algorithm.h"
 
 void fc_direct_domain_load(const fc_call *call, fc_load *load) {

@@ -9,8 +9,7 @@ static void load_rounds(const fc_call *call, const fc_leg *leg, double bytes, fc
                 passes * leg->others * bytes);
     /* A round uses only the link to one peer of a full mesh. */
     const double links = leg->path->is_full_mesh ? leg->members - 1 : 1;
-    load->transfer_s = load->bytes * links *
-                       fc_exchange_s_per_byte(leg, leg->path->exchange_bytes_per_s) /
+    load->transfer_s = load->bytes * links * fc_all_to_all_s_per_byte(call, leg) /
                        call->library->doubling_efficiency;
 }
 

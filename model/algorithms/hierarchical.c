@@ -1,5 +1,6 @@
-/* Hierarchical: a ring inside each domain scatters the data over its ranks, a ring on each rail
- * joins the domains, and a ring inside each domain gathers the result. */
+/* Hierarchical (Cho et al., BlueConnect, 2019): a ring inside each domain scatters the data over
+ * its ranks, a ring on each rail joins the domains, and a ring inside each domain gathers the
+ * result. */
 #include "model/algorithms/algorithm.h"
 
 static void load_ring(const fc_call *call, const fc_leg *leg, double bytes, fc_load *load) {

@@ -1,5 +1,6 @@
-/* Broadcast by switches that copy each packet: the root sends once, whatever the rank count. On a
- * fabric whose switches cannot copy, the data follows a double binary tree. */
+/* Broadcast by switches that copy each packet (as InfiniBand's multicast groups do): the root sends
+ * once, whatever the rank count. On a fabric whose switches cannot copy, the data follows a double
+ * binary tree. */
 #include "model/algorithms/algorithm.h"
 
 static double hops_on(const fc_fabric_path *fabric) {

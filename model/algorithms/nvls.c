@@ -1,8 +1,15 @@
-/* NVLS: the scale-up switches add what a rank reads and copy what it writes. */
+/* NVLS: the scale-up switches add what a rank reads and copy what it writes (NVIDIA,
+ * "Upgrading Multi-GPU Interconnectivity with the Third-Generation NVSwitch"; the rate and the
+ * start follow NCCL 2.30, src/graph/tuning.cc). */
 #include "model/algorithms/algorithm.h"
 
+/* The loss to the slowest member was measured to be flat up to the GPUs of one board, and to grow
+ * beyond (stas00/ml-engineering, network chapter: 5 to 8 H200s and B200s). */
+enum { BOARD_GPUS = 8 };
+
 /* AllReduce sends S for the switches to add and S / m of the result. The other operations save
- * bytes in one direction only, so S still bounds them. */
+ * bytes in one direction only, so S still bounds them. The symmetric kernels need no handshake over
+ * buffers. */
 void fc_nvls_domain_plan(const fc_call *call, fc_schedule *schedule) {
     const fc_leg *domain = &call->scale_up;
     const fc_library_spec *library = call->library;
@@ -11,11 +18,14 @@ void fc_nvls_domain_plan(const fc_call *call, fc_schedule *schedule) {
     fc_load *load = &schedule->scale_up;
     fc_load_far(load, domain, call->passes, bytes);
     load->transfer_s *=
-        fc_reduction_stretch(engine, domain->path->members) / library->nvls_efficiency;
+        fc_reduction_stretch(engine, fc_max_count(domain->path->members, BOARD_GPUS)) /
+        library->nvls_efficiency;
     fc_load_hold(load, fc_reduction_credit_s(engine, bytes, 2 * domain->path->latency_s),
                  FC_LIMIT_SWITCH);
     load->fill_s *= library->nvls_fill_share * domain->members;
-    schedule->start_s += library->nvls_start_s;
+    if (library->buffers != FC_BUFFERS_SYMMETRIC || call->network.members > 1) {
+        schedule->start_s += library->nvls_start_s;
+    }
 }
 
 static void plan(const fc_call *call, fc_schedule *schedule) {

@@ -1,4 +1,5 @@
-/* NVLS inside each domain and SHARP's streaming tree between them: no GPU adds anything. */
+/* NVLS inside each domain and SHARP's streaming tree between them: no GPU adds anything.
+ * It is NCCL's NVLS across nodes, which needs CollNet (2.30, src/graph/tuning.cc). */
 #include "model/algorithms/algorithm.h"
 
 static void plan(const fc_call *call, fc_schedule *stream) {

@@ -1,11 +1,19 @@
 /* NVLS inside each domain, and a double binary tree on each rail between them. Two domains only
  * trade their sums, so each NIC carries its share of S once, as it would under SHARP.
- * Measured AllReduces across NVL72 racks take a ring's time, so `auto` does not use it there. */
+ * The stages and hops are those of NVLSTree in NCCL 2.30, src/graph/tuning.cc. */
 #include "model/algorithms/algorithm.h"
 
 static void plan(const fc_call *call, fc_schedule *tree) {
     fc_nvls_domain_plan(call, tree);
     fc_tree_network_load(call, call->library->nvls_tree_efficiency, &tree->network);
+    if (call->library->nvls_tree_bytes_per_s > 0) {
+        const double share = call->network.members > 2 ? call->library->nvls_tree_efficiency : 1;
+        fc_load_hold(&tree->scale_up,
+                     call->passes * call->size_bytes /
+                         (share * call->library->nvls_tree_bytes_per_s),
+                     FC_LIMIT_CHANNELS);
+    }
+    tree->start_s += call->rail_count * call->library->nvls_rail_s;
     tree->step_bytes = call->rail_bytes;
 }
 
@@ -14,7 +22,6 @@ const fc_algorithm_descriptor fc_nvls_tree_algorithm = {
     .ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_NEEDS_NVLS,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
-    .offered_if = FC_HAS_NODE_DOMAINS,
     .style = FC_STYLE_SIMPLE,
     .formula =
         "NVLS in the domain; 2 log2 N hops and 2 S / m on each rail, or S / m with two domains",

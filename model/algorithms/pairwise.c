@@ -1,10 +1,7 @@
-/* All-to-all and send/receive as plain messages, each straight to its destination. */
+/* All-to-all and send/receive as plain messages, each straight to its destination. The library
+ * shares its channels among a rank's peers (NCCL 2.30, src/enqueue.cc). */
+#include "core/unit.h"
 #include "model/algorithms/algorithm.h"
-
-/* NCCL shares 32 channels among a rank's peers, and gives one peer a further channel for each
- * 16 MiB (src/enqueue.cc). */
-static const double channels = 32;
-static const double channel_bytes = 16 * 1024 * 1024;
 
 /* Small messages travel with their flags; larger ones first wait for room at the receiver. */
 static double rendezvous_s(const fc_call *call, double peer_bytes) {
@@ -19,10 +16,13 @@ void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
     fc_load *inner = &exchange->scale_up;
     fc_load_far(inner, domain, 1, near_parts * call->part_bytes);
     inner->peers = near_parts;
-    inner->transfer_s =
-        inner->bytes * fc_exchange_s_per_byte(domain, domain->path->exchange_bytes_per_s);
-    fc_load_hold(inner, call->size_bytes / (channels * call->library->channel_bytes_per_s),
-                 FC_LIMIT_CHANNELS);
+    inner->transfer_s = inner->bytes * fc_all_to_all_s_per_byte(call, domain);
+    if (!call->on_copy_engines) {
+        fc_load_hold(inner,
+                     call->size_bytes /
+                         (call->library->channels * call->library->channel_bytes_per_s),
+                     FC_LIMIT_CHANNELS);
+    }
 
     fc_load *outer = &exchange->network;
     fc_load_far(outer, &call->network, 1, fc_far_peers(call) * call->part_bytes);
@@ -31,17 +31,17 @@ void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
     exchange->start_s += rendezvous_s(call, call->part_bytes);
 }
 
-/* The top rate to one peer was measured on NICs of 400 Gb/s. More NICs bring more channels, and
- * faster ones are assumed to. */
+/* More NICs bring more channels, and faster ones are assumed to. */
 static double peer_bytes_per_s(const fc_call *call) {
-    const double measured_nic_bytes_per_s = 50e9;
-    const double nics = fc_max(call->path->nics_per_gpu, call->path->network.injection_bytes_per_s /
-                                                             measured_nic_bytes_per_s);
-    return call->library->peer_bytes_per_s * fc_max(nics, 1);
+    const fc_library_spec *library = call->library;
+    const double nics =
+        fc_max(call->path->nics_per_gpu, call->path->network.injection_bytes_per_s *
+                                             FC_BITS_PER_BYTE / library->peer_nic_bits_per_s);
+    return library->peer_bytes_per_s * fc_max(nics, 1);
 }
 
-/* Across the network one peer's channels have a top rate, which the library lifts when there is
- * only one other domain to serve. */
+/* In a domain of m, one peer starts with 1 / m of the channels and gets more once each holds
+ * channel_size. Across the network one peer's channels have a top rate. */
 static void plan_send(const fc_call *call, fc_schedule *shift) {
     const fc_library_spec *library = call->library;
     const double bytes = call->size_bytes;
@@ -52,14 +52,14 @@ static void plan_send(const fc_call *call, fc_schedule *shift) {
         shift->scale_up.transfer_s *= call->scale_up.members - 1; /* one link of them all */
     }
     if (call->network.members == 1) {
-        const double first_bytes = bytes * fc_min(call->scale_up.members / channels, 1);
+        const double first_bytes = bytes * fc_min(call->scale_up.members / library->channels, 1);
         fc_load_hold(&shift->scale_up,
-                     fc_min(first_bytes, channel_bytes) / library->channel_bytes_per_s,
+                     fc_min(first_bytes, library->channel_bytes) / library->channel_bytes_per_s,
                      FC_LIMIT_CHANNELS);
         return;
     }
     shift->network.transfer_s /= call->network.path->transport->exchange_efficiency;
-    if (call->network.members > 2) {
+    if (call->path->network.members >= library->peer_rate_domains) {
         fc_load_hold(&shift->network, bytes / peer_bytes_per_s(call), FC_LIMIT_CHANNELS);
     }
 }
@@ -68,8 +68,9 @@ static void plan(const fc_call *call, fc_schedule *schedule) {
     if (call->op == FC_OP_SENDRECV) {
         plan_send(call, schedule);
     } else {
-        fc_exchange_plan(call, call->scale_up.members - 1, fc_far_peers(call),
-                         fc_cross_rail_s_per_byte(call), schedule);
+        fc_exchange_plan(
+            call, call->scale_up.members - 1, fc_far_peers(call),
+            fc_cross_rail_s_per_byte(call, fc_exchange_efficiency(call, &call->network)), schedule);
     }
 }
 

@@ -1,14 +1,13 @@
-/* All-to-all with PXN: a rank hands each part to the GPU of its node that is on the destination's
- * rail. That GPU merges its node's parts into one message, and no traffic changes rail. */
+/* All-to-all with PXN (NCCL's user guide, NCCL_P2P_PXN_LEVEL): a rank hands each part to the GPU of
+ * its node that is on the destination's rail. That GPU merges its node's parts into one message,
+ * and no traffic changes rail. */
 #include "model/algorithms/algorithm.h"
 
 /* With g ranks in a node, (g - 1) / g of the network's bytes first cross the scale-up fabric. */
 static void plan(const fc_call *call, fc_schedule *exchange) {
-    const fc_leg *network = &call->network;
     const double messages = fc_far_peers(call) / (double)call->path->ranks_per_node;
     fc_exchange_plan(call, (double)call->path->ranks - 1 - messages, messages,
-                     fc_exchange_s_per_byte(network, network->path->exchange_bytes_per_s),
-                     exchange);
+                     fc_all_to_all_s_per_byte(call, &call->network), exchange);
 }
 
 const fc_algorithm_descriptor fc_pxn_algorithm = {

@@ -1,13 +1,14 @@
-/* Ring: every rank sends to the next and receives from the one before. The library lays one ring
- * on each rail, so a domain's NICs share the bytes that leave it. */
+/* Ring (Patarasuk and Yuan, 2009; hops as in NCCL 2.30, src/graph/tuning.cc): every rank sends to
+ * the next and receives from the one before. The library lays one ring on each rail, so a domain's
+ * NICs share the bytes that leave it. */
 #include "model/algorithms/algorithm.h"
 
-/* A rooted operation on less than one slot of the library's 4 MiB, 8-slot buffer runs ahead of the
- * ranks behind it, so back to back it pays for one hop (NCCL, src/graph/tuning.cc). */
-static const double slot_bytes = 512 * 1024;
+enum { BUFFER_SLOTS = 8 }; /* NCCL_STEPS */
 
+/* A rooted operation on less than one slot of the library's buffer runs ahead of the ranks behind
+ * it, so back to back it pays for one hop (NCCL 2.30, src/graph/tuning.cc). */
 static void plan_chain(const fc_call *call, fc_schedule *chain) {
-    const double exposed = fc_min(call->size_bytes / slot_bytes, 1);
+    const double exposed = fc_min(call->size_bytes * BUFFER_SLOTS / call->library->buffer_bytes, 1);
     const double inner_hops = (double)call->path->ranks - call->network.members;
     const double outer_hops = call->network.members - 1;
     fc_load_near(&chain->scale_up, &call->scale_up, 1 + (inner_hops - 1) * exposed,

@@ -4,7 +4,8 @@
  *
  * The root is the cost of filling and draining a pipeline whose chunk size suits the message: h
  * stages of overhead a and k chunks take (h + k)(a + transfer / k), which is least at
- * h a + transfer + 2 sqrt(h a x transfer). Each hop also stores and forwards one slice. */
+ * h a + transfer + 2 sqrt(h a x transfer). By the same law, what a hop adds for storing and
+ * forwarding grows as the root of its step, up to one slice. */
 #ifndef FC_MODEL_ALGORITHMS_SCHEDULE_H
 #define FC_MODEL_ALGORITHMS_SCHEDULE_H
 
@@ -29,7 +30,7 @@ typedef struct {
 
 /* An algorithm then fills in both loads, and whatever else it needs; it adds to the start. */
 static inline void fc_schedule_begin(const fc_call *call, fc_schedule *schedule, unsigned style) {
-    schedule->start_s = call->switching_s;
+    schedule->start_s = call->start_s;
     schedule->step_bytes = schedule->overlap = schedule->paced_hops = 0;
     schedule->style = call->takes_turns ? style | FC_STYLE_IN_TURN : style;
 }

@@ -1,5 +1,6 @@
-/* SHARP's low-latency tree: each switch stores its children's small payloads, adds them and passes
- * the sum up; the root sends the result down. With no payload it is the hardware barrier. */
+/* SHARP's low-latency tree (Graham et al., COMHPC 2016): each switch stores its children's small
+ * payloads, adds them and passes the sum up; the root sends the result down. With no payload it is
+ * the hardware barrier. */
 #include "model/algorithms/algorithm.h"
 
 /* A request larger than the payload is cut up, and a few pieces are in flight at once. Software

@@ -1,5 +1,6 @@
-/* SHARP's streaming aggregation tree: switches add chunks as they flow, so each NIC sends its share
- * of S once and receives it once. Ranks of a domain scatter and gather the shares directly. */
+/* SHARP's streaming aggregation tree (Graham et al., ISC 2020): switches add chunks as they flow,
+ * so each NIC sends its share of S once and receives it once. Ranks of a domain scatter and gather
+ * the shares directly. */
 #include <math.h>
 
 #include "model/algorithms/algorithm.h"

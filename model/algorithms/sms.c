@@ -26,6 +26,9 @@ static double share_for(shares row, fc_op op) {
 
 double fc_sms_held(const fc_group_path *path, fc_op op, bool can_offload) {
     const fc_library_spec *library = path->library;
+    if (fc_runs_on_copy_engines(library, op)) {
+        return 0;
+    }
     const double usual = can_offload ? library->offload_sms : library->sms;
     if (op == FC_OP_ALLTOALL || op == FC_OP_SENDRECV) {
         return usual;
@@ -36,7 +39,7 @@ double fc_sms_held(const fc_group_path *path, fc_op op, bool can_offload) {
     if (path->network.members > 1 || !can_offload) {
         return usual;
     }
-    if (library->buffers == FC_BUFFERS_REGISTERED) {
+    if (fc_library_is_registered(library)) {
         return usual * share_for(domain_offloaded, op);
     }
     /* Through the library's own buffers a gather is all copying, which switches do not spare. */

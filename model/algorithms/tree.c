@@ -15,12 +15,21 @@ void fc_tree_network_load(const fc_call *call, double efficiency, fc_load *load)
     load->fill_s += hops * call->library->tree_fill_slices * network->path->transport->slice_s;
 }
 
+/* The library lays one channel on each NIC, and a channel has a top rate (NCCL 2.30,
+ * src/graph/tuning.cc). */
 static void plan(const fc_call *call, fc_schedule *tree) {
     const fc_library_spec *library = call->library;
     fc_load_near(&tree->scale_up, &call->scale_up, call->passes * (call->scale_up.members - 1),
                  call->passes * call->size_bytes);
     tree->scale_up.transfer_s /= library->tree_chain_efficiency;
     fc_tree_network_load(call, library->tree_network_efficiency, &tree->network);
+    if (library->tree_rail_bytes_per_s > 0 && call->network.members > 1) {
+        const double channels = call->rail_count * call->path->nics_per_gpu;
+        fc_load_hold(&tree->network,
+                     call->passes * call->size_bytes /
+                         (fc_max(channels, 1) * library->tree_rail_bytes_per_s),
+                     FC_LIMIT_CHANNELS);
+    }
     tree->step_bytes = call->size_bytes;
     if (call->network.members > 1) {
         tree->start_s += tree->scale_up.hops * library->tree_relay_s;

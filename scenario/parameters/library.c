@@ -3,10 +3,12 @@
 
 #define NCCL_MODEL "NCCL 2.30, src/graph/tuning.cc"
 #define MEGATRON_SMS "Megatron Core, distributed_data_parallel_config.py"
+#define NCCL_ENQUEUE "NCCL 2.30, src/enqueue.cc"
+#define XXRJUN "github.com/xxrjun/nccl-tests-cluster"
 #define FIELD(member) FC_FIELD(fc_library_spec, member)
 
 static const char *const offers[] = {"nccl", "all", NULL};
-static const char *const buffers[] = {"gpu", "registered", "host", NULL};
+static const char *const buffers[] = {"gpu", "registered", "host", "symmetric", NULL};
 
 /* The shipped constants replace most of the defaults with fitted values. */
 static const fc_parameter rows[] = {
@@ -17,7 +19,20 @@ static const fc_parameter rows[] = {
              "All-to-all, send/receive and MoE kernels choose their own."},
     {"buffers", FIELD(buffers), .initial = "gpu", .choices = buffers,
      .help = "gpu sends from the library's buffers in GPU memory; registered sends from the "
-             "caller's, without a copy; host stages network traffic in host memory."},
+             "caller's, without a copy; host stages network traffic in host memory; symmetric is "
+             "registered, and adds NCCL's symmetric-memory kernels."},
+    {"copy_engines", FIELD(copy_engines), .initial = "off",
+     .help = "AllGather and all-to-all run on the copy engines and hold no SMs; needs "
+             "buffers=symmetric."},
+    {"copy_engine_start_time", FIELD(copy_engine_start_s), FC_UNIT_SECONDS, 0, 1, "20 us",
+     .standing = FC_ASSUMED,
+     .help = "What the copy engines add to the launch: the host queues each copy, between two "
+             "barriers."},
+    {"ordered_writes", FIELD(orders_writes), .initial = "on",
+     .help = "This generation's NICs can land 128 bytes in order over a network that reorders."},
+    {"buffer_size", FIELD(buffer_bytes), FC_UNIT_BYTES, 1024, 1e12, "4 MiB",
+     .standing = FC_PUBLISHED, .source = "NCCL 2.30, NCCL_BUFFSIZE",
+     .help = "The buffer of one channel, which bounds the bytes that it has in flight."},
     {"pxn", FIELD(pxn), .initial = "on", .help = "Let all-to-all change rail inside the node."},
     {"launch_time", FIELD(launch_s), FC_UNIT_SECONDS, 0, 1, "6.6 us", .standing = FC_PUBLISHED,
      .source = NCCL_MODEL, .help = "Launching and finishing one collective's kernel."},
@@ -53,7 +68,8 @@ static const fc_parameter rows[] = {
      .help = "The size of a step that uses half the ring's channels, and so pays half that pace."},
     {"ring_rate", FIELD(ring_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "unlimited", "unlimited",
      .help = "Top bus bandwidth of the channels of a ring that crosses the network."},
-    {"max_rails", FIELD(max_rails), FC_UNIT_NONE, 8, 65536, "16", .standing = FC_ASSUMED,
+    {"max_rails", FIELD(max_rails), FC_UNIT_NONE, 8, 65536, "32", .standing = FC_PUBLISHED,
+     .source = "NCCL 2.30, src/include/device.h: the heads of an NVLS channel",
      .help = "The most GPUs of one domain whose NICs a ring or tree drives."},
     {"gather_copy", FIELD(gather_copy), FC_UNIT_NONE, 0, 10, "0.3", .standing = FC_ASSUMED,
      .help = "The local copy that ends an AllGather or ReduceScatter, in ring steps."},
@@ -72,16 +88,30 @@ static const fc_parameter rows[] = {
      .standing = FC_DERIVED, .source = NCCL_MODEL,
      .help = "What each hop inside a domain adds when the tree also waits on the network's proxy "
              "threads."},
+    {"tree_rail_rate", FIELD(tree_rail_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "unlimited",
+     "unlimited",
+     .help = "Top rate, up and down together, of the channel that a tree lays on each NIC."},
     {"doubling_efficiency", FIELD(doubling_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.75",
      .standing = FC_PUBLISHED, .source = NCCL_MODEL,
      .help = "Halving-doubling's rate, as a share of an all-to-all's."},
+    {"channels", FIELD(channels), FC_UNIT_NONE, 1, 1024, "32", .standing = FC_PUBLISHED,
+     .source = NCCL_ENQUEUE,
+     .help = "Channels that a send/receive or all-to-all shares among a rank's peers."},
+    {"channel_size", FIELD(channel_bytes), FC_UNIT_BYTES, 1, 1e12, "16 MiB", .standing = FC_DERIVED,
+     .source = NCCL_ENQUEUE,
+     .help = "What a send puts on one channel before it takes more than its share of them."},
     {"channel_rate", FIELD(channel_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "20 GB/s",
-     .standing = FC_DERIVED, .source = NCCL_MODEL,
-     .help = "What one of the 32 channels of a send/receive or all-to-all copies."},
+     .standing = FC_DERIVED, .source = NCCL_MODEL, .help = "What one of those channels copies."},
     {"peer_rate", FIELD(peer_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "25 GB/s",
-     .standing = FC_ASSUMED,
-     .help = "Top rate of a send through one NIC of up to 400 Gb/s, in a group of three or more "
-             "domains."},
+     .standing = FC_ASSUMED, .help = "Top rate of a send through one NIC."},
+    {"peer_rate_nic", FIELD(peer_nic_bits_per_s), FC_UNIT_BITS_PER_S, 1e6, 1e15, "400 Gb/s",
+     .standing = FC_PUBLISHED, .source = XXRJUN,
+     .help =
+         "The NIC that peer_rate was measured on; a faster one is assumed to raise it in step."},
+    {"peer_rate_domains", FIELD(peer_rate_domains), FC_UNIT_COUNT, 2, 1 << 20, "3",
+     .standing = FC_DERIVED, .source = XXRJUN ": two nodes reach the full rate, and ten do not",
+     .help = "The fewest domains among which peer_rate holds; with fewer, one peer gets the idle "
+             "channels."},
     {"rendezvous_time", FIELD(rendezvous_s), FC_UNIT_SECONDS, 0, 1, "6 us", .standing = FC_ASSUMED,
      .help = "What a large send waits for room at its receiver."},
     {"rendezvous_size", FIELD(rendezvous_bytes), FC_UNIT_BYTES, 1, 1e12, "16 KiB",
@@ -94,6 +124,11 @@ static const fc_parameter rows[] = {
     {"nvls_tree_efficiency", FIELD(nvls_tree_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.9",
      .standing = FC_DERIVED, .source = NCCL_MODEL,
      .help = "The rate of NVLS's tree across three or more domains, as a share of a ring's."},
+    {"nvls_tree_rate", FIELD(nvls_tree_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "unlimited",
+     "unlimited", .help = "Top rate, up and down together, of the channels of NVLS's tree."},
+    {"nvls_rail_time", FIELD(nvls_rail_s), FC_UNIT_SECONDS, 0, 1, "5 us", .standing = FC_ASSUMED,
+     .help = "What each rail adds to the start of NVLS's tree, since ranks hand the rails their "
+             "parts in turn."},
     {"nvls_fill_share", FIELD(nvls_fill_share), FC_UNIT_NONE, 0, 100, "0.5", .standing = FC_ASSUMED,
      .help = "What each rank adds to the fill time of NVLS, as a share of scale_up.fill_time."},
     {"sharp_efficiency", FIELD(sharp_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.8",
@@ -122,6 +157,18 @@ static const fc_parameter rows[] = {
     {"moe_combine_efficiency", FIELD(moe.combine_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.9",
      .standing = FC_ASSUMED,
      .help = "Scale-up rate of combine, which also adds, as a share of dispatch's."},
+    {"moe_token_overhead", FIELD(moe.token_overhead_bytes), FC_UNIT_BYTES, 0, 1e6, "320 B",
+     .standing = FC_DERIVED,
+     .source = "DeepEP: for DeepSeek-V3, 56 FP8 scales and 8 expert numbers and weights",
+     .help = "What travels with each copy of a token."},
+    {"moe_stage_interference", FIELD(moe.stage_interference), FC_UNIT_NONE, 0, 1, "0.25",
+     .standing = FC_ASSUMED,
+     .help = "What the two stages of a hierarchical exchange lose to each other when they are "
+             "equally long."},
+    {"moe_forward_rate", FIELD(moe.forward_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "250 GB/s",
+     .standing = FC_ASSUMED,
+     .help = "What the hierarchical kernel's SMs copy inside a domain while they also serve the "
+             "network."},
     {"moe_sms", FIELD(moe.sms), FC_UNIT_NONE, 0, 1024, "20", .standing = FC_PUBLISHED,
      .source = "DeepSeek-V3 Technical Report, arXiv:2412.19437",
      .help = "Streaming multiprocessors that an MoE exchange holds."},

@@ -9,7 +9,7 @@ static const char *const limit_phrases[] = {
     [FC_LIMIT_NETWORK] = "the network",
     [FC_LIMIT_CHANNELS] = "the library's copy channels, not by a link",
     [FC_LIMIT_SWITCH] = "the bytes that the switches' reduction lets be in flight",
-    [FC_LIMIT_HOST] = "copies through host memory"};
+    [FC_LIMIT_HOST] = "the host: its memory, its network stack or the way through its CPUs"};
 
 static fc_cell seconds(double value) {
     return fc_number(value, FC_UNIT_SECONDS);
