@@ -1,6 +1,7 @@
 /* Costs against sums by hand, and default prices against their sources. */
 #include <stdio.h>
 
+#include "studies/train/study.h"
 #include "tests/support/cases.h"
 
 static fc_costs costs_of(const char *assignments, int64_t idle_gpus) {
@@ -136,6 +137,18 @@ TEST(a_pod_that_comes_with_its_chips_costs_no_more) {
     assert_near(costs.purchase_usd, 8 * 1000, 0);
 }
 
+static double trained(const char *column, const char *sizes) {
+    return study_number(&fc_train_study, column, "model.preset=llama-3.1-8b %s", sizes);
+}
+
+TEST(a_job_pays_for_its_share_of_the_cluster) {
+    const char *shared = "cluster.gpus=4096 job.gpus=512";
+    const fc_costs cluster = costs_of("cluster.gpus=4096", 0);
+    assert_near(trained("purchase_usd", shared), cluster.purchase_usd, 1e-12);
+    assert_near(trained("job_cost_usd", shared),
+                cluster.ownership_usd / 8 * trained("days", shared) / 1461, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_server_by_hand),
@@ -152,6 +165,7 @@ int main(void) {
         cmocka_unit_test(a_servers_list_price_buys_no_faster_fabric),
         cmocka_unit_test(peer_to_peer_does_not_change_a_servers_price),
         cmocka_unit_test(a_pod_that_comes_with_its_chips_costs_no_more),
+        cmocka_unit_test(a_job_pays_for_its_share_of_the_cluster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
