@@ -5,8 +5,9 @@
 
 static const double pause_frame_bytes = 84; /* a minimum Ethernet frame, preamble and gap */
 
-/* Credits count payload, so that goodput = window / round trip; headers have buffers of their own.
- * A packet takes whole credits, so its last credit may be partly wasted. */
+/* Credits count payload, so that goodput = window / round trip (Dally and Towles, Principles and
+ * Practices of Interconnection Networks, 13.3); headers have buffers of their own. A packet takes
+ * whole credits, so its last credit may be partly wasted. */
 fc_status fc_credits_prepare(const fc_credit_spec *spec, double payload_bytes, double packet_s,
                              fc_credits *credits, fc_error *error) {
     const double bytes_per_credit = spec->credit_bytes * (double)spec->channels;

@@ -32,10 +32,6 @@ fc_fec_code fc_fec_named_code(fc_fec_kind kind) {
     return named_codes[kind];
 }
 
-int64_t fc_fec_corrected(fc_fec_code code) {
-    return (code.n - code.k) / 2;
-}
-
 static double data_bits(fc_fec_code code) {
     return (double)((code.k - code.pad_symbols) * code.m);
 }
@@ -49,7 +45,8 @@ static double symbol_error_rate(fc_fec_code code, double ber) {
     return -expm1((double)code.m * log1p(-ber));
 }
 
-/* With independent errors the wrong symbols are binomial: loss = P(Bin(n, p) > t). */
+/* With independent errors the wrong symbols are binomial: loss = P(Bin(n, p) > t) (Lin and
+ * Costello, Error Control Coding, chapter 7). */
 double fc_fec_codeword_loss(fc_fec_code code, fc_bit_errors errors) {
     if (code.n == 0 || errors.ber == 0) {
         return 0;
@@ -157,6 +154,7 @@ fc_status fc_fec_prepare(const fc_fec_spec *spec, double nominal_bits_per_s, fc_
     const double coded_bits_per_s =
         nominal_bits_per_s * (standard.m == usual_symbol_bits ? transcoding : 1);
     *fec = (fc_fec){.code = code,
+                    .standard_code_rate = standard_rate,
                     .line_bits_per_s = coded_bits_per_s / standard_rate,
                     .data_bits_per_s = nominal_bits_per_s * fc_min(1, code_rate / standard_rate)};
     if (code.n == 0) {

@@ -45,7 +45,8 @@ typedef struct {
 
 typedef struct {
     fc_fec_code code;
-    double line_bits_per_s; /* data and parity */
+    double standard_code_rate; /* of the code that the nominal rate is net of */
+    double line_bits_per_s;    /* data and parity */
     double data_bits_per_s;
     double collect_s;     /* waiting for every interleaved codeword to arrive */
     double decode_s;      /* encoding and decoding */
@@ -65,7 +66,9 @@ static inline double fc_fec_latency_s(const fc_fec *fec) {
 fc_fec_code fc_fec_named_code(fc_fec_kind kind);
 
 /* t: the wrong symbols that one codeword survives. */
-int64_t fc_fec_corrected(fc_fec_code code);
+static inline int64_t fc_fec_corrected(fc_fec_code code) {
+    return (code.n - code.k) / 2;
+}
 
 /* Data bits for each bit sent. */
 double fc_fec_code_rate(fc_fec_code code);

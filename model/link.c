@@ -150,8 +150,9 @@ static retry_loop lone_message_loop(const fc_link *link, fc_route route, fc_mess
                         2 * first_bit_s + link->spec.retry.timeout_s};
 }
 
-/* Cut-through and wormhole switches send a packet's head on at once, so its length is paid once;
- * a store-and-forward switch pays for one packet again. Later packets flow as a stream does. */
+/* Cut-through and wormhole switches send a packet's head on at once, so its length is paid once
+ * (Kermani and Kleinrock, 1979); a store-and-forward switch pays for one packet again. Later
+ * packets flow as a stream does. */
 fc_latency_budget fc_link_budget(const fc_link *link, fc_route route, fc_message message) {
     fc_latency_budget budget = first_bit_budget(link, route);
     const double stores =
@@ -185,21 +186,21 @@ double fc_link_latency_quantile_s(const fc_link *link, fc_route route, fc_messag
 
 /* In a stream the next unit shows the gap, so a loss costs a round trip of what is being sent:
  * that of one cable, or of the whole route. Units lost to one codeword share one retry. */
-static double retry_share(const fc_link *link, fc_route route, double round_trip_s,
-                          double sending_share) {
+static void count_losses(const fc_link *link, fc_route route, double round_trip_s,
+                         fc_goodput *goodput) {
     const bool per_cable = link->spec.retry.kind == FC_RETRY_LINK;
     const double unit_bytes = per_cable ? link->replay_unit_bytes : link->packet_bytes;
     const double cables = per_cable ? 1 : route.switches + 1;
     const double losses = cables * link->fec.losses_per_bit * unit_bytes * FC_BITS_PER_BYTE;
     if (losses < negligible_losses) {
-        return 1;
+        return;
     }
-    const double loss = fc_min(-expm1(-losses), 1 - least_route_success);
-    if (link->spec.retry.kind == FC_RETRY_SELECTIVE) {
-        return fc_replay_share(loss, 0);
+    goodput->loss = fc_min(-expm1(-losses), 1 - least_route_success);
+    if (link->spec.retry.kind != FC_RETRY_SELECTIVE) {
+        const double loop_s =
+            per_cable ? round_trip_s : 2 * first_bit_budget(link, route).first_bit_s;
+        goodput->resent = goodput->ceiling * link->port_bytes_per_s * loop_s / unit_bytes;
     }
-    const double loop_s = per_cable ? round_trip_s : 2 * first_bit_budget(link, route).first_bit_s;
-    return fc_replay_share(loss, sending_share * link->port_bytes_per_s * loop_s / unit_bytes);
 }
 
 static double replay_buffer_share(const fc_link *link, double round_trip_s) {
@@ -223,7 +224,8 @@ fc_goodput fc_link_goodput(const fc_link *link, fc_route route) {
                           .crossbar = fc_min(1, link->spec.crossbar_speed),
                           .load = 1 - link->queue.utilisation};
     goodput.ceiling = fc_min(byte_ceiling(&goodput), goodput.packet_rate);
-    goodput.retries = retry_share(link, route, round_trip_s, goodput.ceiling);
+    count_losses(link, route, round_trip_s, &goodput);
+    goodput.retries = fc_replay_share(goodput.loss, goodput.resent);
     goodput.bytes_per_s =
         link->port_bytes_per_s * goodput.framing * goodput.ceiling * goodput.retries * goodput.load;
     return goodput;

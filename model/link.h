@@ -118,7 +118,8 @@ double fc_link_cableless_round_trip_s(const fc_link *link);
 typedef struct {
     double framing;
     double packet_rate, credits, replay_buffer, crossbar;
-    double ceiling; /* the lowest of those four */
+    double ceiling;      /* the lowest of those four */
+    double loss, resent; /* of a flit or packet, and those in flight that are resent with it */
     double retries;
     double load;
     double bytes_per_s;

@@ -194,11 +194,17 @@ static fc_status price(routes *self, const fc_moe_exchange *exchange, fc_op op, 
     return FC_OK;
 }
 
-fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
-                          fc_collective_time *time, fc_error *error) {
+fc_status fc_moe_work_out(const fc_group_path *path, const fc_moe_exchange *exchange,
+                          fc_collective_time *time, fc_terms *terms, fc_error *error) {
     routes self;
     prepare_routes(path, exchange, &self);
+    self.call.terms = terms;
     return price(&self, exchange, exchange->op, exchange->token_bytes, time, error);
+}
+
+fc_status fc_moe_evaluate(const fc_group_path *path, const fc_moe_exchange *exchange,
+                          fc_collective_time *time, fc_error *error) {
+    return fc_moe_work_out(path, exchange, time, NULL, error);
 }
 
 fc_status fc_moe_round_trip(const fc_group_path *path, const fc_moe_exchange *dispatch,

@@ -1,3 +1,4 @@
+/* Each output port is an M/G/1 queue (Kleinrock, Queueing Systems, volumes 1 and 2). */
 #include "model/queueing.h"
 
 #include <gsl/gsl_cdf.h>
@@ -15,13 +16,13 @@ static double mean_residual(fc_queue queue) {
     return (1 + queue.service_cv * queue.service_cv) / 2;
 }
 
-/* Cobham: W = rho x residual / (1 - the load that goes first). */
+/* Cobham (Operations Research 2(1), 1954): W = rho x residual / (1 - the load that goes first). */
 double fc_queue_priority_wait_s(fc_queue queue, double share) {
     return queue.service_s * queue.utilisation * mean_residual(queue) /
            (1 - share * queue.utilisation);
 }
 
-/* Pollaczek-Khinchine: W = rho S (1 + cv^2) / (2 (1 - rho)). */
+/* Pollaczek-Khinchine (Kleinrock 1, 5.6): W = rho S (1 + cv^2) / (2 (1 - rho)). */
 double fc_queue_mean_wait_s(fc_queue queue) {
     return fc_queue_priority_wait_s(queue, 1);
 }
@@ -41,8 +42,8 @@ static moments path_wait_moments(fc_queue queue, double ports) {
     return (moments){k1, k2 + k1 * k1, k3 + 3 * k1 * k2 + k1 * k1 * k1};
 }
 
-/* The quantile of a shifted gamma distribution with these moments, by Wilson and Hilferty's cube:
- * mean + sd x (2 / g) ((1 + u)^3 - 1), u = g z / 6 - g^2 / 36, for skewness g. */
+/* The quantile of a shifted gamma distribution with these moments, by Wilson and Hilferty's cube
+ * (PNAS 17, 1931): mean + sd x (2 / g) ((1 + u)^3 - 1), u = g z / 6 - g^2 / 36, for skewness g. */
 static double skewed_quantile(moments wait, double probability) {
     const double variance = wait.second - wait.first * wait.first;
     const double sd = sqrt(variance);

@@ -22,12 +22,12 @@ static inline void prepare_leg(const fc_fabric_path *fabric, fc_limit limit, fc_
     leg->hop_s = fabric->neighbour_latency_s + transport->hop_overhead_s;
     leg->far_hop_s = fabric->latency_s + transport->hop_overhead_s;
     leg->s_per_byte = is_crossed ? 1 / (fabric->neighbour_bytes_per_s * transport->efficiency) : 0;
-    leg->host_s_per_byte = 0;
+    leg->least_s_per_byte = 0;
     leg->limit = limit;
 }
 
 static void hold_to_host(fc_leg *leg, double s_per_byte) {
-    leg->host_s_per_byte = fc_max(leg->host_s_per_byte, s_per_byte);
+    leg->least_s_per_byte = fc_max(leg->least_s_per_byte, s_per_byte);
     if (s_per_byte > leg->s_per_byte) {
         leg->s_per_byte = s_per_byte;
         leg->limit = FC_LIMIT_HOST;
@@ -80,7 +80,7 @@ static void choose_rails(fc_call *call) {
     if (stretch > 1 && call->rail_count < ranks) {
         call->rails.s_per_byte =
             fc_max(call->rails.s_per_byte * fc_max(1 / stretch, call->rail_count / ranks),
-                   call->rails.host_s_per_byte);
+                   call->rails.least_s_per_byte);
     }
 }
 
@@ -100,6 +100,7 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->path = path;
     call->library = path->library;
     call->op = op;
+    call->terms = NULL;
     call->size_bytes = bytes;
     call->part_bytes = bytes / (double)path->ranks;
     call->even_bytes = call->rail_bytes = bytes;
@@ -135,7 +136,7 @@ double fc_exchange_s_per_byte(const fc_leg *leg, double bytes_per_s, double effi
         return 0;
     }
     return fc_max(1 / (bytes_per_s * leg->path->transport->efficiency * efficiency),
-                  leg->host_s_per_byte);
+                  leg->least_s_per_byte);
 }
 
 /* One peer in g, the ranks of a node, is on the sender's own rail. */

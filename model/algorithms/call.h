@@ -3,18 +3,18 @@
 #ifndef FC_MODEL_ALGORITHMS_CALL_H
 #define FC_MODEL_ALGORITHMS_CALL_H
 
-#include "model/collective.h"
+#include "model/terms.h"
 
 /* A fabric as the library sees it.  */
 typedef struct {
     const fc_fabric_path *path;
     double members;
-    double others;          /* (members - 1) / members */
-    double hop_s;           /* to a neighbour, software included */
-    double far_hop_s;       /* to the farthest member */
-    double s_per_byte;      /* that one GPU sends to a neighbour; 0 if it is not crossed */
-    double host_s_per_byte; /* the least that the host allows; 0 if the data passes it by */
-    fc_limit limit;         /* what sets s_per_byte */
+    double others;           /* (members - 1) / members */
+    double hop_s;            /* to a neighbour, software included */
+    double far_hop_s;        /* to the farthest member */
+    double s_per_byte;       /* that one GPU sends to a neighbour; 0 if it is not crossed */
+    double least_s_per_byte; /* the least that the host allows; 0 if the data passes it by */
+    fc_limit limit;          /* what sets s_per_byte */
 } fc_leg;
 
 typedef struct {
@@ -32,7 +32,8 @@ typedef struct {
     bool takes_turns;
     double start_s; /* of every algorithm, beyond the launch: optical switchings, copy engines */
     fc_leg scale_up, network;
-    fc_leg rails; /* the network, for traffic of rail_bytes */
+    fc_leg rails;    /* the network, for traffic of rail_bytes */
+    fc_terms *terms; /* gets those of the winner; may be NULL */
 } fc_call;
 
 /* What an algorithm asks of one fabric. */

@@ -22,7 +22,6 @@ static void plan(const fc_call *call, fc_schedule *direct) {
 
 const fc_algorithm_descriptor fc_direct_algorithm = {
     .algorithm = FC_ALGORITHM_DIRECT,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .needs = FC_HAS_ONE_DOMAIN,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .offered_if = FC_HAS_ALL_PAIRS,

@@ -21,7 +21,6 @@ static void plan(const fc_call *call, fc_schedule *rounds) {
 
 const fc_algorithm_descriptor fc_halving_doubling_algorithm = {
     .algorithm = FC_ALGORITHM_HALVING_DOUBLING,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .offered_ops = FC_OPS_GATHER,
     .offered_if = FC_HAS_LONE_RANKS,
     .always_if = FC_HAS_OWN_LIBRARY,

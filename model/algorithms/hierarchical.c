@@ -18,7 +18,6 @@ static void plan(const fc_call *call, fc_schedule *stages) {
 
 const fc_algorithm_descriptor fc_hierarchical_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS,
 
     .style = FC_STYLE_PROTOCOLS | FC_STYLE_IN_TURN,

@@ -15,7 +15,6 @@ static void plan(const fc_call *call, fc_schedule *copies) {
 
 const fc_algorithm_descriptor fc_multicast_algorithm = {
     .algorithm = FC_ALGORITHM_MULTICAST,
-    .ops = FC_OPS_BROADCAST,
     .needs = FC_HAS_MULTICAST,
     .offered_ops = FC_OPS_BROADCAST,
     .style = FC_STYLE_PROTOCOLS,

@@ -35,7 +35,6 @@ static void plan(const fc_call *call, fc_schedule *schedule) {
 
 const fc_algorithm_descriptor fc_nvls_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_ONE_DOMAIN | FC_NEEDS_NVLS,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_BARRIER,
     .gathers_if = FC_HAS_GATHER_RANKS,

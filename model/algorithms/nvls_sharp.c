@@ -9,7 +9,6 @@ static void plan(const fc_call *call, fc_schedule *stream) {
 
 const fc_algorithm_descriptor fc_nvls_sharp_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS_SHARP,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .needs = FC_NEEDS_NVLS | FC_NEEDS_STREAM,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .gathers_if = FC_HAS_GATHER_RANKS | FC_HAS_OWN_NICS,

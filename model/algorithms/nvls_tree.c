@@ -19,7 +19,6 @@ static void plan(const fc_call *call, fc_schedule *tree) {
 
 const fc_algorithm_descriptor fc_nvls_tree_algorithm = {
     .algorithm = FC_ALGORITHM_NVLS_TREE,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_NEEDS_NVLS,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .style = FC_STYLE_SIMPLE,

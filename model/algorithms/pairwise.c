@@ -76,7 +76,6 @@ static void plan(const fc_call *call, fc_schedule *schedule) {
 
 const fc_algorithm_descriptor fc_pairwise_algorithm = {
     .algorithm = FC_ALGORITHM_DIRECT,
-    .ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
     .needs = FC_HAS_ROUTES,
     .offered_ops = FC_OPS_ALLTOALL | FC_OPS_SENDRECV,
     .style = FC_STYLE_FLAT,

@@ -12,7 +12,6 @@ static void plan(const fc_call *call, fc_schedule *exchange) {
 
 const fc_algorithm_descriptor fc_pxn_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
-    .ops = FC_OPS_ALLTOALL,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS | FC_HAS_PXN,
     .offered_ops = FC_OPS_ALLTOALL,
     .style = FC_STYLE_FLAT,

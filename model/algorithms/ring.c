@@ -58,7 +58,6 @@ static void plan(const fc_call *call, fc_schedule *schedule) {
 
 const fc_algorithm_descriptor fc_ring_algorithm = {
     .algorithm = FC_ALGORITHM_RING,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_PIPELINE,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .style = FC_STYLE_PROTOCOLS,

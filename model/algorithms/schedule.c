@@ -6,6 +6,7 @@
 static const double ll_payload = 4.0 / 8;
 static const double ll128_payload = 120.0 / 128;
 
+/* A schedule under one protocol. */
 typedef struct {
     fc_protocol protocol;
     double time_s;
@@ -19,78 +20,132 @@ typedef struct {
 } delay;
 
 /* A protocol repeats the handshakes of a hop, and not its flight or its time in the NICs. */
-static inline double handshake_s(const fc_transport_spec *transport, double hop_s) {
-    return transport->proxy_s > 0 ? fc_min(hop_s, transport->proxy_s) : hop_s;
+static inline double handshake_s(const fc_transport_spec *transport, const fc_load *load) {
+    return transport->proxy_s > 0 ? fc_min(load->hop_s, transport->proxy_s) : load->hop_s;
+}
+
+static inline double slice_s(const fc_transport_spec *transport, double step_bytes) {
+    return step_bytes >= transport->slice_bytes
+               ? transport->slice_s
+               : transport->slice_s * sqrt(step_bytes / transport->slice_bytes);
 }
 
 static inline double handling_s(const fc_transport_spec *transport, const fc_load *load,
                                 double step_bytes) {
-    return load->hops * transport->slice_s * sqrt(fc_min(step_bytes / transport->slice_bytes, 1)) +
-           load->peers * transport->peer_overhead_s;
+    return load->hops * slice_s(transport, step_bytes) + load->peers * transport->peer_overhead_s;
 }
 
-static inline attempt attempt_of(const fc_schedule *schedule, delay waits, fc_protocol protocol,
-                                 fc_protocol_cost cost, double scale_up_s, double network_s) {
-    const double transfer_s =
-        schedule->style & FC_STYLE_IN_TURN ? scale_up_s + network_s : fc_max(scale_up_s, network_s);
-    const double hops_s = waits.once_s + waits.repeated_s * cost.hop_factor;
-    const double hidden_s = schedule->overlap * fc_min(hops_s, transfer_s);
-    return (attempt){protocol,
-                     cost.start_s +
-                         fc_max(hops_s + transfer_s - hidden_s, waits.pace_s * cost.hop_factor),
-                     transfer_s};
+/* A kernel that picks a protocol for each peer, `auto` here, has LL's hops and Simple's rate. */
+static inline fc_protocol_cost cost_of(const fc_library_spec *library, fc_protocol protocol) {
+    if (protocol == FC_PROTOCOL_SIMPLE) {
+        return library->simple;
+    }
+    return protocol == FC_PROTOCOL_LL128 ? library->ll128 : (fc_protocol_cost){.hop_factor = 1};
 }
 
-/* Under LL a CPU checks every flag before the NIC may send, which bounds a whole domain's rate
- * (NCCL 2.30, src/graph/tuning.cc). */
-static inline double ll_network_s(const fc_call *call, const fc_load *load) {
-    const fc_transport_spec *far = call->path->network.transport;
-    const double wire_s = load->transfer_s / (ll_payload * far->ll_efficiency);
-    return far->ll_bytes_per_s > 0
-               ? fc_max(wire_s, load->bytes * call->rail_count / far->ll_bytes_per_s)
+/* Under LL a CPU checks every flag before the NIC may send, which bounds the rate of a domain's
+ * `senders` together (NCCL 2.30, src/graph/tuning.cc). */
+static inline double transfer_s(const fc_transport_spec *transport, const fc_load *load,
+                                double senders, fc_protocol protocol) {
+    if (protocol == FC_PROTOCOL_LL128) {
+        return load->transfer_s / (ll128_payload * transport->ll128_efficiency);
+    }
+    if (protocol != FC_PROTOCOL_LL) {
+        return load->transfer_s;
+    }
+    const double wire_s = load->transfer_s / (ll_payload * transport->ll_efficiency);
+    return transport->ll_bytes_per_s > 0
+               ? fc_max(wire_s, load->bytes * senders / transport->ll_bytes_per_s)
                : wire_s;
+}
+
+/* Replaces `best` if this protocol is faster. */
+static inline void try_protocol(const fc_call *call, const fc_schedule *schedule,
+                                const delay *waits, fc_protocol protocol, attempt *best) {
+    const fc_protocol_cost cost = cost_of(call->library, protocol);
+    const double inner_s =
+        transfer_s(call->path->scale_up.transport, &schedule->scale_up, 1, protocol);
+    const double outer_s =
+        transfer_s(call->path->network.transport, &schedule->network, call->rail_count, protocol);
+    const double both_s =
+        schedule->style & FC_STYLE_IN_TURN ? inner_s + outer_s : fc_max(inner_s, outer_s);
+    const double hops_s = waits->once_s + waits->repeated_s * cost.hop_factor;
+    const double hidden_s = schedule->overlap * fc_min(hops_s, both_s);
+    const double time_s =
+        cost.start_s + fc_max(hops_s + both_s - hidden_s, waits->pace_s * cost.hop_factor);
+    if (time_s < best->time_s) {
+        *best = (attempt){protocol, time_s, both_s};
+    }
 }
 
 static inline attempt best_attempt(const fc_call *call, const fc_schedule *schedule,
                                    double hops_s) {
-    const fc_library_spec *library = call->library;
     const fc_load *inner = &schedule->scale_up;
     const fc_load *outer = &schedule->network;
     const fc_transport_spec *near = call->path->scale_up.transport;
     const fc_transport_spec *far = call->path->network.transport;
-    const fc_protocol_cost flat = {.hop_factor = 1};
-    const double far_handshake_s = handshake_s(far, outer->hop_s);
+    const double far_handshake_s = handshake_s(far, outer);
     const double repeated_s =
-        inner->hops * handshake_s(near, inner->hop_s) + outer->hops * far_handshake_s;
+        inner->hops * handshake_s(near, inner) + outer->hops * far_handshake_s;
     const delay waits = {hops_s - repeated_s + handling_s(near, inner, schedule->step_bytes) +
                              handling_s(far, outer, schedule->step_bytes),
                          repeated_s, schedule->paced_hops * far_handshake_s};
+    attempt best = {.time_s = INFINITY};
     if (schedule->style & FC_STYLE_FLAT) {
-        return attempt_of(schedule, waits, FC_PROTOCOL_AUTO, flat, inner->transfer_s,
-                          outer->transfer_s);
+        try_protocol(call, schedule, &waits, FC_PROTOCOL_AUTO, &best);
+        return best;
     }
     const fc_protocol asked =
-        schedule->style & FC_STYLE_PROTOCOLS ? library->protocol : FC_PROTOCOL_SIMPLE;
+        schedule->style & FC_STYLE_PROTOCOLS ? call->library->protocol : FC_PROTOCOL_SIMPLE;
     const bool is_auto = asked == FC_PROTOCOL_AUTO;
-    attempt best = {.time_s = INFINITY};
     if (is_auto || asked == FC_PROTOCOL_SIMPLE) {
-        best = attempt_of(schedule, waits, FC_PROTOCOL_SIMPLE, library->simple, inner->transfer_s,
-                          outer->transfer_s);
+        try_protocol(call, schedule, &waits, FC_PROTOCOL_SIMPLE, &best);
     }
     if (is_auto ? call->has_ll : asked == FC_PROTOCOL_LL) {
-        const attempt ll = attempt_of(schedule, waits, FC_PROTOCOL_LL, flat,
-                                      inner->transfer_s / (ll_payload * near->ll_efficiency),
-                                      ll_network_s(call, outer));
-        best = ll.time_s < best.time_s ? ll : best;
+        try_protocol(call, schedule, &waits, FC_PROTOCOL_LL, &best);
     }
     if (is_auto ? call->has_ll128 : asked == FC_PROTOCOL_LL128) {
-        const attempt ll128 =
-            attempt_of(schedule, waits, FC_PROTOCOL_LL128, library->ll128,
-                       inner->transfer_s / (ll128_payload * near->ll128_efficiency),
-                       outer->transfer_s / (ll128_payload * far->ll128_efficiency));
-        best = ll128.time_s < best.time_s ? ll128 : best;
+        try_protocol(call, schedule, &waits, FC_PROTOCOL_LL128, &best);
     }
     return best;
+}
+
+static fc_fabric_terms fabric_terms(const fc_leg *leg, const fc_load *load, double senders,
+                                    double step_bytes, fc_protocol protocol) {
+    const fc_transport_spec *transport = leg->path->transport;
+    if (leg->path->members == 1) {
+        return (fc_fabric_terms){.simple_s = load->transfer_s,
+                                 .protocol_s = transfer_s(transport, load, senders, protocol),
+                                 .fill_s = load->fill_s,
+                                 .limit = load->limit};
+    }
+    return (fc_fabric_terms){.hops = load->hops,
+                             .hop_s = load->hop_s,
+                             .handshake_s = handshake_s(transport, load),
+                             .slice_s = slice_s(transport, step_bytes),
+                             .peers = load->peers,
+                             .bytes = load->bytes,
+                             .bytes_per_s = 1 / leg->s_per_byte,
+                             .most_bytes_per_s =
+                                 leg->least_s_per_byte > 0 ? 1 / leg->least_s_per_byte : 0,
+                             .simple_s = load->transfer_s,
+                             .protocol_s = transfer_s(transport, load, senders, protocol),
+                             .fill_s = load->fill_s,
+                             .limit = load->limit};
+}
+
+static void record_terms(const fc_call *call, const fc_schedule *schedule, fc_protocol protocol) {
+    const double step_bytes = schedule->step_bytes;
+    *call->terms = (fc_terms){
+        .scale_up = fabric_terms(&call->scale_up, &schedule->scale_up, 1, step_bytes, protocol),
+        .network = fabric_terms(&call->network, &schedule->network, call->rail_count, step_bytes,
+                                protocol),
+        .start_s = schedule->start_s,
+        .protocol = cost_of(call->library, protocol),
+        .step_bytes = step_bytes,
+        .overlap = schedule->overlap,
+        .paced_hops = schedule->paced_hops,
+        .is_in_turn = (schedule->style & FC_STYLE_IN_TURN) != 0};
 }
 
 void fc_schedule_compete(const fc_call *call, const fc_schedule *schedule, fc_algorithm algorithm,
@@ -122,4 +177,7 @@ void fc_schedule_compete(const fc_call *call, const fc_schedule *schedule, fc_al
     best->algorithm = algorithm;
     best->protocol = run.protocol;
     best->limit = 2 * run.transfer_s < time_s ? FC_LIMIT_LATENCY : busier;
+    if (call->terms != NULL) {
+        record_terms(call, schedule, run.protocol);
+    }
 }

@@ -25,7 +25,6 @@ static void plan(const fc_call *call, fc_schedule *tree) {
 
 const fc_algorithm_descriptor fc_sharp_llt_algorithm = {
     .algorithm = FC_ALGORITHM_SHARP_LLT,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
     .needs = FC_HAS_DOMAINS | FC_HAS_SHARP | FC_HAS_SIMPLE,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .offered_if = FC_HAS_COLLNET_RANKS,

@@ -40,7 +40,6 @@ static void plan(const fc_call *call, fc_schedule *stream) {
 
 const fc_algorithm_descriptor fc_sharp_sat_algorithm = {
     .algorithm = FC_ALGORITHM_SHARP_SAT,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER | FC_OPS_ROOTED,
     .needs = FC_NEEDS_STREAM,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_GATHER,
     .offered_if = FC_HAS_COLLNET_RANKS,

@@ -27,7 +27,6 @@ static const char formula[] =
 
 const fc_algorithm_descriptor fc_one_shot_algorithm = {
     .algorithm = FC_ALGORITHM_SYMMETRIC,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .needs = FC_HAS_SYMMETRIC | FC_HAS_ONE_DOMAIN,
     .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
     .style = FC_STYLE_PROTOCOLS,
@@ -35,7 +34,6 @@ const fc_algorithm_descriptor fc_one_shot_algorithm = {
     .plan = plan_one_shot};
 
 const fc_algorithm_descriptor fc_two_shot_algorithm = {.algorithm = FC_ALGORITHM_SYMMETRIC,
-                                                       .ops = FC_OPS_ALLREDUCE,
                                                        .needs =
                                                            FC_HAS_SYMMETRIC | FC_HAS_ONE_DOMAIN,
                                                        .offered_ops = FC_OPS_ALLREDUCE,
@@ -45,7 +43,6 @@ const fc_algorithm_descriptor fc_two_shot_algorithm = {.algorithm = FC_ALGORITHM
 
 const fc_algorithm_descriptor fc_symmetric_gather_algorithm = {
     .algorithm = FC_ALGORITHM_SYMMETRIC,
-    .ops = FC_OPS_GATHER,
     .needs = FC_HAS_SYMMETRIC,
     .offered_ops = FC_OPS_GATHER,
     .style = FC_STYLE_PROTOCOLS,

@@ -36,10 +36,9 @@ static void plan(const fc_call *call, fc_schedule *tree) {
     }
 }
 
-const fc_algorithm_descriptor fc_tree_algorithm = {
-    .algorithm = FC_ALGORITHM_TREE,
-    .ops = FC_OPS_ALLREDUCE | FC_OPS_ROOTED | FC_OPS_BARRIER,
-    .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
-    .style = FC_STYLE_PROTOCOLS,
-    .formula = "m - 1 + log2 N hops and S in each pass",
-    .plan = plan};
+const fc_algorithm_descriptor fc_tree_algorithm = {.algorithm = FC_ALGORITHM_TREE,
+                                                   .offered_ops = FC_OPS_ALLREDUCE | FC_OPS_BARRIER,
+                                                   .style = FC_STYLE_PROTOCOLS,
+                                                   .formula =
+                                                       "m - 1 + log2 N hops and S in each pass",
+                                                   .plan = plan};

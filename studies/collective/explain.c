@@ -1,28 +1,121 @@
-/* The `collective` study's terms, each with its formula. */
+/* The `collective` study's terms. Each formula can be worked out from the numbers in it; what
+ * follows a semicolon is a remark. */
+#include "analysis/shorthand.h"
+#include "model/terms.h"
 #include "studies/collective/study.h"
 
-static void explain_fabric(const char *section, const fc_fabric_path *fabric, double sent_bytes,
-                           double busy_s, fc_document *document) {
-    if (fabric->members == 1) {
+static const char *term_name(fc_document *document, const char *section, const char *term) {
+    return fc_doc_format(document, "%s %s", section, term).text;
+}
+
+/* The time of one fabric's hops and peers. */
+static double hops_s(const fc_fabric_path *fabric, const fc_fabric_terms *own, double hop_factor) {
+    return own->hops * (own->hop_s + own->handshake_s * (hop_factor - 1) + own->slice_s) +
+           own->peers * fabric->transport->peer_overhead_s;
+}
+
+static void explain_hops(const char *section, const fc_fabric_path *fabric,
+                         const fc_fabric_terms *own, const fc_terms *terms, fc_document *document) {
+    const fc_transport_spec *transport = fabric->transport;
+    const double factor = terms->protocol.hop_factor;
+    fc_doc_term(document, term_name(document, section, "hop"), CELL(own->hop_s, SECONDS),
+                "the route %s + hop_overhead %s",
+                SHOW(own->hop_s - transport->hop_overhead_s, SECONDS),
+                SHOW(transport->hop_overhead_s, SECONDS));
+    fc_doc_term(document, term_name(document, section, "slice"), CELL(own->slice_s, SECONDS),
+                "slice_time %s x sqrt(min(1, a step %s / slice_size %s))",
+                SHOW(transport->slice_s, SECONDS), SHOW(terms->step_bytes, BYTES),
+                SHOW(transport->slice_bytes, BYTES));
+    fc_doc_term(document, term_name(document, section, "hops"),
+                CELL(hops_s(fabric, own, factor), SECONDS),
+                "%.4g x (hop %s + its handshake %s x (protocol's factor %.4g - 1) + slice %s) + "
+                "%.4g peers x %s",
+                own->hops, SHOW(own->hop_s, SECONDS), SHOW(own->handshake_s, SECONDS), factor,
+                SHOW(own->slice_s, SECONDS), own->peers, SHOW(transport->peer_overhead_s, SECONDS));
+}
+
+static void explain_transfer(const char *section, const fc_fabric_path *fabric,
+                             const fc_fabric_terms *own, fc_document *document) {
+    const double efficiency = fabric->transport->efficiency;
+    const double wire_bytes_per_s = fabric->neighbour_bytes_per_s * efficiency;
+    const char *name = term_name(document, section, "rate");
+    if (own->most_bytes_per_s > 0) {
+        fc_doc_term(document, name,
+                    CELL(fc_min(wire_bytes_per_s, own->most_bytes_per_s), BYTES_PER_S),
+                    "min(goodput of each GPU %s x transport_efficiency %s, what hosts and long "
+                    "links pass %s)",
+                    SHOW(fabric->neighbour_bytes_per_s, BYTES_PER_S), SHOW(efficiency, FRACTION),
+                    SHOW(own->most_bytes_per_s, BYTES_PER_S));
+    } else {
+        fc_doc_term(
+            document, name, CELL(wire_bytes_per_s, BYTES_PER_S),
+            "goodput of each GPU %s x transport_efficiency %s; an all-to-all's goodput is %s",
+            SHOW(fabric->neighbour_bytes_per_s, BYTES_PER_S), SHOW(efficiency, FRACTION),
+            SHOW(fabric->exchange_bytes_per_s, BYTES_PER_S));
+    }
+    fc_doc_term(document, term_name(document, section, "transfer"), CELL(own->protocol_s, SECONDS),
+                "%s from the busiest GPU / (rate %s x the algorithm's share %s x the protocol's "
+                "%s); set by: %s",
+                SHOW(own->bytes, BYTES), SHOW(own->bytes_per_s, BYTES_PER_S),
+                SHOW(own->bytes / own->bytes_per_s / own->simple_s, FRACTION),
+                SHOW(own->simple_s / own->protocol_s, FRACTION), fc_limit_names[own->limit]);
+}
+
+static void explain_fabric(const char *section, const fc_fabric_path *fabric,
+                           const fc_fabric_terms *own, const fc_terms *terms,
+                           fc_document *document) {
+    if (own->hops > 0) {
+        explain_hops(section, fabric, own, terms, document);
+    }
+    if (own->bytes > 0) {
+        explain_transfer(section, fabric, own, document);
+    }
+}
+
+/* `time` is that of the stage that the terms describe. */
+static void explain_stage(const char *name, const fc_group_path *path, const fc_terms *terms,
+                          const fc_collective_time *time, fc_document *document) {
+    const fc_fabric_terms *inner = &terms->scale_up;
+    const fc_fabric_terms *outer = &terms->network;
+    const double factor = terms->protocol.hop_factor;
+    const double start_s = path->library->launch_s + terms->start_s + terms->protocol.start_s;
+    const double all_hops_s =
+        hops_s(&path->scale_up, inner, factor) + hops_s(&path->network, outer, factor);
+    const double transfer_s = time->time_s - time->latency_s - time->fill_s;
+    explain_fabric("Scale-up", &path->scale_up, inner, terms, document);
+    explain_fabric("Network", &path->network, outer, terms, document);
+    fc_doc_term(document, "Start", CELL(start_s, SECONDS),
+                "launch_time %s + the algorithm's %s + that of protocol %s %s%s",
+                SHOW(path->library->launch_s, SECONDS), SHOW(terms->start_s, SECONDS),
+                fc_protocol_names[time->protocol], SHOW(terms->protocol.start_s, SECONDS),
+                fc_path_takes_turns(path) ? "; the algorithm's has two optical outages" : "");
+    fc_doc_term(document, "Transfer", CELL(transfer_s, SECONDS),
+                terms->is_in_turn ? "%s + %s; the fabrics work in turn"
+                                  : "max(%s, %s); the fabrics work at once",
+                SHOW(inner->protocol_s, SECONDS), SHOW(outer->protocol_s, SECONDS));
+    fc_doc_term(document, "Pipeline fill", CELL(time->fill_s, SECONDS),
+                "sqrt(F %s x %s + F %s x %s); each fabric's transfer under Simple",
+                SHOW(inner->fill_s, SECONDS), SHOW(inner->simple_s, SECONDS),
+                SHOW(outer->fill_s, SECONDS), SHOW(outer->simple_s, SECONDS));
+    if (terms->overlap == 0) {
+        fc_doc_term(document, name, CELL(time->time_s, SECONDS),
+                    "start %s + hops %s + transfer %s + pipeline fill %s", SHOW(start_s, SECONDS),
+                    SHOW(all_hops_s, SECONDS), SHOW(transfer_s, SECONDS),
+                    SHOW(time->fill_s, SECONDS));
         return;
     }
-    const fc_transport_spec *transport = fabric->transport;
-    fc_doc_term(document, fc_doc_format(document, "%s hop", section).text,
-                fc_number(fabric->neighbour_latency_s + transport->hop_overhead_s, FC_UNIT_SECONDS),
-                "link latency %s (%s to the farthest rank) + hop_overhead %s, under LL",
-                fc_show(fabric->neighbour_latency_s, FC_UNIT_SECONDS).text,
-                fc_show(fabric->latency_s, FC_UNIT_SECONDS).text,
-                fc_show(transport->hop_overhead_s, FC_UNIT_SECONDS).text);
-    fc_doc_term(
-        document, fc_doc_format(document, "%s rate", section).text,
-        fc_number(fabric->neighbour_bytes_per_s * transport->efficiency, FC_UNIT_BYTES_PER_S),
-        "goodput of each GPU %s (%s in an all-to-all) x transport_efficiency %s",
-        fc_show(fabric->neighbour_bytes_per_s, FC_UNIT_BYTES_PER_S).text,
-        fc_show(fabric->exchange_bytes_per_s, FC_UNIT_BYTES_PER_S).text,
-        fc_show(transport->efficiency, FC_UNIT_FRACTION).text);
-    fc_doc_term(document, fc_doc_format(document, "%s busy", section).text,
-                fc_number(busy_s, FC_UNIT_SECONDS), "%s from the busiest GPU / rate",
-                fc_show(sent_bytes, FC_UNIT_BYTES).text);
+    const double hidden_s = terms->overlap * fc_min(all_hops_s, transfer_s);
+    const double pace_s = terms->paced_hops * outer->handshake_s * factor;
+    fc_doc_term(document, "Hidden", CELL(hidden_s, SECONDS),
+                "ring_overlap %s x min(hops %s, transfer %s)", SHOW(terms->overlap, FRACTION),
+                SHOW(all_hops_s, SECONDS), SHOW(transfer_s, SECONDS));
+    fc_doc_term(document, "Pace", CELL(pace_s, SECONDS),
+                "%.4g paced steps x the network's handshake %s x protocol's factor %.4g",
+                terms->paced_hops, SHOW(outer->handshake_s, SECONDS), factor);
+    fc_doc_term(document, name, CELL(time->time_s, SECONDS),
+                "start %s + max(hops %s + transfer %s - hidden %s, pace %s) + pipeline fill %s",
+                SHOW(start_s, SECONDS), SHOW(all_hops_s, SECONDS), SHOW(transfer_s, SECONDS),
+                SHOW(hidden_s, SECONDS), SHOW(pace_s, SECONDS), SHOW(time->fill_s, SECONDS));
 }
 
 static void explain_amount(const fc_collective_job *job, fc_algorithm algorithm,
@@ -48,38 +141,29 @@ static void explain_amount(const fc_collective_job *job, fc_algorithm algorithm,
 
 void fc_collective_explain(const fc_case *input, const void *result, fc_document *document) {
     const fc_collective_result *answer = result;
-    const fc_collective_time *time = &answer->time;
     fc_collective_job job;
+    fc_collective_time time;
+    fc_terms terms;
     if (fc_collective_job_of(input, &job, NULL) != FC_OK || job.path.ranks == 1) {
         return;
     }
     const fc_group_path *path = &job.path;
+    const fc_status status =
+        fc_op_is_moe(job.op)
+            ? fc_moe_work_out(path, &job.exchange, &time, &terms, NULL)
+            : fc_collective_work_out(path, job.op, input->scenario.collective.algorithm,
+                                     job.size_bytes, &time, &terms, NULL);
+    if (status != FC_OK) {
+        return;
+    }
     fc_doc_term(document, "Ranks n", fc_count(path->ranks),
                 "m = %lld in each of N = %lld scale-up domains", (long long)path->scale_up.members,
                 (long long)path->network.members);
-    explain_amount(&job, time->algorithm, document);
-    explain_fabric("Scale-up", &path->scale_up, time->scale_up_bytes, time->scale_up_busy_s,
-                   document);
-    explain_fabric("Network", &path->network, time->network_bytes, time->network_busy_s, document);
-    if (fc_path_takes_turns(path)) {
-        fc_doc_term(document, "Switching", fc_number(2 * path->outage_s, FC_UNIT_SECONDS),
-                    "2 optical outages, in the start; the fabrics' transfers add up");
-    }
-    fc_doc_term(document, "Latency", fc_number(time->latency_s, FC_UNIT_SECONDS),
-                "launch_time %s + start + hops x (hop x the factor of protocol %s + slice), less "
-                "what a ring hides",
-                fc_show(path->library->launch_s, FC_UNIT_SECONDS).text,
-                fc_protocol_names[time->protocol]);
-    fc_doc_term(document, "Transfer",
-                fc_number(time->time_s - time->latency_s - time->fill_s, FC_UNIT_SECONDS),
-                "the slower fabric's busy time / the algorithm's and the protocol's efficiency");
-    fc_doc_term(document, "Pipeline fill", fc_number(time->fill_s, FC_UNIT_SECONDS),
-                "sqrt(sum over the fabrics of F x transfer), with F from fill_time");
-    fc_doc_term(document, "Time", fc_number(time->time_s, FC_UNIT_SECONDS),
-                "latency + transfer + pipeline fill");
+    explain_amount(&job, time.algorithm, document);
+    explain_stage("Time", path, &terms, &time, document);
     if (job.size_bytes > 0) {
-        fc_doc_term(document, "Bus bandwidth",
-                    fc_number(answer->busbw_bytes_per_s, FC_UNIT_BYTES_PER_S), "S / time x %.4g",
-                    fc_busbw_factor(job.op, path->ranks));
+        fc_doc_term(document, "Bus bandwidth", CELL(answer->busbw_bytes_per_s, BYTES_PER_S),
+                    "S %s / time %s x %.4g", SHOW(job.size_bytes, BYTES),
+                    SHOW(time.time_s, SECONDS), fc_busbw_factor(job.op, path->ranks));
     }
 }

@@ -19,6 +19,7 @@ int64_t fc_link_fence_members(const fc_scenario *scenario, fc_fence_scope scope)
 fc_incast fc_link_incast(const fc_link_probe_spec *probe, const fc_access_path *path,
                          bool congestion_control);
 
+fc_status fc_link_evaluate(const fc_case *input, void *output, fc_error *error);
 void fc_link_describe(const fc_case *input, const void *result, fc_document *document);
 void fc_link_describe_traffic(const fc_case *input, const fc_link_result *result,
                               fc_document *document);

@@ -41,6 +41,8 @@ typedef struct {
     double equal_cost_break_even_s; /* only under fc_case.with_details */
 } fc_optical_result;
 
+fc_status fc_optical_prepare(fc_case *input, fc_error *error);
+fc_status fc_optical_evaluate(const fc_case *input, void *output, fc_error *error);
 void fc_optical_describe(const fc_case *input, const void *result, fc_document *document);
 void fc_optical_explain(const fc_case *input, const void *output, fc_document *document);
 

@@ -1,0 +1,42 @@
+/* The terms behind a collective's time, for those who want to check it.
+ * model/algorithms/schedule.h has the formula. */
+#ifndef FC_MODEL_TERMS_H
+#define FC_MODEL_TERMS_H
+
+#include "model/moe.h"
+
+/* Of one fabric; one that the group does not cross has at most the time of the copy channels. */
+typedef struct {
+    double hops;
+    double hop_s;       /* under LL */
+    double handshake_s; /* the part of it that a protocol repeats */
+    double slice_s;     /* that each hop adds */
+    double peers;
+    double bytes;
+    double bytes_per_s;      /* of the library's transport to a neighbour */
+    double most_bytes_per_s; /* what hosts and long links allow it; 0 if they are not on the way */
+    double simple_s;         /* the algorithm's transfer under Simple */
+    double protocol_s;       /* and under the protocol that runs */
+    double fill_s;           /* F */
+    fc_limit limit;          /* of simple_s */
+} fc_fabric_terms;
+
+typedef struct {
+    fc_fabric_terms scale_up, network;
+    double start_s; /* the algorithm's own */
+    fc_protocol_cost protocol;
+    double step_bytes;
+    double overlap;
+    double paced_hops;
+    bool is_in_turn;
+} fc_terms;
+
+/* As fc_collective_evaluate and fc_moe_evaluate. `terms` may be NULL, and one rank leaves it alone.
+ */
+fc_status fc_collective_work_out(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
+                                 double size_bytes, fc_collective_time *time, fc_terms *terms,
+                                 fc_error *error);
+fc_status fc_moe_work_out(const fc_group_path *path, const fc_moe_exchange *exchange,
+                          fc_collective_time *time, fc_terms *terms, fc_error *error);
+
+#endif
