@@ -10,7 +10,7 @@
     "training.matmul_efficiency=1 training.attention_efficiency=1 training.softmax_flops=0 "    \
     "training.attention_startup_keys=0 training.kernel_time=0s training.layer_launch_time=0s "  \
     "training.routing_launch_time=0s training.expert_launch_time=0s "                           \
-    "training.step_overhead=0s training.straggler_spread=0 "                                    \
+    "training.step_overhead=0s training.straggler_spread=0 training.recompute_share=1 "         \
     "training.scale_up_slowdown=1 training.streaming_efficiency=1 training.matmul_ageing=0 "
 #define GPT3                                                                                   \
     "model.layers=96 model.hidden=12288 model.heads=96 model.vocab=51200 model.gated_mlp=off " \

@@ -84,6 +84,7 @@ typedef struct {
     fc_forward_spec forward;
     double stack_slowdown;
     double grouped_fp8_slowdown;
+    double recompute_share;
     double routing_row_s;
 
     int64_t newest_year, oldest_year, attention_year, overlap_year, fused_loss_year;
@@ -96,7 +97,7 @@ typedef struct {
     double stock_streaming_slowdown, stock_launch_slowdown, stock_overlap;
     double stock_deepep_launch_s, stock_deepep_slowdown;
 
-    double tensor_overlap, expert_overlap, data_overlap, zero1_overlap;
+    double tensor_overlap, expert_overlap, network_expert_overlap, data_overlap, zero1_overlap;
     double scale_up_slowdown, network_slowdown, contended_bytes_per_s;
     double context_relay_stall;
     double bucket_weights, bucket_weights_per_rank;

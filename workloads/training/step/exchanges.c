@@ -3,7 +3,7 @@
 #include "model/moe.h"
 
 /* Korthikanti et al., arXiv 2205.05198, 4.2.2. Inside a domain, a ReduceScatter is an AllGather run
- * backwards. */
+ * backwards, unless copy engines run the gather. */
 fc_status fc_price_block(const fc_job *job, const fc_group_path *path, bool is_scattered,
                          double elements, fc_block_transfers *transfers, fc_error *error) {
     const double bytes = elements * job->bytes.plain;
@@ -11,7 +11,7 @@ fc_status fc_price_block(const fc_job *job, const fc_group_path *path, bool is_s
         return fc_traffic_price(job, path, FC_OP_ALLREDUCE, bytes, 1, &transfers->reduce, error);
     }
     FC_TRY(fc_traffic_price(job, path, FC_OP_ALLGATHER, bytes, 1, &transfers->gather, error));
-    if (path->network.members > 1) {
+    if (path->network.members > 1 || path->library->copy_engines) {
         return fc_traffic_price(job, path, FC_OP_REDUCESCATTER, bytes, 1, &transfers->reduce,
                                 error);
     }

@@ -7,7 +7,7 @@ typedef struct {
     const fc_job *job;
     const fc_layout *layout;
     double forwards; /* 2 under full recomputation, else 1 */
-    double expert_hideable;
+    bool pairs_passes;
     fc_passes projections, attention;
     fc_block_transfers tensor;
     fc_traffic context_beside, context_waited_for;
@@ -52,10 +52,13 @@ static void add_tensor_traffic(const layer_basis *basis, double blocks, const fc
     fc_traffic_add(&cost->tensor, &beside, 1);
 }
 
-static inline void add_compute(const fc_passes *passes, fc_recompute recompute,
+/* Recomputation stops once it has rebuilt the last tensor that the backward pass reads. */
+static inline void add_compute(const fc_job *job, const fc_passes *passes, fc_recompute recompute,
                                fc_layer_cost *cost) {
     cost->part_s[FC_PART_COMPUTE] = passes->forward_s + passes->backward_s;
-    cost->part_s[FC_PART_RECOMPUTE] = recompute == FC_RECOMPUTE_FULL        ? passes->forward_s
+    const double full_s =
+        fc_max(job->kernels->recompute_share * passes->forward_s, passes->selective_s);
+    cost->part_s[FC_PART_RECOMPUTE] = recompute == FC_RECOMPUTE_FULL        ? full_s
                                       : recompute == FC_RECOMPUTE_SELECTIVE ? passes->selective_s
                                                                             : 0;
     cost->forward_s = passes->forward_s;
@@ -113,7 +116,7 @@ static inline double add_layer(const layer_basis *basis, const fc_passes *mlp, d
         add_context_traffic(basis, cost);
     }
     fc_passes_add(&passes, &basis->attention);
-    add_compute(&passes, basis->layout->recompute, cost);
+    add_compute(job, &passes, basis->layout->recompute, cost);
     return passes.products * job->host.product_s;
 }
 
@@ -123,9 +126,10 @@ static fc_status add_dispatch(const layer_basis *basis, const fc_group_path *pat
                               fc_layer_cost *cost, fc_error *error) {
     const fc_job *job = basis->job;
     FC_TRY(fc_price_dispatch(job, path, slice, dispatcher, basis->forwards, &cost->expert, error));
-    const double compute_s =
-        cost->part_s[FC_PART_COMPUTE] + (basis->forwards - 1) * cost->forward_s;
-    add_exposed(job, &cost->expert, compute_s, basis->expert_hideable, FC_PART_EXPERT, cost);
+    const double hideable =
+        path->network.members > 1 ? job->hideable.network_expert : job->hideable.expert;
+    add_exposed(job, &cost->expert, cost->part_s[FC_PART_COMPUTE],
+                basis->pairs_passes ? hideable : 0, FC_PART_EXPERT, cost);
     cost->dispatcher = dispatcher;
     add_launches(basis, host_s + (dispatcher == FC_DISPATCHER_DEEPEP ? job->host.deepep_s : 0),
                  job->training->tuning == FC_TUNING_STOCK ? cost->part_s[FC_PART_EXPERT] : 0, cost);
@@ -177,7 +181,7 @@ static void cost_ends(layer_basis *basis, const fc_slice *slice, fc_layer_cost *
     if (basis->layout->tp > 1) {
         add_tensor_traffic(basis, 1, &output, cost);
     }
-    add_compute(&output, FC_RECOMPUTE_NONE, cost);
+    add_compute(basis->job, &output, FC_RECOMPUTE_NONE, cost);
     cost->total_s = cost->part_s[FC_PART_COMPUTE] + cost->part_s[FC_PART_TENSOR];
 }
 
@@ -199,7 +203,7 @@ fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
     basis.job = job;
     basis.layout = layout;
     basis.forwards = layout->recompute == FC_RECOMPUTE_FULL ? 2 : 1;
-    basis.expert_hideable = split->pairs_passes ? job->hideable.expert : 0;
+    basis.pairs_passes = split->pairs_passes;
     basis.projections = fc_projection_passes(job, slice);
     basis.attention = fc_attention_passes(job, slice, layout->cp);
     basis.tensor = (fc_block_transfers){0};

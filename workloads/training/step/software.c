@@ -102,8 +102,9 @@ fc_hideable fc_hideable_of(const fc_training_spec *training, const fc_kernel_spe
         const double tuned = is_stock(training) ? kernels->stock_overlap : 1;
         shares.tensor = training->sequence_parallel ? tuned * kernels->tensor_overlap : 0;
         shares.context = training->context_exchange == FC_CONTEXT_RING ? kernels->data_overlap : 0;
-        shares.expert =
-            training->schedule == FC_SCHEDULE_DUALPIPE ? 1 : tuned * kernels->expert_overlap;
+        const bool is_dual = training->schedule == FC_SCHEDULE_DUALPIPE;
+        shares.expert = tuned * (is_dual ? 1 : kernels->expert_overlap);
+        shares.network_expert = shares.expert * (is_dual ? 1 : kernels->network_expert_overlap);
         shares.pipeline = kernels->data_overlap;
         shares.data = alternates ? 0 : tuned * kernels->data_overlap;
     }

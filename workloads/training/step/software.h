@@ -29,9 +29,10 @@ typedef struct {
 
 /* The share of each kind of traffic that the software can run beside compute. */
 typedef struct {
-    double tensor;          /* that a product waits for */
-    double tensor_backward; /* that no product waits for */
-    double context, expert, pipeline, data;
+    double tensor;                 /* that a product waits for */
+    double tensor_backward;        /* that no product waits for */
+    double expert, network_expert; /* inside a scale-up domain, and across the network */
+    double context, pipeline, data;
 } fc_hideable;
 
 /* The years by which the stack is older than the newest. */
