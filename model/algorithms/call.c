@@ -78,9 +78,11 @@ static void choose_rails(fc_call *call) {
     call->even_bytes = call->size_bytes / ranks;
     call->rail_bytes = call->size_bytes / call->rail_count;
     if (stretch > 1 && call->rail_count < ranks) {
-        call->rails.s_per_byte =
-            fc_max(call->rails.s_per_byte * fc_max(1 / stretch, call->rail_count / ranks),
-                   call->rails.least_s_per_byte);
+        call->few_rails = call->network;
+        call->few_rails.s_per_byte =
+            fc_max(call->network.s_per_byte * fc_max(1 / stretch, call->rail_count / ranks),
+                   call->network.least_s_per_byte);
+        call->rails = &call->few_rails;
     }
 }
 
@@ -113,12 +115,9 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     choose_protocols(call);
     prepare_domain(path, &call->scale_up);
     prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
-    const bool crosses = path->network.members > 1;
-    if (crosses) {
+    call->rails = &call->network;
+    if (path->network.members > 1) {
         pass_through_host(path, &call->network);
-    }
-    call->rails = call->network;
-    if (crosses) {
         choose_rails(call);
     }
 }

@@ -32,8 +32,9 @@ typedef struct {
     bool takes_turns;
     double start_s; /* of every algorithm, beyond the launch: optical switchings, copy engines */
     fc_leg scale_up, network;
-    fc_leg rails;    /* the network, for traffic of rail_bytes */
-    fc_terms *terms; /* gets those of the winner; may be NULL */
+    fc_leg few_rails;    /* filled only if `rails` points here */
+    const fc_leg *rails; /* the network, for traffic of rail_bytes */
+    fc_terms *terms;     /* gets those of the winner; may be NULL */
 } fc_call;
 
 /* What an algorithm asks of one fabric. */

@@ -9,7 +9,7 @@ static double hops_on(const fc_fabric_path *fabric) {
 
 static void plan(const fc_call *call, fc_schedule *copies) {
     fc_load_far(&copies->scale_up, &call->scale_up, hops_on(call->scale_up.path), call->size_bytes);
-    fc_load_far(&copies->network, &call->rails, hops_on(call->network.path), call->rail_bytes);
+    fc_load_far(&copies->network, call->rails, hops_on(call->network.path), call->rail_bytes);
     copies->step_bytes = call->size_bytes;
 }
 

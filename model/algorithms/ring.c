@@ -13,7 +13,7 @@ static void plan_chain(const fc_call *call, fc_schedule *chain) {
     const double outer_hops = call->network.members - 1;
     fc_load_near(&chain->scale_up, &call->scale_up, 1 + (inner_hops - 1) * exposed,
                  call->size_bytes);
-    fc_load_near(&chain->network, &call->rails, 1 + (outer_hops - 1) * exposed, call->rail_bytes);
+    fc_load_near(&chain->network, call->rails, 1 + (outer_hops - 1) * exposed, call->rail_bytes);
     chain->step_bytes = call->size_bytes;
 }
 
@@ -28,7 +28,7 @@ static void plan_loop(const fc_call *call, fc_schedule *ring) {
     const double sent_bytes = sent_share * call->size_bytes;
     fc_load_near(&ring->scale_up, &call->scale_up, call->passes * (ranks - domains),
                  domains > 1 ? sent_bytes * call->scale_up.others : sent_bytes);
-    fc_load_near(&ring->network, &call->rails, call->passes * (domains - 1),
+    fc_load_near(&ring->network, call->rails, call->passes * (domains - 1),
                  sent_share * call->rail_bytes);
     ring->step_bytes = call->part_bytes;
     ring->overlap = call->library->ring_overlap;

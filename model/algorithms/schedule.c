@@ -32,7 +32,8 @@ static inline double slice_s(const fc_transport_spec *transport, double step_byt
 
 static inline double handling_s(const fc_transport_spec *transport, const fc_load *load,
                                 double step_bytes) {
-    return load->hops * slice_s(transport, step_bytes) + load->peers * transport->peer_overhead_s;
+    return (load->hops > 0 ? load->hops * slice_s(transport, step_bytes) : 0) +
+           load->peers * transport->peer_overhead_s;
 }
 
 /* A kernel that picks a protocol for each peer, `auto` here, has LL's hops and Simple's rate. */
@@ -97,14 +98,17 @@ static inline attempt best_attempt(const fc_call *call, const fc_schedule *sched
     }
     const fc_protocol asked =
         schedule->style & FC_STYLE_PROTOCOLS ? call->library->protocol : FC_PROTOCOL_SIMPLE;
+    /* A protocol whose flags alone cost more than it could save is not tried. */
+    const double longest_s = fc_max(inner->transfer_s, outer->transfer_s);
     const bool is_auto = asked == FC_PROTOCOL_AUTO;
     if (is_auto || asked == FC_PROTOCOL_SIMPLE) {
         try_protocol(call, schedule, &waits, FC_PROTOCOL_SIMPLE, &best);
     }
-    if (is_auto ? call->has_ll : asked == FC_PROTOCOL_LL) {
+    if (is_auto ? call->has_ll && longest_s < ll_payload * best.time_s : asked == FC_PROTOCOL_LL) {
         try_protocol(call, schedule, &waits, FC_PROTOCOL_LL, &best);
     }
-    if (is_auto ? call->has_ll128 : asked == FC_PROTOCOL_LL128) {
+    if (is_auto ? call->has_ll128 && longest_s < ll128_payload * best.time_s
+                : asked == FC_PROTOCOL_LL128) {
         try_protocol(call, schedule, &waits, FC_PROTOCOL_LL128, &best);
     }
     return best;
@@ -159,9 +163,12 @@ void fc_schedule_compete(const fc_call *call, const fc_schedule *schedule, fc_al
     if (start_s + least_s >= best->time_s) {
         return;
     }
-    const attempt run = best_attempt(call, schedule, hops_s);
     const double fill_s =
         sqrt(inner->fill_s * inner->transfer_s + outer->fill_s * outer->transfer_s);
+    if (start_s + least_s + fill_s >= best->time_s) {
+        return;
+    }
+    const attempt run = best_attempt(call, schedule, hops_s);
     const double time_s = start_s + run.time_s + fill_s;
     if (time_s >= best->time_s) {
         return;

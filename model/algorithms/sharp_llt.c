@@ -12,7 +12,7 @@ static void plan(const fc_call *call, fc_schedule *tree) {
     const double round_trip_s = call->network.far_hop_s + levels_s;
     const double payload_bytes = fc_reduction_limits_of(engine).llt_payload_bytes;
     fc_direct_domain_load(call, &tree->scale_up);
-    fc_load_far(&tree->network, &call->rails, 1, call->rail_bytes);
+    fc_load_far(&tree->network, call->rails, 1, call->rail_bytes);
     tree->network.transfer_s *= 1 + engine->header_bytes / payload_bytes;
     fc_load_hold(&tree->network,
                  call->rail_bytes * round_trip_s / (engine->llt_outstanding * payload_bytes),

@@ -11,7 +11,7 @@ static const double message_bytes = 1073741792;
 /* Each message locks the tree, and its first chunk is stored at each level on the way up. In a
  * gather every NIC still takes in its whole share, and there is no slowest child to wait for. */
 void fc_sharp_stream_plan(const fc_call *call, fc_schedule *schedule) {
-    const fc_leg *network = &call->rails;
+    const fc_leg *network = call->rails;
     const fc_fabric_path *fabric = network->path;
     const fc_reduction_spec *engine = fabric->reduction;
     const bool gathers = fc_op_gathers(call->op);

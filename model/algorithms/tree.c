@@ -5,7 +5,7 @@
 /* log2 N hops in each pass. A domain sends S in each pass; with two domains, in one pass only.
  * Every hop stores and forwards, so the pipeline's F grows with the depth. */
 void fc_tree_network_load(const fc_call *call, double efficiency, fc_load *load) {
-    const fc_leg *network = &call->rails;
+    const fc_leg *network = call->rails;
     const bool has_children = network->members > 2;
     const double hops = call->passes * (double)fc_ceil_log2(network->path->members);
     fc_load_far(load, network, hops, (has_children ? call->passes : 1) * call->rail_bytes);
