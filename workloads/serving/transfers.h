@@ -1,0 +1,39 @@
+/* What one replica sends in a step, reduced from the collectives to curves over the step's tokens.
+ */
+#ifndef FC_WORKLOADS_SERVING_TRANSFERS_H
+#define FC_WORKLOADS_SERVING_TRANSFERS_H
+
+#include "workloads/serving/job.h"
+
+enum { FC_CURVE_SEGMENTS = 2 };
+
+/* A time that is exact at one token, at a decode batch and at a prefill step, and straight between
+ * and beyond them. A zeroed curve takes no time. */
+typedef struct {
+    double knee_tokens;
+    double start_s[FC_CURVE_SEGMENTS];
+    double s_per_token[FC_CURVE_SEGMENTS];
+} fc_token_curve;
+
+static inline double fc_token_curve_s(const fc_token_curve *curve, double tokens) {
+    const size_t segment = tokens > curve->knee_tokens;
+    return curve->start_s[segment] + curve->s_per_token[segment] * tokens;
+}
+
+/* Each is of all the layers together, over the tokens of one attention rank. */
+typedef struct {
+    fc_token_curve tensor;
+    fc_token_curve experts;
+    fc_token_curve pipeline;
+    bool experts_cross_network;
+} fc_replica_transfers;
+
+fc_status fc_replica_transfers_prepare(const fc_serving_job *job, const fc_replica_layout *layout,
+                                       fc_replica_transfers *transfers, fc_error *error);
+
+/* The time to send `bytes` from each GPU of a prefill worker to the decode pool, when the two pools
+ * have `gpus` between them. */
+fc_status fc_cache_transfer_s(const fc_serving_job *job, int64_t gpus, double bytes, double *time_s,
+                              fc_error *error);
+
+#endif
