@@ -35,10 +35,8 @@ double fc_preset_number(fc_preset_id id, fc_key key) {
 }
 
 const char *fc_preset_kind_name(fc_preset_kind kind) {
-    static const char *const names[] = {[FC_PRESET_GPU] = "gpu",
-                                        [FC_PRESET_LINK] = "link",
-                                        [FC_PRESET_OPTICAL] = "optical",
-                                        [FC_PRESET_MODEL] = "model",
-                                        [FC_PRESET_STACK] = "stack"};
+    static const char *const names[] = {
+        [FC_PRESET_GPU] = "gpu",     [FC_PRESET_LINK] = "link",   [FC_PRESET_OPTICAL] = "optical",
+        [FC_PRESET_MODEL] = "model", [FC_PRESET_STACK] = "stack", [FC_PRESET_ENGINE] = "engine"};
     return names[kind];
 }

@@ -39,6 +39,8 @@ static const group groups[] = {
     GROUP("model", model, model),
     GROUP("training", training, training),
     GROUP("training", kernel, kernels),
+    GROUP("serving", serving, serving),
+    GROUP("serving", engine, serving_kernels),
     GROUP("reliability", reliability, reliability),
     GROUP("costs", cost, costs),
     GROUP("goal", goal, goal),

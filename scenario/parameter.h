@@ -21,6 +21,7 @@ typedef enum {
     FC_PRESET_OPTICAL,
     FC_PRESET_MODEL,
     FC_PRESET_STACK,
+    FC_PRESET_ENGINE,
     FC_PRESET_KINDS
 } fc_preset_kind;
 

@@ -1,6 +1,7 @@
 #include "scenario/resolve.h"
 
 #include "scenario/hf_config.h"
+#include "scenario/trace.h"
 
 /* One pass over the layers below the user's. It either writes values or records their origins. */
 typedef struct {
@@ -95,6 +96,7 @@ static void take_layers(const walk *self, const fc_inputs *inputs) {
     take_preset(self, hardware->optical.preset, EVERY_FABRIC);
     take_preset(self, scenario->model.preset, EVERY_FABRIC);
     take_preset(self, scenario->training.stack, EVERY_FABRIC);
+    take_preset(self, scenario->serving.engine, EVERY_FABRIC);
     take_constants(self, catalog->constants, catalog->constant_count, false);
     take_constants(self, inputs->constants, inputs->constant_count, true);
 }
@@ -125,6 +127,11 @@ fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_
         FC_TRY_AT(fc_hf_config_read(scenario->model.hf_config, &scenario->model, error), error,
                   "model.hf_config");
     }
+    if (scenario->serving.trace != NULL) {
+        FC_TRY_AT(
+            fc_trace_read(scenario->serving.trace, inputs->encoding, &scenario->serving.mix, error),
+            error, "serving.trace");
+    }
     fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
     fc_scenario_put_all(scenario, row, row_count);
     return FC_OK;
@@ -151,6 +158,10 @@ void fc_origins_of(const fc_inputs *inputs, const fc_scenario *scenario, fc_orig
                                   .layer = setting != NULL ? setting->origin : "this case"};
         } else if (scenario->model.hf_config != NULL && strcmp(fc_key_section(key), "model") == 0) {
             *origin = (fc_origin){.from_user = true, .layer = scenario->model.hf_config};
+        } else if (scenario->serving.trace != NULL &&
+                   fc_key_field(key).offset - offsetof(fc_scenario, serving.mix) <
+                       sizeof scenario->serving.mix) {
+            *origin = (fc_origin){.from_user = true, .layer = scenario->serving.trace};
         }
     }
 }

@@ -11,6 +11,7 @@
 #include "topologies/placement.h"
 #include "workloads/costs.h"
 #include "workloads/phases/phases.h"
+#include "workloads/serving/spec.h"
 #include "workloads/training/goodput.h"
 #include "workloads/training/spec.h"
 #include "workloads/transformer/shape.h"
@@ -23,6 +24,8 @@ typedef struct {
     fc_model_spec model;
     fc_training_spec training;
     fc_kernel_spec kernels;
+    fc_serving_spec serving;
+    fc_serving_kernel_spec serving_kernels;
     fc_reliability_spec reliability;
     fc_cost_spec costs;
     fc_goal_spec goal;

@@ -4,6 +4,7 @@
 #include "studies/link/study.h"
 #include "studies/optical/study.h"
 #include "studies/plan/review.h"
+#include "studies/serve/study.h"
 #include "studies/topology/study.h"
 #include "studies/train/study.h"
 #include "studies/workload/study.h"
@@ -16,6 +17,8 @@ static const fc_study_entry entries[] = {
     {&fc_optical_study, fc_optical_figures, FC_FORECAST_COLLECTIVE, .borrows_evidence = true},
     {&fc_train_study, fc_train_figures, FC_FORECAST_TRAINING,
      .review = {"model", .title = fc_train_title}},
+    {&fc_serve_study, fc_serve_figures, FC_FORECAST_TRAINING, .borrows_evidence = true,
+     .review = {"serving", .title = fc_serve_title}},
     {&fc_workload_study, fc_workload_figures, FC_FORECAST_COLLECTIVE, .borrows_evidence = true,
      .review = {.claims = "phases"}},
     {&fc_plan_study, fc_plan_figures, FC_FORECAST_TRAINING,

@@ -64,11 +64,9 @@ static fc_status add_defaults(fc_error *error) {
 static fc_status add_setting(fc_preset_id id, const cJSON *item, fc_preset_value value,
                              fc_error *error) {
     static const char *const sections[FC_PRESET_KINDS][2] = {
-        [FC_PRESET_GPU] = {"cluster."},
-        [FC_PRESET_LINK] = {"scale_up.", "network."},
-        [FC_PRESET_OPTICAL] = {"optical."},
-        [FC_PRESET_MODEL] = {"model."},
-        [FC_PRESET_STACK] = {"training."}};
+        [FC_PRESET_GPU] = {"cluster."},     [FC_PRESET_LINK] = {"scale_up.", "network."},
+        [FC_PRESET_OPTICAL] = {"optical."}, [FC_PRESET_MODEL] = {"model."},
+        [FC_PRESET_STACK] = {"training."},  [FC_PRESET_ENGINE] = {"serving."}};
     static const char *const in_full[2] = {""};
     const char *const *prefixes =
         strchr(item->string, '.') != NULL ? in_full : sections[presets[id].kind];

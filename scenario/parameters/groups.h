@@ -22,6 +22,8 @@ extern const fc_parameter_rows fc_library_parameters;     /* fc_library_spec */
 extern const fc_parameter_rows fc_model_parameters;       /* fc_model_spec */
 extern const fc_parameter_rows fc_training_parameters;    /* fc_training_spec */
 extern const fc_parameter_rows fc_kernel_parameters;      /* fc_kernel_spec */
+extern const fc_parameter_rows fc_serving_parameters;     /* fc_serving_spec */
+extern const fc_parameter_rows fc_engine_parameters;      /* fc_serving_kernel_spec */
 extern const fc_parameter_rows fc_reliability_parameters; /* fc_reliability_spec */
 extern const fc_parameter_rows fc_cost_parameters;        /* fc_cost_spec */
 extern const fc_parameter_rows fc_goal_parameters;        /* fc_goal_spec */
