@@ -9,8 +9,9 @@ static fc_job_goodput goodput_of(const char *assignments) {
     fc_costs costs;
     fc_costs_evaluate(&loaded.scenario.costs, &loaded.system, 0, &costs);
     fc_job_goodput goodput;
-    fc_job_goodput_evaluate(&loaded.scenario.reliability, &loaded.system, &loaded.allocation,
-                            &costs, 405e9, &goodput);
+    const fc_hazards hazards =
+        fc_hazards_of(&loaded.scenario.reliability, &loaded.system, &costs, 405e9);
+    fc_job_goodput_evaluate(&hazards, loaded.allocation.gpus, &goodput);
     return goodput;
 }
 
@@ -70,11 +71,12 @@ TEST(no_interval_beats_the_automatic_one) {
         fc_reliability_spec spec = loaded.scenario.reliability;
         spec.mtbf_s[FC_FAILURE_GPU] = random_log_uniform(&random, 1e7, 1e10);
         spec.checkpoint_pause_s = random_log_uniform(&random, 0.1, 1000);
+        const fc_hazards hazards = fc_hazards_of(&spec, &loaded.system, &costs, 70e9);
         fc_job_goodput best;
-        fc_job_goodput_evaluate(&spec, &loaded.system, &loaded.allocation, &costs, 70e9, &best);
+        fc_job_goodput_evaluate(&hazards, loaded.allocation.gpus, &best);
         spec.interval_s = best.interval_s * random_log_uniform(&random, 0.3, 3);
         fc_job_goodput other;
-        fc_job_goodput_evaluate(&spec, &loaded.system, &loaded.allocation, &costs, 70e9, &other);
+        fc_job_goodput_evaluate(&hazards, loaded.allocation.gpus, &other);
         assert_between(other.useful, 0, best.useful * 1.0001);
     }
 }

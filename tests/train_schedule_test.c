@@ -180,7 +180,7 @@ static void compare(fc_pipeline_schedule schedule, int ranks, int chunks, int ba
     } else {
         write_one_way(&self, schedule, chunks, batches);
     }
-    const fc_pipeline pipeline = {schedule, ranks, chunks, batches};
+    const fc_pipeline pipeline = {schedule, ranks, chunks, batches, ranks};
     const fc_pipeline_load load = {.all_stages_s = 3 * (ranks - 1 + last_share),
                                    .slowest_stage_s = 3 * last_share,
                                    .weight_gradient_s = (ranks - 1 + last_share) / ranks};

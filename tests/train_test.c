@@ -14,14 +14,13 @@ TEST(the_answer_comes_first_then_where_the_time_goes) {
     const char *text =
         shell_ok("fabricast train --set model.preset=llama-3.1-405b --set cluster.gpus=8192");
     const char *const in_order[] = {"Llama 3.1 405B trains on 15T tokens in",
-                                    "2,048 sequences of 8,192 tokens",
+                                    "sequences of 8,192 tokens",
                                     "80% range",
                                     "(auto)",
                                     "Pipeline bubble",
                                     "The largest loss",
                                     "Activations",
-                                    "The gain is small",
-                                    "ReduceScatter"};
+                                    "The gain is small"};
     for (size_t i = 0; i < FC_COUNT_OF(in_order); i++) {
         assert_contains(text, in_order[i]);
         text = strstr(text, in_order[i]);
@@ -31,7 +30,7 @@ TEST(the_answer_comes_first_then_where_the_time_goes) {
 
 TEST(days_follow_from_the_step_and_the_goodput) {
     const double step_s = number(LLAMA, "step_time_s");
-    const double failure_free = 15e12 / (2048.0 * 8192) * step_s / 86400;
+    const double failure_free = 15e12 / (number(LLAMA, "global_batch") * 8192) * step_s / 86400;
     assert_near(number(LLAMA, "failure_free_days"), failure_free, 1e-6);
     assert_near(number(LLAMA, "days"), failure_free / number(LLAMA, "goodput"), 1e-6);
     assert_between(step_s, number(LLAMA, "step_time_p10_s"), number(LLAMA, "step_time_p90_s"));
@@ -43,7 +42,7 @@ TEST(a_worse_network_lengthens_the_days) {
     assert_true(number(LLAMA "--set network.credit_window=4KiB", "days") > 1.02 * days);
     const char *experts = "fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=2048";
     const char *csv = shell_ok("%s --sweep network.oversubscription=1,8 --format csv", experts);
-    assert_true(csv_number(csv, 1, "step_time_s") > csv_number(csv, 0, "step_time_s"));
+    assert_true(csv_number(csv, 1, "days") > csv_number(csv, 0, "days"));
 }
 
 TEST(layouts_that_cannot_run_name_the_setting) {
@@ -61,7 +60,9 @@ TEST(layouts_that_cannot_run_name_the_setting) {
         {"--set training.pp=8 --set training.vpp=16", "at most 82 virtual stages"},
         {"--set training.vpp=2 --set training.schedule=gpipe", "when training.schedule is gpipe"},
         {"--set training.pp=1 --set training.schedule=dualpipe", "even number"},
-        {"--set training.shard_group=7", "training.shard_group is 7"},
+        {"--set training.shard_group=7 --set training.tp=8 --set training.pp=4 --set "
+         "training.global_batch=2048",
+         "training.shard_group is 7"},
         {"--set training.shard_group=8 --set training.zero=0", "shards nothing"},
         {"--set cluster.gpu=a100-80gb --set training.precision=fp8", "use bf16 or fp16"},
         {"--set model.preset=mixtral-8x7b --set training.ep=16", "must divide the 8 experts"},
@@ -97,7 +98,8 @@ TEST(a_change_that_is_said_to_fit_does) {
          "training.micro_batch=2"},
         {"--set training.tp=8 --set training.pp=2 --set training.seq_len=1048576", "training.cp=8"},
         {"--set model.preset=llama-3.1-405b --set training.tp=8 --set training.pp=8 "
-         "--set training.cp=2 --set training.vpp=8 --set training.recompute=none",
+         "--set training.cp=2 --set training.vpp=8 --set training.recompute=none --set "
+         "training.memory_savers=off --set training.global_batch=2048",
          "training.gradient_bytes=2"},
     };
     for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
@@ -110,12 +112,17 @@ TEST(a_change_that_is_said_to_fit_does) {
     assert_null(strstr(shell_refused(LLAMA "--set cluster.gpus=8"), "it fits with"));
 }
 
-/* Llama 3, Table 4: 16M tokens a step at 131,072 tokens a sequence, with cp 16 on 16,384 GPUs. */
-TEST(the_automatic_batch_allows_for_context_parallelism) {
-    assert_near(number("fabricast train --set model.preset=llama-3.1-405b --set cluster.gpus=16384 "
-                       "--set training.seq_len=131072 --set training.cp=16",
-                       "global_batch"),
-                128, 0);
+/* 16,777,216 tokens are 128 sequences of 131,072, and the window is 0.71 to 1.41 times that. */
+TEST(the_automatic_batch_keeps_to_its_window_and_says_when_that_binds) {
+    assert_between(
+        number("fabricast train --set model.preset=llama-3.1-405b --set cluster.gpus=16384 "
+               "--set training.seq_len=131072 --set training.cp=16",
+               "global_batch"),
+        91, 181);
+    assert_between(number(LLAMA "--set cluster.gpus=27648", "global_batch"), 1448, 2896);
+    assert_contains(shell_ok(LLAMA "--set cluster.gpus=27648"), "The batch limit binds");
+    assert_null(strstr(shell_ok(LLAMA), "The batch limit binds"));
+    assert_between(number(LLAMA "--set goal.max_batch=600", "global_batch"), 300, 600);
 }
 
 /* DeepSeek-V3's embedding, 61 layers, prediction layer and output layer fill 64 chunks. */
@@ -130,7 +137,6 @@ TEST(advice_and_notes_suit_the_case) {
     assert_contains(shell_ok(LLAMA), "expected: GPUs");
     assert_contains(shell_ok(LLAMA "--set training.alltoall_offload=on"),
                     "training.alltoall_offload changes nothing here");
-    assert_contains(shell_ok(LLAMA "--set training.seq_len=65536"), "training.cp=1..16:x2");
     const char *one_node = shell_ok("fabricast train --set model.preset=qwen3-30b-a3b "
                                     "--set cluster.gpu=b300 --set cluster.gpus=8");
     assert_contains(one_node, "scale-up fabric");

@@ -4,7 +4,6 @@
 fc_proposal fc_proposal_of(const fc_plan *plan) {
     return (fc_proposal){.design_index = plan->design_index,
                          .gpus = plan->train.gpus,
-                         .idle_gpus = plan->train.step.idle_gpus,
                          .paid_gpus = plan->costs.paid_gpus,
                          .cost_usd = plan->cost_usd,
                          .facility_watts = plan->costs.facility_watts,
@@ -25,8 +24,8 @@ static fc_status pin_count(const fc_scenario *scenario, const int64_t *member, i
 static fc_status pin_proposal(const fc_scenario *design, const fc_proposal *proposal,
                               fc_inputs *pinned, fc_error *error) {
     FC_TRY(pin_count(design, &design->hardware.gpus, proposal->gpus, pinned, error));
-    FC_TRY(pin_count(design, &design->training.layout.cp, proposal->layout.cp, pinned, error));
-    return fc_train_pin(design, &proposal->layout, proposal->global_batch, pinned, error);
+    const fc_case sized = {.scenario = *design, .allocation = {.gpus = proposal->gpus}};
+    return fc_train_pin(&sized, &(fc_train_result){.step.layout = proposal->layout}, pinned, error);
 }
 
 static fc_status load_proposal(const fc_case *input, const fc_designs *designs,
@@ -88,8 +87,8 @@ fc_status fc_plan_from_proposal(const fc_planner *self, const fc_proposal *propo
         plan->train.days_p10 = plan->train.days_p90 = FC_ABSENT;
         return FC_OK;
     }
-    fc_spread_sample(&chosen, FC_FORECAST_TRAINING, fc_train_forecast_days, &proposal->layout,
-                     spread);
+    const fc_held_layout held = fc_held_layout_of(&chosen, &proposal->layout);
+    fc_spread_sample(&chosen, FC_FORECAST_TRAINING, fc_train_forecast_days, &held, spread);
     if (self->objective == FC_CHEAPEST) {
         plan->chance = fc_spread_chance(spread, self->limits.days / plan->train.days);
     }

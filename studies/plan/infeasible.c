@@ -130,8 +130,8 @@ fc_status fc_plan_refuse(const fc_planner *self, fc_error *error) {
                        "sequences in a step (%s)",
                        fc_show((double)fc_limits_relaxed(&untimed).most_gpus, FC_UNIT_COUNT).text,
                        fc_show((double)fc_batch_range_of(scenario).most, FC_UNIT_COUNT).text,
-                       scenario->training.global_batch != FC_AUTO ? "training.global_batch"
-                                                                  : "goal.max_batch");
+                       scenario->training.layout.global_batch != FC_AUTO ? "training.global_batch"
+                                                                         : "goal.max_batch");
     }
     if (fc_proposal_runs(&within)) {
         FC_TRY(add_plan(self, "The nearest feasible plan is the fastest within the other limits,",

@@ -38,7 +38,8 @@ static fc_status check_goal(const fc_scenario *scenario, fc_error *error) {
                                 "goal.max_gpus for the fastest");
     }
     const fc_layout *layout = &scenario->training.layout;
-    const int64_t width = fc_max_count(layout->tp, 1) * layout->cp * fc_max_count(layout->pp, 1);
+    const int64_t width =
+        fc_max_count(layout->tp, 1) * fc_max_count(layout->cp, 1) * fc_max_count(layout->pp, 1);
     if (width > FC_MAX_GPUS) {
         return FC_REFUSE(error, "training.tp x cp x pp is %lld; a cluster has at most %d GPUs",
                          (long long)width, FC_MAX_GPUS);

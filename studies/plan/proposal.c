@@ -4,10 +4,6 @@
 
 enum { RELAXED_GPUS = 1 << 17 };
 
-/* Sequences are split over context-parallel ranks only while each keeps this many tokens, as
- * Llama 3 did (arXiv 2407.21783, table 4). */
-enum { LEAST_CONTEXT_TOKENS = 8192 };
-
 static double or_no_limit(double limit) {
     return limit > 0 ? limit : (double)INFINITY;
 }
@@ -68,17 +64,8 @@ bool fc_proposal_beats(const fc_proposal *proposal, const fc_proposal *other,
 }
 
 fc_batch_range fc_batch_range_of(const fc_scenario *scenario) {
-    const fc_training_spec *training = &scenario->training;
-    const fc_goal_spec *goal = &scenario->goal;
-    if (training->global_batch != FC_AUTO) {
-        return (fc_batch_range){training->global_batch, training->global_batch};
-    }
-    /* By default the same band as the automatic batch of `train`. */
-    const double usual =
-        fc_clamp(M_SQRT2 * training->batch_tokens / (double)training->seq_len, 1, FC_MOST_BATCH);
-    const int64_t most = goal->max_batch != FC_AUTO ? goal->max_batch
-                                                    : fc_max_count((int64_t)usual, goal->min_batch);
-    return (fc_batch_range){goal->min_batch != FC_AUTO ? goal->min_batch : (most + 1) / 2, most};
+    return fc_batch_window_of(&scenario->training, scenario->goal.min_batch,
+                              scenario->goal.max_batch);
 }
 
 static void price(const fc_case *sized, fc_proposal *proposal, fc_costs *costs) {
@@ -98,50 +85,22 @@ fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *cos
     return FC_OK;
 }
 
-/* Keeps the fastest layout in the proposal if it takes under `most_days`. */
-static fc_status keep_faster_layout(const fc_job *job, fc_search_options options, double goodput,
-                                    double most_days, fc_proposal *proposal, fc_error *error) {
-    const double days_per_token_s = job->training->tokens / (FC_SECONDS_PER_DAY * goodput);
-    const double most_step_s = most_days / days_per_token_s * job->tokens_per_step;
-    options.beat_s = isfinite(most_step_s) ? most_step_s : 0;
-    fc_step step;
-    FC_TRY(fc_layout_search(job, options, &step, error));
-    proposal->idle_gpus = step.idle_gpus;
-    proposal->layout = step.layout;
-    proposal->global_batch = fc_step_batch(&step);
-    proposal->days = days_per_token_s * step.time_s /
-                     ((double)proposal->global_batch * (double)job->training->seq_len);
-    return FC_OK;
-}
-
 fc_status fc_proposal_lay_out(const fc_case *sized, fc_costs *costs, double most_days,
                               fc_proposal *proposal, fc_error *error) {
-    const fc_scenario *scenario = &sized->scenario;
-    const fc_layout *given = &scenario->training.layout;
-    const fc_batch_range range = fc_batch_range_of(scenario);
-    const int64_t priced_idle_gpus = proposal->idle_gpus;
-    fc_training_spec training = scenario->training;
-    training.global_batch = range.most;
-    fc_job job;
-    FC_TRY(fc_job_prepare(&sized->system, &sized->allocation, &scenario->model, &training,
-                          &scenario->kernels, &job, error));
-    fc_job_goodput goodput;
-    fc_job_goodput_evaluate(&scenario->reliability, &sized->system, &sized->allocation, costs,
-                            job.model.parameters, &goodput);
-    const fc_search_options options = {.choose_zero =
-                                           !fc_scenario_member_is_set(scenario, &given->zero),
-                                       .fill_domains = proposal->idle_gpus == 0,
-                                       .least_batch = range.least};
-    const fc_status status =
-        keep_faster_layout(&job, options, goodput.useful, most_days, proposal, error);
-    const bool choose_cp = !fc_scenario_member_is_set(scenario, &given->cp);
-    while (choose_cp && 2 * training.layout.cp * LEAST_CONTEXT_TOKENS <= training.seq_len) {
-        training.layout.cp *= 2;
-        keep_faster_layout(&job, options, goodput.useful,
-                           fc_proposal_runs(proposal) ? proposal->days : most_days, proposal, NULL);
+    fc_train_setup setup;
+    FC_TRY(fc_train_setup_prepare(sized, &setup, error));
+    setup.request.most_days = isfinite(most_days) ? most_days : 0;
+    fc_layout_choice choice;
+    FC_TRY(fc_layout_search(&setup.request, &choice, error));
+    if (choice.days > most_days) {
+        return FC_NO_ANSWER(error, "it takes over %g days", most_days);
     }
-    if (proposal->idle_gpus != priced_idle_gpus) {
+    proposal->layout = choice.step.layout;
+    proposal->global_batch = choice.step.layout.global_batch;
+    proposal->days = choice.days;
+    if (fc_train_spilled_gpus(sized, &choice.step) > 0) {
+        proposal->idle_gpus = choice.step.idle_gpus;
         price(sized, proposal, costs);
     }
-    return fc_proposal_runs(proposal) ? FC_OK : status;
+    return FC_OK;
 }

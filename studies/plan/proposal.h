@@ -53,9 +53,7 @@ bool fc_proposal_beats(const fc_proposal *proposal, const fc_proposal *other,
                        fc_objective objective);
 
 /* The global batches that a plan may use, in sequences. */
-typedef struct {
-    int64_t least, most;
-} fc_batch_range;
+typedef fc_batch_window fc_batch_range;
 
 fc_batch_range fc_batch_range_of(const fc_scenario *scenario);
 

@@ -38,18 +38,6 @@ int64_t fc_size_unit(const fc_scenario *scenario, int64_t idle_gpus) {
                         domain <= server ? domain : fc_gcd(domain, server));
 }
 
-/* What the widest group that the user fixed leaves idle, or else a group of 2^k ranks: 16, 32 or 64
- * pack whole into a rack of 72 only if it idles 8. */
-static int64_t packing_idle_gpus(const fc_scenario *scenario) {
-    const fc_layout *given = &scenario->training.layout;
-    const int64_t domain = domain_of(&scenario->hardware);
-    fc_layout fixed = *given;
-    fixed.tp = fc_max_count(given->tp, 1);
-    fixed.ep = fc_max_count(given->ep, 1);
-    const int64_t forced = fc_idle_gpus(domain, FC_MAX_GPUS, &fixed);
-    return forced > 0 ? forced : domain - (INT64_C(1) << fc_ceil_log2(domain + 1)) / 2;
-}
-
 /* No layout does the model's arithmetic faster than the fastest of its kernels. 0 if the job cannot
  * be prepared, which every size will then report. */
 static double least_gpu_days(const fc_case *design) {
@@ -174,10 +162,6 @@ fc_scan fc_scan_sizes(const fc_case *design, size_t design_index, const fc_limit
     fc_case_refresh(&self.design, NULL);
     self.gpu_days = least_gpu_days(&self.design);
     scan_packing(&self, 0);
-    const int64_t idle_gpus = packing_idle_gpus(&design->scenario);
-    if (idle_gpus > 0) {
-        scan_packing(&self, idle_gpus);
-    }
     return self.found;
 }
 
@@ -198,7 +182,7 @@ fc_status fc_scan_probe(const fc_case *design, const fc_limits *limits, int64_t 
     }
     const fc_layout *given = &design->scenario.training.layout;
     const int64_t node = design->scenario.hardware.gpus_per_node;
-    const int64_t stage = fc_max_count(given->tp, 1) * given->cp;
+    const int64_t stage = fc_max_count(given->tp, 1) * fc_max_count(given->cp, 1);
     const int64_t smallest = node / fc_gcd(node, stage) * stage * fc_max_count(given->pp, 1);
     int64_t typical = smallest;
     for (int64_t gpus = smallest; gpus <= most_gpus; gpus *= 2) {

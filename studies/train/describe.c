@@ -1,31 +1,37 @@
 /* The training forecast for people. */
-#include <math.h>
-
+#include "analysis/price_notes.h"
+#include "core/text.h"
+#include "scenario/gpu_name.h"
 #include "studies/train/failures.h"
 #include "studies/train/study.h"
 
 #define SHOW(value, unit) (fc_show((double)(value), (unit)).text)
 
-const char *fc_model_title(const fc_model_spec *model) {
-    if (model->name != NULL && model->name[0] != '\0') {
-        return model->name;
+static void say_headline(const fc_case *input, const fc_train_result *result,
+                         fc_document *document) {
+    const fc_scenario *scenario = &input->scenario;
+    char rest[240] = "";
+    if (fc_train_spilled_gpus(input, &result->step) > 0) {
+        fc_text_append(
+            rest, sizeof rest,
+            ", but this layout needs %s bought: it leaves %s of each scale-up domain's "
+            "%s idle, and so takes more racks or nodes than hold %s",
+            SHOW(result->paid_gpus, FC_UNIT_COUNT), SHOW(result->step.idle_gpus, FC_UNIT_COUNT),
+            SHOW(input->system.scale_up_domain, FC_UNIT_COUNT), input->allocation.size_key);
+    } else if (result->used_gpus < result->gpus) {
+        fc_text_append(rest, sizeof rest, ", of which it uses %s",
+                       SHOW(result->used_gpus, FC_UNIT_COUNT));
     }
-    return model->preset != 0 && model->hf_config == NULL ? fc_preset_of(model->preset)->title
-                                                          : "The model";
-}
-
-double fc_rounded_share(double share) {
-    const double steps = 1e4;
-    return (double)lround(share * steps) / steps;
+    FC_DOC_SAY(
+        document, "%s trains on %s tokens in %s on %s x %s%s.", fc_model_title(&scenario->model),
+        SHOW(scenario->training.tokens, FC_UNIT_LARGE_COUNT), SHOW(result->days, FC_UNIT_DAYS),
+        SHOW(result->gpus, FC_UNIT_COUNT), fc_gpu_title(&scenario->hardware.gpu).text, rest);
+    fc_train_say_batch_limit(input, result->larger_batch_days, document);
 }
 
 static void describe_answer(const fc_case *input, const fc_train_result *result,
                             fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
-    FC_DOC_SAY(
-        document, "%s trains on %s tokens in %s on %s x %s.", fc_model_title(&scenario->model),
-        SHOW(scenario->training.tokens, FC_UNIT_LARGE_COUNT), SHOW(result->days, FC_UNIT_DAYS),
-        SHOW(result->gpus, FC_UNIT_COUNT), fc_preset_of(scenario->hardware.gpu.preset)->title);
     fc_doc_fact(document, "Time to train",
                 fc_doc_format(document, "%s; %s without failures", SHOW(result->days, FC_UNIT_DAYS),
                               SHOW(result->failure_free_days, FC_UNIT_DAYS)));
@@ -55,13 +61,20 @@ static void describe_answer(const fc_case *input, const fc_train_result *result,
                                     SHOW(result->parameters, FC_UNIT_LARGE_COUNT),
                                     SHOW(result->active_parameters, FC_UNIT_LARGE_COUNT))
                     : fc_text(SHOW(result->parameters, FC_UNIT_LARGE_COUNT)));
-    fc_doc_fact(document, "Cost",
-                fc_is_absent(result->job_cost_usd)
-                    ? fc_text("unknown: some of the hardware has no price")
-                    : fc_doc_format(document,
-                                    "%s, its share of owning a cluster that costs %s to buy",
-                                    SHOW(result->job_cost_usd, FC_UNIT_USD),
-                                    SHOW(result->purchase_usd, FC_UNIT_USD)));
+    fc_doc_fact(document, "GPUs",
+                fc_doc_format(document, "%s in use, %s paid for",
+                              SHOW(result->used_gpus, FC_UNIT_COUNT),
+                              SHOW(result->paid_gpus, FC_UNIT_COUNT)));
+    fc_doc_fact(
+        document, "Cost",
+        fc_is_absent(result->job_cost_usd)
+            ? fc_text("unknown: some of the hardware has no price")
+            : fc_doc_format(
+                  document,
+                  "%s (%s a million tokens), its share of owning a cluster that costs %s to buy",
+                  SHOW(result->job_cost_usd, FC_UNIT_USD),
+                  SHOW(result->usd_per_million_tokens, FC_UNIT_USD),
+                  SHOW(result->purchase_usd, FC_UNIT_USD)));
     fc_doc_fact(document, "Power", fc_text(SHOW(result->power_watts, FC_UNIT_WATTS)));
     if (!fc_is_absent(result->failures.mtbf_s)) {
         fc_doc_fact(document, "Goodput",
@@ -71,50 +84,6 @@ static void describe_answer(const fc_case *input, const fc_train_result *result,
                                   SHOW(result->failures.interval_s, FC_UNIT_SECONDS)));
     }
     fc_failures_describe(&result->failures, result->days, document);
-}
-
-static void describe_layout(const fc_case *input, const fc_step *step, fc_document *document) {
-    const fc_layout *given = &input->scenario.training.layout;
-    const fc_layout *layout = &step->layout;
-    const bool has_experts = input->scenario.model.experts > 0;
-    const struct {
-        const char *label;
-        int64_t value;
-        bool is_chosen;
-        bool is_shown;
-    } rows[] = {
-        {"Tensor parallel (tp)", layout->tp, given->tp == FC_AUTO, true},
-        {"Context parallel (cp)", layout->cp, false, layout->cp > 1},
-        {"Pipeline stages (pp)", layout->pp, given->pp == FC_AUTO, true},
-        {"Virtual stages (vpp)", layout->vpp, given->vpp == FC_AUTO, layout->pp > 1},
-        {"Expert parallel (ep)", layout->ep, given->ep == FC_AUTO, has_experts},
-        {"Expert tensor parallel (etp)", layout->etp, false, layout->etp > 1},
-        {"Data parallel", step->dp, false, true},
-        {"ZeRO stage", layout->zero, false, true},
-        {"Micro-batch", layout->micro_batch, given->micro_batch == FC_AUTO, true},
-        {"Micro-batches in a step", step->micro_batches, false, true},
-    };
-    FC_DOC_HEADING(document, "Layout");
-    for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
-        if (rows[i].is_shown) {
-            fc_doc_fact(document, rows[i].label,
-                        fc_doc_format(document, "%s%s", SHOW(rows[i].value, FC_UNIT_COUNT),
-                                      rows[i].is_chosen ? " (auto)" : ""));
-        }
-    }
-    fc_doc_fact(document, "Recomputation",
-                fc_doc_format(document, "%s%s", fc_recompute_names[layout->recompute],
-                              given->recompute == FC_RECOMPUTE_AUTO ? " (auto)" : ""));
-    if (layout->pp > 1) {
-        fc_doc_fact(document, "Schedule", fc_text(fc_schedule_names[step->schedule]));
-    }
-    if (step->idle_gpus > 0) {
-        fc_doc_fact(document, "Idle GPUs",
-                    fc_doc_format(document,
-                                  "%s of each domain's %s, paid for, so that groups stay whole",
-                                  SHOW(step->idle_gpus, FC_UNIT_COUNT),
-                                  SHOW(input->system.scale_up_domain, FC_UNIT_COUNT)));
-    }
 }
 
 static const char *const remedies[FC_STEP_PARTS] = {
@@ -187,10 +156,14 @@ static void describe_memory(const fc_memory *memory, fc_document *document) {
 
 void fc_train_describe(const fc_case *input, const void *answer, fc_document *document) {
     const fc_train_result *result = answer;
+    say_headline(input, result, document);
     describe_answer(input, result, document);
-    describe_layout(input, &result->step, document);
+    fc_train_describe_layout(input, &result->step, document);
     describe_time(&result->step, document);
     describe_memory(&result->step.memory, document);
     fc_train_describe_sharing(input, &result->step, document);
+    fc_train_note_demands(input, &result->step, document);
     fc_train_describe_notes(input, result, document);
+    fc_note_cluster_prices(input, document);
+    fc_note_case_unused_prices(input, document);
 }

@@ -1,138 +1,5 @@
 #include "studies/train/study.h"
 
-#include "analysis/evidence/spread.h"
-
-fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error) {
-    const fc_scenario *scenario = &input->scenario;
-    return fc_job_prepare(&input->system, &input->allocation, &scenario->model, &scenario->training,
-                          &scenario->kernels, job, error);
-}
-
-double fc_train_forecast_s(const fc_case *input, const void *layout) {
-    fc_job job;
-    fc_step step;
-    const bool runs = fc_train_job(input, &job, NULL) == FC_OK &&
-                      fc_step_evaluate(&job, layout, &step, NULL) == FC_OK;
-    return runs ? step.time_s : 0;
-}
-
-/* MFU is the model's own arithmetic, without masked scores or recomputation, over the peak of the
- * precision trained in. */
-static void fill_rates(const fc_job *job, fc_train_result *result) {
-    const fc_gpu_spec *gpu = &job->system->spec.gpu;
-    const bool is_fp8 = job->training->precision == FC_PRECISION_FP8;
-    result->tokens_per_s = job->tokens_per_step / result->step.time_s;
-    result->flops_per_s_per_gpu =
-        result->tokens_per_s * job->flops_per_token / (double)result->gpus;
-    result->mfu =
-        result->flops_per_s_per_gpu / (is_fp8 ? gpu->fp8_flops_per_s : gpu->bf16_flops_per_s);
-    for (size_t part = FC_PART_TENSOR; part <= FC_PART_DATA; part++) {
-        result->exposed_communication_s += result->step.part_s[part];
-    }
-}
-
-static void fill_run(const fc_case *input, fc_train_result *result) {
-    const fc_scenario *scenario = &input->scenario;
-    fc_costs costs;
-    fc_costs_evaluate(&scenario->costs, &input->system, result->step.idle_gpus, &costs);
-    fc_job_goodput_evaluate(&scenario->reliability, &input->system, &input->allocation, &costs,
-                            result->parameters, &result->failures);
-    result->failure_free_days =
-        scenario->training.tokens / (result->tokens_per_s * FC_SECONDS_PER_DAY);
-    result->goodput = result->failures.useful;
-    result->days = result->failure_free_days / result->goodput;
-    result->job_cost_usd = fc_cost_of_days(costs.ownership_usd_per_day,
-                                           result->days * input->allocation.cluster_share);
-    result->purchase_usd = costs.purchase_usd;
-    result->power_watts = costs.facility_watts;
-}
-
-static fc_status start_result(const fc_case *input, fc_job *job, fc_train_result *result,
-                              fc_error *error) {
-    FC_TRY(fc_train_job(input, job, error));
-    result->gpus = input->allocation.gpus;
-    result->seq_len = job->training->seq_len;
-    result->global_batch = job->global_batch;
-    result->parameters = job->model.parameters;
-    result->active_parameters = job->model.active_parameters;
-    return FC_OK;
-}
-
-double fc_train_forecast_days(const fc_case *input, const void *layout) {
-    fc_job job;
-    fc_train_result result = {0};
-    if (start_result(input, &job, &result, NULL) != FC_OK ||
-        fc_step_evaluate(&job, layout, &result.step, NULL) != FC_OK) {
-        return 0;
-    }
-    fill_rates(&job, &result);
-    fill_run(input, &result);
-    return result.days;
-}
-
-static void fill_range(const fc_case *input, fc_forecast_fn forecast, const fc_layout *layout,
-                       double point, double *p10, double *p90) {
-    fc_spread spread;
-    fc_spread_sample(input, FC_FORECAST_TRAINING, forecast, layout, &spread);
-    *p10 = point * fc_spread_quantile(&spread, 0.1);
-    *p90 = point * fc_spread_quantile(&spread, 0.9);
-}
-
-static fc_status evaluate(const fc_case *input, void *answer, fc_error *error) {
-    fc_train_result *result = answer;
-    fc_job job;
-    FC_TRY(start_result(input, &job, result, error));
-    const fc_search_options options = {.allow_overflow = input->really_ran};
-    FC_TRY(fc_layout_search(&job, options, &result->step, error));
-    fill_rates(&job, result);
-    fill_run(input, result);
-    result->basis = fc_forecast_basis(input, FC_FORECAST_TRAINING);
-    if (input->with_ranges) {
-        const fc_layout *layout = &result->step.layout;
-        fill_range(input, fc_train_forecast_s, layout, result->step.time_s,
-                   &result->step_time_p10_s, &result->step_time_p90_s);
-        fill_range(input, fc_train_forecast_days, layout, result->days, &result->days_p10,
-                   &result->days_p90);
-    }
-    result->sharing = fc_no_link_sharing();
-    if (input->with_details) {
-        /* Where the switches cannot reduce, the columns stay empty and `describe` says why. */
-        fc_train_sharing(input, &result->step.layout, &result->sharing, NULL);
-    }
-    return FC_OK;
-}
-
-fc_status fc_train_pin(const fc_scenario *scenario, const fc_layout *layout, int64_t global_batch,
-                       fc_inputs *pinned, fc_error *error) {
-    const fc_training_spec *training = &scenario->training;
-    const struct {
-        const void *member;
-        int64_t value;
-    } choices[] = {
-        {&training->global_batch, global_batch},
-        {&training->layout.micro_batch, layout->micro_batch},
-        {&training->layout.tp, layout->tp},
-        {&training->layout.pp, layout->pp},
-        {&training->layout.ep, layout->ep},
-        {&training->layout.vpp, layout->vpp},
-        {&training->layout.zero, layout->zero},
-        {&training->layout.recompute, layout->recompute},
-    };
-    for (size_t i = 0; i < FC_COUNT_OF(choices); i++) {
-        const fc_setting setting = {.key = fc_scenario_key_of(scenario, choices[i].member),
-                                    .value = {.number = (double)choices[i].value},
-                                    .origin = "the layout search"};
-        FC_TRY(fc_inputs_add_setting(pinned, setting, error));
-    }
-    return FC_OK;
-}
-
-static fc_status pin(const fc_case *input, const void *answer, fc_inputs *pinned, fc_error *error) {
-    const fc_train_result *result = answer;
-    return fc_train_pin(&input->scenario, &result->step.layout, result->global_batch, pinned,
-                        error);
-}
-
 #define RESULT(member) FC_FIELD(fc_train_result, member)
 #define PART(name, part, label, help) \
     { name, RESULT(step.part_s[part]), FC_UNIT_SECONDS, 0, NULL, label, help }
@@ -172,14 +39,32 @@ static const fc_column columns[] = {
      "Sequences in one step."},
     {"recompute", RESULT(step.layout.recompute), FC_UNIT_NONE, FC_COLUMN_DEFAULT,
      fc_recompute_names, "Recompute", "Forward work repeated to save memory."},
+    {"cp", RESULT(step.layout.cp), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "CP",
+     "Context-parallel ranks."},
+    {"zero", RESULT(step.layout.zero), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "ZeRO",
+     "The ZeRO stage."},
+    {"used_gpus", RESULT(used_gpus), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "GPUs in use",
+     "That the layout runs on."},
+    {"paid_gpus", RESULT(paid_gpus), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "GPUs paid for",
+     "In whole servers or racks, idle ones included; job.gpus on a shared cluster."},
+    {"usd_per_million_tokens", RESULT(usd_per_million_tokens), FC_UNIT_USD, FC_COLUMN_DEFAULT, NULL,
+     "Cost of 1M tokens", "The job's cost for each million tokens trained on."},
     {"basis", RESULT(basis), FC_UNIT_NONE, FC_COLUMN_DEFAULT, NULL, "Basis",
      "Whether measurements stand behind the forecast."},
     RANGE("step_time_p10_s", step_time_p10_s, FC_UNIT_SECONDS, "Step time, p10"),
     RANGE("step_time_p90_s", step_time_p90_s, FC_UNIT_SECONDS, "Step time, p90"),
     RANGE("days_p10", days_p10, FC_UNIT_DAYS, "Time to train, p10"),
     RANGE("days_p90", days_p90, FC_UNIT_DAYS, "Time to train, p90"),
-    {"gpus", RESULT(gpus), FC_UNIT_COUNT, 0, NULL, "GPUs", "In the job."},
-    {"dp", RESULT(step.dp), FC_UNIT_COUNT, 0, NULL, "DP", "GPUs / (tp x cp x pp)."},
+    {"gpus", RESULT(gpus), FC_UNIT_COUNT, 0, NULL, "GPUs", "That the job is given."},
+    {"dp", RESULT(step.dp), FC_UNIT_COUNT, 0, NULL, "DP", "Data-parallel ranks."},
+    {"etp", RESULT(step.layout.etp), FC_UNIT_COUNT, 0, NULL, "ETP", "Ranks that split an expert."},
+    {"stock_step_time_s", RESULT(stock_step_s), FC_UNIT_SECONDS, FC_COLUMN_DETAIL, NULL,
+     "Step time, stock", "Of this layout with training.tuning=stock; for models with experts."},
+    {"stock_days", RESULT(stock_days), FC_UNIT_DAYS, FC_COLUMN_DETAIL, NULL, "Time to train, stock",
+     "Likewise."},
+    {"larger_batch_days", RESULT(larger_batch_days), FC_UNIT_DAYS, FC_COLUMN_DETAIL, NULL,
+     "With a larger batch",
+     "The days with twice the automatic batch; empty unless its limit binds."},
     {"schedule", RESULT(step.schedule), FC_UNIT_NONE, 0, fc_schedule_names, "Schedule",
      "The pipeline schedule."},
     {"micro_batches", RESULT(step.micro_batches), FC_UNIT_COUNT, 0, NULL, "Micro-batches",
@@ -252,8 +137,8 @@ const fc_study fc_train_study = {
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_train_result),
-    .evaluate = evaluate,
+    .evaluate = fc_train_evaluate,
     .describe = fc_train_describe,
     .explain = fc_train_explain,
-    .pin = pin,
+    .pin = fc_train_pin,
 };

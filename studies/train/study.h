@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     fc_step step;
-    int64_t gpus;
+    int64_t gpus; /* that the job is given */
+    int64_t used_gpus, paid_gpus;
     int64_t seq_len;
     int64_t global_batch;
     double parameters;
@@ -35,20 +36,56 @@ typedef struct {
     fc_job_goodput failures;
     double days;
     double job_cost_usd; /* its share of the cost of ownership; FC_ABSENT without prices */
+    double usd_per_million_tokens;
     double purchase_usd;
     double power_watts;
     double step_time_p10_s, step_time_p90_s; /* these four only under fc_case.with_ranges */
     double days_p10, days_p90;
     const char *basis;
+    double larger_batch_days; /* these three under fc_case.with_details */
+    double stock_step_s, stock_days;
     fc_link_sharing sharing; /* under fc_case.with_details; FC_ABSENT where it does not apply */
 } fc_train_result;
 
 /* The case's job, which borrows from it. */
 fc_status fc_train_job(const fc_case *input, fc_job *job, fc_error *error);
 
-/* Each an fc_forecast_fn for `layout`, an fc_layout: the step time, and the days with failures. */
-double fc_train_forecast_days(const fc_case *input, const void *layout);
+/* All that a search needs. It borrows from the case, and may not be copied. */
+typedef struct {
+    fc_job job;
+    fc_costs costs; /* of the cluster as it is given */
+    fc_search_request request;
+} fc_train_setup;
+
+fc_status fc_train_setup_prepare(const fc_case *input, fc_train_setup *setup, fc_error *error);
+fc_status fc_train_batches(const fc_scenario *scenario, fc_batch_window *batches, fc_error *error);
+
+/* The study's hooks. */
+fc_status fc_train_evaluate(const fc_case *input, void *answer, fc_error *error);
+fc_status fc_train_pin(const fc_case *input, const void *answer, fc_inputs *pinned,
+                       fc_error *error);
+
+/* How many of a given layout's GPUs do not fit whole groups in the job's scale-up domains. */
+int64_t fc_train_spilled_gpus(const fc_case *input, const fc_step *step);
+
+/* The days with twice the automatic batch, or FC_ABSENT if that gains little. */
+double fc_train_days_with_larger_batch(const fc_case *input, const fc_train_result *result);
+
+/* An fc_forecast_fn: the step time of `layout`, an fc_layout. */
 double fc_train_forecast_s(const fc_case *input, const void *layout);
+
+/* A chosen layout, with what it was chosen for. */
+typedef struct {
+    fc_layout layout, given;
+    fc_batch_window batches;
+    int64_t gpus;
+} fc_held_layout;
+
+fc_held_layout fc_held_layout_of(const fc_case *input, const fc_layout *layout);
+
+/* An fc_forecast_fn for an fc_held_layout: the days with failures. Where the case has another size,
+ * batch or given layout, or no room for that layout, it searches again. */
+double fc_train_forecast_days(const fc_case *input, const void *held);
 
 /* Evaluates `layout` without and with in-network reduction on the fabric that carries the traffic.
  * Refuses, with the reason, where its switches cannot reduce. */
@@ -58,10 +95,6 @@ fc_status fc_train_sharing(const fc_case *input, const fc_layout *layout, fc_lin
 /* Every member FC_ABSENT. */
 fc_link_sharing fc_no_link_sharing(void);
 
-/* Adds the settings that fix a chosen layout and batch. */
-fc_status fc_train_pin(const fc_scenario *scenario, const fc_layout *layout, int64_t global_batch,
-                       fc_inputs *pinned, fc_error *error);
-
 /* The label, else the preset's title unless a config.json replaced it, else "The model". */
 const char *fc_model_title(const fc_model_spec *model);
 
@@ -69,6 +102,10 @@ const char *fc_model_title(const fc_model_spec *model);
 double fc_rounded_share(double share);
 
 void fc_train_describe(const fc_case *input, const void *answer, fc_document *document);
+void fc_train_describe_layout(const fc_case *input, const fc_step *step, fc_document *document);
+void fc_train_say_batch_limit(const fc_case *input, double larger_batch_days,
+                              fc_document *document);
+void fc_train_note_demands(const fc_case *input, const fc_step *step, fc_document *document);
 void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_document *document);
 void fc_train_describe_notes(const fc_case *input, const fc_train_result *result,
                              fc_document *document);

@@ -8,25 +8,36 @@
 static const double hopeless_failures = 50;
 
 /* The copper of a scale-up fabric is left to the GPUs' rate, which was measured with NVLink's. */
-static double add_failure_rates(const fc_reliability_spec *spec, const fc_system *system,
-                                const fc_allocation *allocation, const fc_costs *costs,
-                                double *failures_per_s) {
+fc_hazards fc_hazards_of(const fc_reliability_spec *spec, const fc_system *system,
+                         const fc_costs *costs, double parameters) {
     static const fc_parts no_parts;
     const fc_parts *network = &system->network_parts;
     const fc_parts *scale_up = costs->has_own_scale_up ? &system->scale_up_parts : &no_parts;
-    const double gpus = (double)allocation->gpus;
-    const double share = allocation->cluster_share;
+    const double gpus = (double)system->gpus;
     const double components[FC_FAILURE_CAUSES] = {
         [FC_FAILURE_GPU] = gpus,
-        [FC_FAILURE_HOST] = fc_max(gpus / (double)system->gpus_per_node, 1),
+        [FC_FAILURE_HOST] = gpus / (double)system->gpus_per_node,
         [FC_FAILURE_SOFTWARE] = gpus,
-        [FC_FAILURE_NIC] = share * (double)network->nics,
-        [FC_FAILURE_CABLE] = share * (double)(network->cables + scale_up->fibres),
-        [FC_FAILURE_SWITCH] = share * (double)(network->switches + scale_up->switches),
+        [FC_FAILURE_NIC] = (double)network->nics,
+        [FC_FAILURE_CABLE] = (double)(network->cables + scale_up->part[FC_PART_FIBRE].count),
+        [FC_FAILURE_SWITCH] = (double)(network->switches + scale_up->switches),
     };
+    fc_hazards hazards = {.spec = spec,
+                          .gpus_per_host = (double)system->gpus_per_node,
+                          .checkpoint_bytes = parameters * spec->checkpoint_bytes};
+    for (size_t cause = 0; cause < FC_FAILURE_CAUSES; cause++) {
+        hazards.failures_per_gpu_s[cause] = components[cause] / (gpus * spec->mtbf_s[cause]);
+    }
+    return hazards;
+}
+
+/* A job on part of a node still needs the whole host. */
+static double add_failure_rates(const fc_hazards *hazards, double gpus, double *failures_per_s) {
     double total_per_s = 0;
     for (size_t cause = 0; cause < FC_FAILURE_CAUSES; cause++) {
-        failures_per_s[cause] = components[cause] / spec->mtbf_s[cause];
+        failures_per_s[cause] =
+            hazards->failures_per_gpu_s[cause] *
+            (cause == FC_FAILURE_HOST ? fc_max(gpus, hazards->gpus_per_host) : gpus);
         total_per_s += failures_per_s[cause];
     }
     return total_per_s;
@@ -42,20 +53,18 @@ static double best_interval_s(double checkpoint_s, double mtbf_s) {
 /* An interval T and its checkpoint C must pass without a failure. With M between failures that
  * takes exp((T + C) / M) - 1 failures on average, and each stands for M of running and a restart R:
  *   useful = T / ((M + R) (exp((T + C) / M) - 1)) */
-void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
-                             const fc_allocation *allocation, const fc_costs *costs,
-                             double parameters, fc_job_goodput *goodput) {
+void fc_job_goodput_evaluate(const fc_hazards *hazards, int64_t gpus, fc_job_goodput *goodput) {
+    const fc_reliability_spec *spec = hazards->spec;
     if (!spec->failures) {
         *goodput = (fc_job_goodput){
             .mtbf_s = FC_ABSENT, .checkpoint_s = FC_ABSENT, .interval_s = FC_ABSENT, .useful = 1};
         return;
     }
-    const double rate_per_s =
-        add_failure_rates(spec, system, allocation, costs, goodput->failures_per_s);
+    const double rate_per_s = add_failure_rates(hazards, (double)gpus, goodput->failures_per_s);
     const double mtbf_s = 1 / rate_per_s;
     const double checkpoint_s =
-        spec->checkpoint_pause_s + parameters * spec->checkpoint_bytes /
-                                       ((double)allocation->gpus * spec->storage_bytes_per_s);
+        spec->checkpoint_pause_s +
+        hazards->checkpoint_bytes / ((double)gpus * spec->storage_bytes_per_s);
     const double interval_s =
         spec->interval_s != FC_AUTO ? spec->interval_s : best_interval_s(checkpoint_s, mtbf_s);
     const double failures =

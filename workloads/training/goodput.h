@@ -3,7 +3,6 @@
 #ifndef FC_WORKLOADS_TRAINING_GOODPUT_H
 #define FC_WORKLOADS_TRAINING_GOODPUT_H
 
-#include "topologies/allocation.h"
 #include "workloads/costs.h"
 
 typedef enum {
@@ -28,6 +27,18 @@ typedef struct {
     double interval_s;          /* FC_AUTO is the best one */
 } fc_reliability_spec;
 
+/* What can stop a job on any number of one cluster's GPUs. */
+typedef struct {
+    const fc_reliability_spec *spec;
+    double failures_per_gpu_s[FC_FAILURE_CAUSES]; /* each GPU with its share of the other parts */
+    double gpus_per_host;
+    double checkpoint_bytes;
+} fc_hazards;
+
+/* `costs` says which fabrics have parts of their own; `parameters` sizes a checkpoint. */
+fc_hazards fc_hazards_of(const fc_reliability_spec *spec, const fc_system *system,
+                         const fc_costs *costs, double parameters);
+
 typedef struct {
     double failures_per_s[FC_FAILURE_CAUSES];
     double mtbf_s;       /* of the job; this and the next two are FC_ABSENT with failures off */
@@ -37,10 +48,6 @@ typedef struct {
     double useful, checkpointing, redoing, restarting;
 } fc_job_goodput;
 
-/* `costs` says which fabrics have parts of their own; `parameters` sizes a checkpoint. A job meets
- * the failures of its share of the fabric. */
-void fc_job_goodput_evaluate(const fc_reliability_spec *spec, const fc_system *system,
-                             const fc_allocation *allocation, const fc_costs *costs,
-                             double parameters, fc_job_goodput *goodput);
+void fc_job_goodput_evaluate(const fc_hazards *hazards, int64_t gpus, fc_job_goodput *goodput);
 
 #endif

@@ -1,287 +1,236 @@
-/* Branch and bound over the layout. A candidate is dropped when its pipeline alone takes longer
- * than the best step so far, or when it does not fit; only the rest have their other traffic
- * priced. */
+/* The outer half of the search: the groups, the stages and the micro-batch. A branch is dropped
+ * when its pipeline alone would lose, or when it cannot fit. That rests on these properties of the
+ * step model, which tests/train_search_test.c holds it to by brute force:
+ *   a sequence costs no more in a larger micro-batch, and in the largest it takes no fewer
+ *   GPU-seconds when tp, cp or etp is multiplied;
+ *   more recomputation takes no less time and no more memory;
+ *   memory does not fall with the micro-batch, nor rise with dp or the ZeRO stage. */
 #include "workloads/training/search/bound.h"
 
 #include "core/counts.h"
-#include "workloads/training/step/assemble.h"
-#include "workloads/training/step/footprint.h"
+#include "workloads/training/search/rules.h"
+#include "workloads/training/search/walk.h"
 
-enum { RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1 };
-
+/* One pipeline's micro-batches. */
 typedef struct {
-    bool is_known;
-    bool can_run;
-    fc_layer_costs costs;
-} cached_costs;
+    fc_walk *walk;
+    int64_t most_dp;
+    bool is_weighed;
+    int64_t hopeless[FC_RECOMPUTE_KINDS]; /* the least micro-batch known to lose or overflow */
+} pipeline_walk;
 
-/* The layers under one tp, ep and micro-batch, worked out when first needed. */
-typedef struct {
-    bool has_slice;
-    const fc_layer_costs *cheapest; /* NULL until known */
-    fc_slice slice;
-    fc_footprint footprints[RECOMPUTE_KINDS];
-    cached_costs unpaired[RECOMPUTE_KINDS], paired[RECOMPUTE_KINDS];
-} layer_cache;
+static bool could_win_with(const pipeline_walk *self, fc_sliced_layers *costed,
+                           fc_recompute recompute, int64_t micro_batch) {
+    fc_walk *walk = self->walk;
+    const fc_layer_costs *costs =
+        fc_layers_costs(&walk->layers, costed, recompute, fc_may_pair(walk, recompute));
+    const int64_t dp =
+        fc_min_count(self->most_dp, fc_quotient(walk->request->batches.most, micro_batch));
+    return costs != NULL && dp > 0 &&
+           fc_could_win(walk,
+                        fc_floor_of(walk, costs, costed->micro_batch, micro_batch,
+                                    walk->option->most_chunks),
+                        dp, walk->complexity);
+}
 
-typedef struct {
-    fc_job job; /* with the batch being tried */
-    const fc_layout_space *space;
-    double steps; /* of that batch in the largest */
-    fc_layer_paths paths;
-    layer_cache layers[FC_MOST_AUTO_MICRO_BATCH];
-    fc_step *best;
-    double best_s;
-    bool found;
-} search;
+/* With the most copies to shard over, and the fewest micro-batches. Virtual stages add to the
+ * activations held, but shrink what ZeRO 2 and 3 hold whole. */
+static bool could_fit(pipeline_walk *self, fc_sliced_layers *layers, fc_recompute recompute) {
+    fc_walk *walk = self->walk;
+    const fc_pipeline_option *option = walk->option;
+    fc_split *split = &walk->split;
+    if (!self->is_weighed) {
+        self->is_weighed = true;
+        split->layout.pp = option->pp;
+        memcpy(split->stages, option->stages, sizeof split->stages);
+        fc_split_weigh(walk->job, split);
+    }
+    split->layout.micro_batch = layers->micro_batch;
+    split->layout.zero = option->most_zero;
+    split->layout.recompute = recompute;
+    fc_split_replicate(walk->job, self->most_dp, split);
+    const int64_t fewest =
+        fc_max_count(walk->request->batches.least / (self->most_dp * layers->micro_batch), 1);
+    const fc_footprint *footprint = fc_layers_footprint(&walk->layers, layers, recompute);
+    const int64_t vpp[] = {1, option->most_vpp};
+    for (size_t i = 0; i < (option->most_zero > 1 && option->most_vpp > 1 ? 2U : 1U); i++) {
+        fc_split_schedule(walk->job, fewest, vpp[i], split);
+        split->group = option->pp;
+        fc_memory memory;
+        fc_memory_evaluate(walk->job, split, footprint, &memory);
+        if (fc_memory_fits(&memory)) {
+            return true;
+        }
+    }
+    return false;
+}
 
-/* A layout only gains from more micro-batches in a step, so it takes the largest batch allowed that
- * is a multiple of the sequences that it runs at once. Returns false if there is none. */
-static bool take_batch(search *self, int64_t at_once) {
-    if (self->space->least_batch == self->space->most_batch) {
+static void give_up(pipeline_walk *self, fc_recompute kind, int64_t micro_batch) {
+    self->hopeless[kind] = fc_min_count(self->hopeless[kind], micro_batch);
+}
+
+/* Returns false if no larger micro-batch can do better. */
+static bool try_micro_batch(pipeline_walk *self, int64_t micro_batch) {
+    fc_walk *walk = self->walk;
+    const fc_layout_space *space = walk->space;
+    for (fc_recompute kind = space->least_recompute; kind <= space->most_recompute; kind++) {
+        if (micro_batch >= self->hopeless[kind]) {
+            continue;
+        }
+        if (!could_win_with(self, &walk->layers.largest, kind, micro_batch)) {
+            for (; kind <= space->most_recompute; kind++) {
+                give_up(self, kind, micro_batch);
+            }
+            break;
+        }
+        fc_sliced_layers *layers = fc_layers_at(&walk->layers, micro_batch);
+        if (!could_fit(self, layers, kind)) {
+            give_up(self, kind, micro_batch);
+            continue;
+        }
+        if (could_win_with(self, layers, kind, micro_batch)) {
+            fc_walk_steps(walk, layers, kind);
+        }
         return true;
     }
-    const int64_t batch = at_once > self->space->most_batch
-                              ? 0
-                              : fc_quotient(self->space->most_batch, at_once) * at_once;
-    if (batch < self->space->least_batch) {
+    return false;
+}
+
+/* Where cp and the micro-batch have a common factor, dividing both by it and multiplying dp gives
+ * the same step with less traffic. */
+static bool is_redundant(const fc_walk *walk, int64_t micro_batch) {
+    const fc_layout *given = &walk->request->given;
+    const int64_t cp = walk->split.layout.cp;
+    return cp > 1 && micro_batch > 1 && given->cp == FC_AUTO && given->dp == FC_AUTO &&
+           given->micro_batch == FC_AUTO && fc_gcd(cp, micro_batch) > 1;
+}
+
+/* The 1st, 2nd, 4th, 8th... micro-batches go first, which soon gives a step to beat. */
+static void try_pipeline(fc_walk *walk) {
+    const fc_layout_space *space = walk->space;
+    pipeline_walk self = {.walk = walk,
+                          .most_dp = fc_most_dp(walk->request, &walk->packing, walk->option->pp),
+                          .hopeless = {INT64_MAX, INT64_MAX, INT64_MAX, INT64_MAX}};
+    size_t end = self.most_dp > 0 ? space->micro_batch_count : 0;
+    for (size_t place = 1; place <= end; place *= 2) {
+        const int64_t micro_batch = space->micro_batches[place - 1];
+        if (!is_redundant(walk, micro_batch) && !try_micro_batch(&self, micro_batch)) {
+            end = place - 1;
+        }
+    }
+    for (size_t place = 3; place <= end; place++) {
+        const int64_t micro_batch = space->micro_batches[place - 1];
+        if ((place & (place - 1)) != 0 && !is_redundant(walk, micro_batch) &&
+            !try_micro_batch(&self, micro_batch)) {
+            break;
+        }
+    }
+}
+
+/* Returns false if these groups lose even on all the GPUs with no bubble, as wider ones then do. */
+static bool try_groups(fc_walk *walk, const fc_layout *layout) {
+    const fc_search_request *request = walk->request;
+    const fc_layout_space *space = walk->space;
+    const fc_job *job = walk->job;
+    const unsigned complexity = (layout->tp > 1 ? FC_HAS_TP : 0) |
+                                (layout->cp > 1 ? FC_HAS_CP : 0) |
+                                (layout->etp > 1 ? FC_HAS_ETP : 0);
+    fc_layer_cache_open(job, layout, &walk->layers);
+    const fc_layer_costs *costs =
+        fc_layers_costs(&walk->layers, &walk->layers.largest, space->least_recompute,
+                        fc_may_pair(walk, space->least_recompute));
+    if (costs == NULL) {
+        return true;
+    }
+    const int64_t width = layout->tp * layout->cp;
+    const double work_gpu_s =
+        fc_stage_s(&job->whole, costs) * (double)width / (double)layout->micro_batch;
+    const double ceiling_s = fc_ledger_ceiling_s(walk->ledger, complexity);
+    if (work_gpu_s >= ceiling_s * walk->paces.peak_pipeline_gpus) {
         return false;
     }
-    self->job.global_batch = batch;
-    self->steps = (double)self->space->most_batch / (double)batch;
-    return true;
-}
-
-static layer_cache *sliced_layers(search *self, size_t batch_index, const fc_layout *layout) {
-    layer_cache *cache = &self->layers[batch_index];
-    if (!cache->has_slice) {
-        cache->has_slice = true;
-        cache->cheapest = NULL;
-        fc_layout sliced = *layout;
-        sliced.micro_batch = self->space->micro_batch.values[batch_index];
-        fc_slice_prepare(&self->job, &sliced, &cache->slice);
-        for (fc_recompute kind = self->space->least_recompute; kind <= self->space->most_recompute;
-             kind++) {
-            cache->footprints[kind] = fc_footprint_of(&self->job, &cache->slice, kind);
-            cache->unpaired[kind].is_known = cache->paired[kind].is_known = false;
-        }
+    walk->packing = fc_packing_of(request, layout);
+    /* No more sequences are under way at once than the batch has. */
+    const int64_t busy_gpus = fc_min_count(walk->packing.most_gpus, width * request->batches.most);
+    if (work_gpu_s >= ceiling_s * fc_most_pipeline_gpus(&walk->paces, busy_gpus)) {
+        return true;
     }
-    return cache;
-}
-
-/* NULL where the fabric cannot carry the layers' traffic. */
-static const fc_layer_costs *layer_costs(search *self, layer_cache *cache, const fc_split *split) {
-    const bool is_paired = split->pairs_passes && split->layout.ep > 1;
-    cached_costs *entry = &(is_paired ? cache->paired : cache->unpaired)[split->layout.recompute];
-    if (!entry->is_known) {
-        entry->is_known = true;
-        entry->can_run = fc_layer_costs_evaluate(&self->job, split, &self->paths, &cache->slice,
-                                                 &entry->costs, NULL) == FC_OK;
-    }
-    return entry->can_run ? &entry->costs : NULL;
-}
-
-/* Tries the least recomputation that fits: more can hide no more traffic than the time it adds.
- * Returns false if even the least of all is too slow. */
-static bool try_recomputation(search *self, fc_split *split, layer_cache *cache) {
-    for (fc_recompute kind = self->space->least_recompute; kind <= self->space->most_recompute;
-         kind++) {
-        split->layout.recompute = kind;
-        const fc_layer_costs *costs = layer_costs(self, cache, split);
-        if (costs == NULL ||
-            self->steps * fc_step_floor_s(&self->job, split, costs) >= self->best_s) {
-            return kind > self->space->least_recompute;
-        }
-        fc_memory memory;
-        fc_memory_evaluate(&self->job, split, &cache->footprints[kind], &memory);
-        if (!fc_memory_fits(&memory)) {
-            continue;
-        }
-        fc_step step;
-        if (fc_step_assemble(&self->job, split, &cache->slice, costs, &step, NULL) == FC_OK &&
-            self->steps * step.time_s < self->best_s) {
-            step.memory = memory;
-            *self->best = step;
-            self->best_s = self->steps * step.time_s;
-            self->found = true;
-        }
-        break;
-    }
-    return true;
-}
-
-/* Whether the pipeline would be too slow even with its layers at their cheapest: with the least
- * recomputation, and at what a sequence costs in a micro-batch as large or larger. */
-static bool is_too_slow(search *self, const fc_split *split, size_t larger_index) {
-    layer_cache *cache = sliced_layers(self, larger_index, &split->layout);
-    const int64_t larger = self->space->micro_batch.values[larger_index];
-    if (cache->cheapest == NULL) {
-        fc_split cheapest = *split;
-        cheapest.pairs_passes = true;
-        cheapest.layout.micro_batch = larger;
-        cheapest.layout.recompute = self->space->least_recompute;
-        cache->cheapest = layer_costs(self, cache, &cheapest);
-    }
-    return cache->cheapest == NULL || self->steps *
-                                              fc_step_floor_s(&self->job, split, cache->cheapest) *
-                                              (double)split->layout.micro_batch >=
-                                          self->best_s * (double)larger;
-}
-
-/* Virtual stages shrink only what ZeRO 2 and 3 hold whole. */
-static double bytes_under_any_vpp(const fc_memory *memory, int64_t zero) {
-    return memory->total_bytes - (zero >= 2 ? memory->gradients_bytes : 0) -
-           (zero >= 3 ? memory->weights_bytes : 0);
-}
-
-/* Gives the split this micro-batch and as many virtual stages as it can run with. Returns how many
- * of the options are left, 0 if it cannot run. */
-static size_t rebatch(search *self, int64_t micro_batch, const fc_layout_values *vpp,
-                      fc_split *split) {
-    size_t count = take_batch(self, split->dp * micro_batch) ? vpp->count : 0;
-    if (count == 0 ||
-        fc_split_rebatch(&self->job, micro_batch, vpp->values[0], split, NULL) != FC_OK) {
-        return 0;
-    }
-    while (count > 1 && fc_split_rebatch(&self->job, micro_batch, vpp->values[count - 1], split,
-                                         NULL) != FC_OK) {
-        count--;
-    }
-    split->layout.vpp = vpp->values[count - 1];
-    return count;
-}
-
-/* Returns false if it cannot fit. The bubble only grows as virtual stages get fewer. */
-static bool try_virtual_stages(search *self, fc_split *split, size_t batch_index,
-                               const int64_t *vpp, size_t count) {
-    layer_cache *cache = sliced_layers(self, batch_index, &split->layout);
-    const int64_t micro_batch = split->layout.micro_batch;
-    fc_split_rebatch(&self->job, micro_batch, vpp[0], split, NULL);
-    fc_memory leanest;
-    fc_memory_evaluate(&self->job, split, &cache->footprints[self->space->most_recompute],
-                       &leanest);
-    if (bytes_under_any_vpp(&leanest, split->layout.zero) > leanest.usable_bytes) {
-        return false;
-    }
-    for (size_t i = count; i-- > 0;) {
-        if (fc_split_rebatch(&self->job, micro_batch, vpp[i], split, NULL) == FC_OK &&
-            !try_recomputation(self, split, cache)) {
-            break;
+    walk->split.layout = *layout;
+    for (size_t i = 0; i < space->pipeline_count; i++) {
+        walk->option = &space->pipelines[i];
+        const int64_t pp = walk->option->pp;
+        walk->complexity = complexity | (pp > 1 ? FC_HAS_PIPELINE : 0) |
+                           (fc_stages_are_even(job, pp, 1) ? 0 : FC_HAS_UNEVEN_STAGES);
+        const fc_floor floor = fc_floor_of(walk, costs, layout->micro_batch,
+                                           space->micro_batches[0], walk->option->most_chunks);
+        if (fc_could_win(walk, floor, FC_MAX_GPUS, walk->complexity)) {
+            try_pipeline(walk);
         }
     }
     return true;
 }
 
-/* Memory and the bubble only grow with the micro-batch, and the layers' time for each sequence only
- * shrinks. So the largest micro-batch bounds them all, and the last of each octave bounds that
- * octave. Returns false if all are too slow, which no ZeRO stage can mend. */
-static bool try_batches(search *self, fc_split *split) {
-    const size_t last = self->space->micro_batch.count - 1;
-    fc_layout_values vpp;
-    fc_layout_space_vpp(&self->job, split->layout.pp, &vpp);
-    bool could_win = false;
-    for (size_t i = 0;
-         i <= last && split->dp * self->space->micro_batch.values[i] <= self->space->most_batch;
-         i++) {
-        const size_t vpp_count = rebatch(self, self->space->micro_batch.values[i], &vpp, split);
-        if (vpp_count == 0) {
-            continue;
-        }
-        if (is_too_slow(self, split, last)) {
-            break;
-        }
-        const size_t octave_end = ((size_t)1 << fc_ceil_log2((int64_t)i + 1)) - 1;
-        if (octave_end < last && is_too_slow(self, split, octave_end)) {
-            i = octave_end;
-            continue;
-        }
-        could_win = true;
-        if (!try_virtual_stages(self, split, i, vpp.values, vpp_count)) {
-            break;
-        }
+/* Bit i is set if the i-th value is a multiple of the one at `index`. */
+static uint64_t multiples_of(const fc_ways *ways, size_t index) {
+    uint64_t multiples = 0;
+    for (size_t i = index; i < ways->count; i++) {
+        multiples |= (uint64_t)fc_divides(ways->values[index], ways->values[i]) << i;
     }
-    return could_win;
+    return multiples;
 }
 
-/* Keeps the layout that needs least memory in self->best, without its times. */
-static bool try_leanest(search *self, fc_split *split) {
-    const layer_cache *cache = sliced_layers(self, 0, &split->layout);
-    fc_layout_values vpp;
-    fc_layout_space_vpp(&self->job, split->layout.pp, &vpp);
-    for (size_t i = 0; i < vpp.count; i++) {
-        if (fc_split_rebatch(&self->job, split->layout.micro_batch, vpp.values[i], split, NULL) !=
-            FC_OK) {
-            break;
-        }
-        fc_memory memory;
-        fc_memory_evaluate(&self->job, split, &cache->footprints[self->space->most_recompute],
-                           &memory);
-        if (!self->found || memory.total_bytes < self->best->memory.total_bytes) {
-            *self->best = (fc_step){.layout = split->layout,
-                                    .dp = split->dp,
-                                    .micro_batches = split->micro_batches,
-                                    .memory = memory};
-            self->found = true;
+/* For each etp and tp, one bit for each cp that is known to lose. */
+typedef uint64_t losers[FC_MOST_WAYS][FC_MOST_WAYS];
+
+static void mark_wider(const fc_layout_space *space, size_t etp, size_t tp, size_t cp,
+                       losers lost) {
+    const uint64_t wider_tp = multiples_of(&space->tp, tp);
+    const uint64_t wider_cp = multiples_of(&space->cp, cp);
+    for (uint64_t etps = multiples_of(&space->etp, etp); etps != 0; etps &= etps - 1) {
+        for (uint64_t tps = wider_tp; tps != 0; tps &= tps - 1) {
+            lost[__builtin_ctzll(etps)][__builtin_ctzll(tps)] |= wider_cp;
         }
     }
-    return true;
 }
 
-typedef bool (*visitor)(search *self, fc_split *split);
-
-static void visit_pipelines(search *self, fc_layout layout, visitor visit) {
-    bool is_placed = false;
-    for (size_t pp = 0; pp < self->space->pp.count; pp++) {
-        layout.pp = self->space->pp.values[pp];
-        const int64_t dp =
-            fc_ceil_div(self->job.allocation.gpus, layout.tp * layout.cp * layout.pp);
-        for (layout.zero = self->space->least_zero; layout.zero <= self->space->most_zero;
-             layout.zero++) {
-            fc_split split;
-            if (!take_batch(self, dp * layout.micro_batch) ||
-                fc_split_prepare(&self->job, &layout, &split, NULL) != FC_OK ||
-                split.idle_gpus > self->space->most_idle_gpus) {
-                continue;
-            }
-            if (!is_placed) {
-                is_placed = true;
-                fc_layer_paths_place(&self->job, &layout, &self->paths);
-                for (size_t batch = 0; batch < self->space->micro_batch.count; batch++) {
-                    self->layers[batch].has_slice = false;
+static void try_expert_ranks(fc_walk *walk, fc_layout layout) {
+    const fc_layout_space *space = walk->space;
+    const int64_t gpus = walk->job->allocation.gpus;
+    losers lost;
+    for (size_t etp = 0; etp < space->etp.count; etp++) {
+        memset(lost[etp], 0, space->tp.count * sizeof lost[etp][0]);
+    }
+    for (size_t etp = 0; etp < space->etp.count && layout.ep * space->etp.values[etp] <= gpus;
+         etp++) {
+        layout.etp = space->etp.values[etp];
+        for (size_t cp = 0; cp < space->cp.count; cp++) {
+            layout.cp = space->cp.values[cp];
+            for (size_t tp = 0; tp < space->tp.count && layout.cp * space->tp.values[tp] <= gpus;
+                 tp++) {
+                layout.tp = space->tp.values[tp];
+                if ((lost[etp][tp] >> cp & 1) == 0 &&
+                    fc_check_groups(walk->job, &layout, NULL) == FC_OK &&
+                    !try_groups(walk, &layout)) {
+                    mark_wider(space, etp, tp, cp, lost);
                 }
             }
-            if (!visit(self, &split)) {
-                break;
-            }
         }
     }
 }
 
-static bool visit_splits(const fc_job *job, const fc_layout_space *space, double beat_s,
-                         visitor visit, fc_step *best) {
-    search self; /* too large to clear: its caches are marked as they come into use */
-    self.job = *job;
-    self.space = space;
-    self.steps = 1;
-    self.best = best;
-    self.best_s = beat_s;
-    self.found = false;
-    fc_layout layout = space->lean;
-    for (size_t tp = 0; tp < space->tp.count; tp++) {
-        layout.tp = space->tp.values[tp];
-        for (size_t ep = space->ep.count; ep-- > 0;) {
-            layout.ep = space->ep.values[ep];
-            visit_pipelines(&self, layout, visit);
-        }
+void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
+    const fc_search_request *request = space->request;
+    fc_walk walk; /* too large to clear: its caches are marked as they come into use */
+    walk.request = request;
+    walk.job = request->job;
+    walk.space = space;
+    walk.ledger = ledger;
+    walk.per_batch = 1 / (double)request->batches.most;
+    fc_paces_open(request, &walk.paces);
+    fc_layout layout = fc_plainest_layout(&request->given);
+    layout.micro_batch = space->micro_batches[space->micro_batch_count - 1];
+    for (size_t ep = space->ep.count; ep-- > 0;) {
+        layout.ep = space->ep.values[ep];
+        try_expert_ranks(&walk, layout);
     }
-    return self.found;
-}
-
-bool fc_search_fastest(const fc_job *job, const fc_layout_space *space, double beat_s,
-                       fc_step *best) {
-    return visit_splits(job, space, beat_s, try_batches, best);
-}
-
-bool fc_search_leanest(const fc_job *job, const fc_layout_space *space, fc_step *best) {
-    return visit_splits(job, space, 0, try_leanest, best);
 }

@@ -2,80 +2,201 @@
 
 #include <math.h>
 
+#include "core/counts.h"
+#include "workloads/training/run.h"
+#include "workloads/training/search/batches.h"
 #include "workloads/training/search/bound.h"
-#include "workloads/training/step/layout.h"
+#include "workloads/training/search/lean.h"
+#include "workloads/training/search/rules.h"
 #include "workloads/training/step/overflow.h"
+#include "workloads/training/step/savers.h"
 
 /* Layouts this close in memory are equally lean: the memory model cannot tell them apart. */
 static const double memory_tie = 0.02;
 
+/* The window is one doubling wide, so that it holds a multiple of every smaller number. */
+fc_batch_window fc_batch_window_of(const fc_training_spec *training, int64_t least, int64_t most) {
+    if (training->layout.global_batch != FC_AUTO) {
+        return (fc_batch_window){training->layout.global_batch, training->layout.global_batch};
+    }
+    const double usual =
+        fc_clamp(M_SQRT2 * fc_batch_tokens(training) / (double)training->seq_len, 1, FC_MOST_BATCH);
+    const int64_t top = most != FC_AUTO ? most : fc_max_count((int64_t)usual, least);
+    return (fc_batch_window){least != FC_AUTO ? least : (top + 1) / 2, top};
+}
+
+fc_status fc_layout_evaluate(const fc_search_request *request, const fc_layout *layout,
+                             fc_layout_choice *choice, fc_error *error) {
+    fc_step *step = &choice->step;
+    FC_TRY(fc_step_evaluate(request->job, layout, step, error));
+    choice->fastest_gpus = fc_layout_gpus(&step->layout);
+    fc_job_goodput_evaluate(&request->hazards, choice->fastest_gpus, &choice->goodput);
+    choice->days = choice->fastest_days =
+        fc_run_days(request->job->training,
+                    step->time_s / ((double)layout->global_batch * choice->goodput.useful));
+    return FC_OK;
+}
+
 /* Words the refusal of the plainest candidate, which has a pipeline if the settings need one. */
-static fc_status refuse_all(const fc_job *job, const fc_layout_space *space, fc_error *error) {
-    const fc_training_spec *training = job->training;
-    fc_layout layout = space->lean;
-    if (training->layout.pp == FC_AUTO &&
-        (layout.vpp > 1 || training->schedule == FC_SCHEDULE_DUALPIPE)) {
+static fc_status refuse_all(const fc_search_request *request, fc_error *error) {
+    const fc_job *job = request->job;
+    const fc_layout *given = &request->given;
+    fc_layout layout = fc_plainest_layout(given);
+    if (given->pp == FC_AUTO &&
+        (layout.vpp > 1 || job->training->schedule == FC_SCHEDULE_DUALPIPE)) {
         layout.pp = 2;
     }
-    fc_split split;
-    fc_split_prepare(job, &layout, &split, error);
-    if (space->tp.count > 1 || space->pp.count > 1) {
-        fc_error_prefix(error, "no layout can run; for example, with tp %lld and pp %lld",
-                        (long long)layout.tp, (long long)layout.pp);
+    const int64_t dp = given->dp != FC_AUTO
+                           ? given->dp
+                           : job->allocation.gpus / (layout.tp * layout.cp * layout.pp);
+    if (given->global_batch == FC_AUTO) {
+        const int64_t least =
+            fc_least_micro_batches(job->training->schedule, layout.pp, layout.vpp);
+        layout.global_batch = fc_max_count(dp, 1) * layout.micro_batch * least;
     }
-    return FC_BAD_INPUT;
+    fc_split split;
+    if (fc_split_prepare(job, &layout, &split, error) != FC_OK) {
+        if (given->tp == FC_AUTO || given->pp == FC_AUTO) {
+            fc_error_prefix(error, "no layout can run; for example, with tp %lld and pp %lld",
+                            (long long)layout.tp, (long long)layout.pp);
+        }
+        return FC_BAD_INPUT;
+    }
+    return FC_REFUSE(
+        error,
+        "no layout with these settings has a batch of %lld to %lld sequences%s; change "
+        "%s, or leave more of the layout on auto",
+        (long long)request->batches.least, (long long)request->batches.most,
+        layout.vpp > 1 ? " whose micro-batches the stack interleaves by default "
+                         "(training.interleaving)"
+                       : "",
+        given->global_batch != FC_AUTO ? "training.global_batch"
+                                       : "training.batch_tokens or goal.max_batch");
 }
 
-static fc_status refuse_slower(fc_search_options options, fc_error *error) {
-    return FC_NO_ANSWER(error, "no layout that fits has a step shorter than %g s", options.beat_s);
+static fc_status refuse_slower(const fc_search_request *request, fc_error *error) {
+    return FC_NO_ANSWER(error, "no layout that fits takes under %g days", request->most_days);
 }
 
-/* Leaves the fastest layout that fits in `best`, or failing that the leanest. */
-static fc_status choose(const fc_job *job, fc_search_options options, fc_step *best,
+/* Returns false if no layout fits and is fast enough. */
+static bool choose(const fc_layout_space *space, fc_layout_choice *choice) {
+    const fc_search_request *request = space->request;
+    const fc_training_spec *training = request->job->training;
+    const double most_s =
+        request->most_days > 0 ? request->most_days / fc_run_days(training, 1) : (double)INFINITY;
+    fc_ledger ledger;
+    fc_ledger_open(&ledger, training->layout_tie, most_s);
+    fc_search_fastest(space, &ledger);
+    if (ledger.count == 0 || ledger.contenders[ledger.count - 1].sequence_s >= most_s ||
+        fc_layout_evaluate(request, &ledger.contenders[0].layout, choice, NULL) != FC_OK) {
+        return false;
+    }
+    if (ledger.count > 1) {
+        const fc_contender *fastest = &ledger.contenders[ledger.count - 1];
+        choice->fastest_days = fc_run_days(training, fastest->sequence_s);
+        choice->fastest_gpus = fc_layout_gpus(&fastest->layout);
+    }
+    return true;
+}
+
+/* Leaves the best layout that fits in `choice`, or failing that the leanest. */
+static fc_status search(const fc_search_request *request, fc_layout_choice *choice,
                         fc_error *error) {
     fc_layout_space space;
-    fc_layout_space_of(job, options, &space);
-    if (fc_search_fastest(job, &space, options.beat_s > 0 ? options.beat_s : (double)INFINITY,
-                          best)) {
+    fc_layout_space_of(request, &space);
+    if (choose(&space, choice)) {
         return FC_OK;
     }
-    if (options.beat_s > 0) {
-        return refuse_slower(options, error);
+    if (request->most_days > 0) {
+        return refuse_slower(request, error);
     }
-    if (!fc_search_leanest(job, &space, best)) {
-        return refuse_all(job, &space, error);
+    fc_layout leanest;
+    if (!fc_search_leanest(&space, &leanest)) {
+        return refuse_all(request, error);
     }
-    if (options.allow_overflow && !fc_memory_fits(&best->memory)) {
-        fc_job roomier = *job;
-        roomier.usable_bytes = best->memory.total_bytes * (1 + memory_tie);
-        fc_search_fastest(&roomier, &space, (double)INFINITY, best);
-    }
-    const fc_layout leanest = best->layout;
-    fc_job batched = *job;
-    batched.global_batch = fc_step_batch(best);
-    return fc_step_evaluate(&batched, &leanest, best, error);
-}
-
-fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step *best,
-                           fc_error *error) {
-    fc_layout given = job->training->layout;
-    if (given.ep == FC_AUTO && job->model.shape.experts == 0) {
-        given.ep = 1;
-    }
-    if (given.vpp == FC_AUTO && given.pp == 1) {
-        given.vpp = 1;
-    }
-    const bool is_complete = !options.choose_zero && options.least_batch == 0 &&
-                             given.tp != FC_AUTO && given.pp != FC_AUTO && given.ep != FC_AUTO &&
-                             given.vpp != FC_AUTO && given.micro_batch != FC_AUTO &&
-                             given.recompute != FC_RECOMPUTE_AUTO;
-    FC_TRY(is_complete ? fc_step_evaluate(job, &given, best, error)
-                       : choose(job, options, best, error));
-    if (!fc_memory_fits(&best->memory) && !options.allow_overflow) {
-        return fc_refuse_overflow(job, best, error);
-    }
-    if (options.beat_s > 0 && best->time_s >= options.beat_s) {
-        return refuse_slower(options, error);
+    FC_TRY(fc_layout_evaluate(request, &leanest, choice, error));
+    if (request->really_ran) {
+        fc_job roomier = *request->job;
+        roomier.usable_bytes = choice->step.memory.total_bytes * (1 + memory_tie);
+        fc_search_request again = *request;
+        again.job = &roomier;
+        space.request = &again;
+        choose(&space, choice);
+        choice->step.memory.usable_bytes = request->job->usable_bytes;
     }
     return FC_OK;
+}
+
+static bool is_complete(const fc_layout *given) {
+    return given->tp != FC_AUTO && given->cp != FC_AUTO && given->pp != FC_AUTO &&
+           given->ep != FC_AUTO && given->etp != FC_AUTO && given->vpp != FC_AUTO &&
+           given->micro_batch != FC_AUTO && given->zero != FC_UNSET &&
+           given->recompute != FC_RECOMPUTE_AUTO;
+}
+
+/* A complete layout with a free batch. Fewer copies gain only by spreading what is paid once a step
+ * over a larger batch, so the most copies will do unless that could be worth more than a tie. */
+static bool settles_on_most_copies(const fc_search_request *request, fc_layout_choice *choice) {
+    fc_layout layout = request->given;
+    if (fc_check_groups(request->job, &layout, NULL) != FC_OK) {
+        return false;
+    }
+    const fc_packing packing = fc_packing_of(request, &layout);
+    fc_batch_walk batches;
+    if (!fc_batch_walk_start(request, &packing, &layout, &batches)) {
+        return false;
+    }
+    layout.dp = batches.dp;
+    layout.global_batch = batches.dp * batches.micro_batches * layout.micro_batch;
+    if (fc_layout_evaluate(request, &layout, choice, NULL) != FC_OK) {
+        return false;
+    }
+    const fc_step *step = &choice->step;
+    const double once_s = step->time_s - step->part_s[FC_PART_COMPUTE] -
+                          step->part_s[FC_PART_RECOMPUTE] - step->part_s[FC_PART_TENSOR] -
+                          step->part_s[FC_PART_CONTEXT] - step->part_s[FC_PART_EXPERT];
+    const double unfilled = 1 - (double)layout.global_batch / (double)request->batches.most;
+    return fc_memory_fits(&step->memory) &&
+           once_s * unfilled <= request->job->training->layout_tie * step->time_s;
+}
+
+/* Given tp and pp describe a run on all the GPUs, so they must divide them. */
+static fc_status check_given(const fc_search_request *request, fc_error *error) {
+    const fc_layout *given = &request->given;
+    if (!request->really_ran && given->cp > 1 &&
+        fc_divides(given->cp, request->job->training->seq_len)) {
+        FC_TRY(fc_stack_check_context(request->job->training, given->cp, error));
+    }
+    const int64_t copy_gpus = given->tp * fc_max_count(given->cp, 1) * given->pp;
+    return given->dp == FC_AUTO && copy_gpus != 0 && request->job->allocation.gpus % copy_gpus != 0
+               ? refuse_all(request, error)
+               : FC_OK;
+}
+
+/* Only a recipe may fit by the stack's memory savers: auto never counts on them. */
+static bool fits_somehow(const fc_search_request *request, fc_step *step) {
+    const fc_layout *given = &request->given;
+    return fc_memory_fits(&step->memory) ||
+           (given->tp != FC_AUTO && given->pp != FC_AUTO && given->recompute != FC_RECOMPUTE_AUTO &&
+            fc_memory_economise(request->job, &step->layout, &step->memory));
+}
+
+fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *choice,
+                           fc_error *error) {
+    const fc_layout *given = &request->given;
+    FC_TRY(check_given(request, error));
+    if (is_complete(given) && given->global_batch != FC_AUTO) {
+        FC_TRY(fc_layout_evaluate(request, given, choice, error));
+    } else if (!is_complete(given) || !settles_on_most_copies(request, choice)) {
+        FC_TRY(search(request, choice, error));
+    }
+    if (!request->really_ran) {
+        FC_TRY(fc_stack_check(request->job->training, &choice->step, error));
+        if (!fits_somehow(request, &choice->step)) {
+            return fc_refuse_overflow(request->job, given, &choice->step, error);
+        }
+    }
+    return request->most_days > 0 && choice->fastest_days >= request->most_days
+               ? refuse_slower(request, error)
+               : FC_OK;
 }

@@ -1,31 +1,29 @@
-/* The fastest layout that fits in memory. */
+/* The one layout search, for `train`, `plan` and all that is built on them. docs/layouts.md says
+ * what it covers. */
 #ifndef FC_WORKLOADS_TRAINING_SEARCH_SEARCH_H
 #define FC_WORKLOADS_TRAINING_SEARCH_SEARCH_H
 
-#include "workloads/training/step/step.h"
-
-/* The largest values that the search tries. */
-enum { FC_MOST_AUTO_TP = 64, FC_MOST_AUTO_MICRO_BATCH = 64, FC_MOST_AUTO_VPP = 32 };
+#include "workloads/training/search/request.h"
 
 typedef struct {
-    bool choose_zero;    /* also choose the ZeRO stage */
-    bool allow_overflow; /* if nothing fits, answer with the layout that needs least memory */
-    bool fill_domains;   /* choose no group size that leaves GPUs of a scale-up domain idle */
-    double beat_s;       /* if not 0, only a step shorter than this counts, which prunes more */
-    /* If not 0, also choose the batch, from this up to the job's. Steps then compare, with each
-     * other and with `beat_s`, by the time that they take for the job's batch. */
-    int64_t least_batch;
-} fc_search_options;
+    fc_step step; /* of the simplest layout within training.layout_tie of the fastest */
+    fc_job_goodput goodput;
+    double days;
+    double fastest_days; /* which more GPUs never lengthen */
+    int64_t fastest_gpus;
+} fc_layout_choice;
 
-/* The sequences in a step. */
-static inline int64_t fc_step_batch(const fc_step *step) {
-    return step->dp * step->micro_batches * step->layout.micro_batch;
-}
+/* A given batch, or else `least` to `most` sequences, either of which may be FC_AUTO. */
+fc_batch_window fc_batch_window_of(const fc_training_spec *training, int64_t least, int64_t most);
 
-/* Chooses whatever job->training->layout leaves on FC_AUTO; with nothing left it is one
- * fc_step_evaluate. FC_BAD_INPUT if no layout can run or none fits; in the second case best->memory
- * and best->layout are those of the leanest. FC_INFEASIBLE if none beats `beat_s`. */
-fc_status fc_layout_search(const fc_job *job, fc_search_options options, fc_step *best,
+/* With nothing left to choose it is one fc_step_evaluate. FC_BAD_INPUT if no layout can run or none
+ * fits; in the second case choice->step has the layout and memory of the leanest, if there is an
+ * `error` to word. FC_INFEASIBLE if none takes under request->most_days. */
+fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *choice,
                            fc_error *error);
+
+/* The same answer for one layout with nothing on auto, whether or not it fits. */
+fc_status fc_layout_evaluate(const fc_search_request *request, const fc_layout *layout,
+                             fc_layout_choice *choice, fc_error *error);
 
 #endif

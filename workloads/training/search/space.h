@@ -2,27 +2,42 @@
 #ifndef FC_WORKLOADS_TRAINING_SEARCH_SPACE_H
 #define FC_WORKLOADS_TRAINING_SEARCH_SPACE_H
 
-#include "workloads/training/search/search.h"
+#include "workloads/training/search/request.h"
+#include "workloads/training/step/layout.h"
 
-enum { FC_MOST_LAYOUT_VALUES = 64 };
+enum { FC_MOST_WAYS = 64, FC_MOST_PIPELINES = 192, FC_MOST_MICRO_BATCHES = 1024 };
 
+/* Ascending. */
 typedef struct {
-    int64_t values[FC_MOST_LAYOUT_VALUES]; /* ascending */
     size_t count;
-} fc_layout_values;
+    int32_t values[FC_MOST_WAYS];
+} fc_ways;
+
+/* One number of pipeline stages. */
+typedef struct {
+    int64_t pp;
+    int64_t stage_layers;
+    int64_t least_vpp, most_vpp;
+    double most_chunks; /* fc_even_chunks of most_vpp */
+    int64_t least_zero, most_zero;
+    fc_stage stages[FC_STAGE_KINDS];
+} fc_pipeline_option;
 
 typedef struct {
-    int64_t least_batch, most_batch;
-    fc_layout_values tp, ep, pp, micro_batch;
-    int64_t least_zero, most_zero;
+    const fc_search_request *request;
+    fc_ways tp, cp, ep, etp;
     fc_recompute least_recompute, most_recompute;
-    int64_t most_idle_gpus;
-    fc_layout lean; /* the user's layout, with the leanest value wherever it is on auto */
+    size_t pipeline_count, micro_batch_count;
+    fc_pipeline_option pipelines[FC_MOST_PIPELINES];
+    int32_t micro_batches[FC_MOST_MICRO_BATCHES];
 } fc_layout_space;
 
-void fc_layout_space_of(const fc_job *job, fc_search_options options, fc_layout_space *space);
+void fc_layout_space_of(const fc_search_request *request, fc_layout_space *space);
 
-/* The virtual stages that go with this many pipeline stages. */
-void fc_layout_space_vpp(const fc_job *job, int64_t pp, fc_layout_values *list);
+/* The next number of virtual stages below `vpp` that is worth trying; 0 after the last. */
+int64_t fc_fewer_virtual_stages(const fc_pipeline_option *option, int64_t vpp);
+
+/* The given layout, with the least value for whatever is on auto but dp and the batch. */
+fc_layout fc_plainest_layout(const fc_layout *given);
 
 #endif

@@ -16,6 +16,15 @@ static fc_status check_heads(const fc_job *job, const fc_layout *layout, fc_erro
                          " key-value heads or be a multiple of them",
                          layout->tp, shape->kv_heads);
     }
+    const int64_t recurrent_heads = shape->recurrent_heads;
+    if (!fc_divides(layout->tp * layout->cp, recurrent_heads) ||
+        !fc_divides(layout->tp, shape->state_groups)) {
+        return FC_REFUSE(error,
+                         "training.tp x cp is %" PRId64 " x %" PRId64
+                         "; it must divide the %" PRId64 " recurrent heads, and tp their %" PRId64
+                         " groups",
+                         layout->tp, layout->cp, recurrent_heads, shape->state_groups);
+    }
     if (layout->cp == 1) {
         return FC_OK;
     }
@@ -34,8 +43,7 @@ static fc_status check_heads(const fc_job *job, const fc_layout *layout, fc_erro
     return FC_OK;
 }
 
-static fc_status check_experts(const fc_job *job, const fc_layout *layout, int64_t stage_gpus,
-                               fc_error *error) {
+static fc_status check_experts(const fc_job *job, const fc_layout *layout, fc_error *error) {
     const int64_t experts = job->model.shape.experts;
     if (experts == 0) {
         if (layout->ep == 1 && layout->etp == 1) {
@@ -51,18 +59,32 @@ static fc_status check_experts(const fc_job *job, const fc_layout *layout, int64
                          "training.ep is %" PRId64 "; it must divide the %" PRId64 " experts",
                          layout->ep, experts);
     }
-    if (layout->ep * layout->etp > stage_gpus ||
-        !fc_divides(layout->ep * layout->etp, stage_gpus)) {
+    return FC_OK;
+}
+
+/* A group that leaves the optical mesh needs the rails in every layer. */
+static fc_status check_mesh(const fc_job *job, const fc_layout *layout, fc_error *error) {
+    const int64_t mesh_gpus = job->system->scale_up_domain;
+    const int64_t widest = fc_max_count(layout->tp * layout->cp, layout->ep * layout->etp);
+    if (widest > mesh_gpus || !fc_divides(layout->tp * layout->cp, mesh_gpus) ||
+        !fc_divides(layout->ep * layout->etp, mesh_gpus)) {
         return FC_REFUSE(error,
-                         "training.ep x training.etp is %" PRId64 " x %" PRId64
-                         "; it must divide the %" PRId64 " GPUs of a pipeline stage",
-                         layout->ep, layout->etp, stage_gpus);
+                         "tensor, context or expert groups of up to %" PRId64 " GPUs leave the "
+                         "optical mesh, so their traffic does not alternate; tp x cp and ep x etp "
+                         "must divide its %" PRId64 " GPUs",
+                         widest, mesh_gpus);
     }
     return FC_OK;
 }
 
+fc_status fc_check_groups(const fc_job *job, const fc_layout *layout, fc_error *error) {
+    FC_TRY(check_heads(job, layout, error));
+    FC_TRY(check_experts(job, layout, error));
+    return job->system->alternates ? check_mesh(job, layout, error) : FC_OK;
+}
+
 /* The optical switches give every transceiver to one kind of traffic at a time, twice a step. */
-static fc_status check_alternation(const fc_job *job, const fc_layout *layout, fc_error *error) {
+static fc_status check_alternation(const fc_layout *layout, fc_error *error) {
     if (layout->pp > 1) {
         return FC_REFUSE(error,
                          "training.pp is %" PRId64 ", but pipeline traffic runs all through the "
@@ -75,17 +97,19 @@ static fc_status check_alternation(const fc_job *job, const fc_layout *layout, f
                          "not alternate; optical-alternating needs training.zero=0 or 1",
                          layout->zero);
     }
-    const int64_t mesh_gpus = job->system->scale_up_domain;
-    const int64_t widest = fc_max_count(layout->tp * layout->cp, layout->ep * layout->etp);
-    if (!fc_divides(layout->tp * layout->cp, mesh_gpus) ||
-        !fc_divides(layout->ep * layout->etp, mesh_gpus)) {
-        return FC_REFUSE(error,
-                         "tensor, context or expert groups of up to %" PRId64 " GPUs leave the "
-                         "optical mesh, so their traffic does not alternate; tp x cp and ep x etp "
-                         "must divide its %" PRId64 " GPUs",
-                         widest, mesh_gpus);
-    }
     return FC_OK;
+}
+
+int64_t fc_most_vpp(const fc_job *job, int64_t pp) {
+    const fc_model_spec *shape = &job->model.shape;
+    return fc_quotient(shape->layers + shape->mtp_layers + FC_EXTRA_CHUNKS, pp);
+}
+
+int64_t fc_least_micro_batches(fc_pipeline_schedule schedule, int64_t pp, int64_t vpp) {
+    if (schedule == FC_SCHEDULE_DUALPIPE) {
+        return 2 * pp;
+    }
+    return vpp > 1 || schedule == FC_SCHEDULE_ZERO_BUBBLE ? pp : 1;
 }
 
 static fc_status check_schedule(const fc_job *job, const fc_split *split, fc_error *error) {
@@ -102,7 +126,7 @@ static fc_status check_schedule(const fc_job *job, const fc_split *split, fc_err
                          "training.vpp is %" PRId64 "; it must be 1 when training.schedule is %s",
                          layout->vpp, fc_schedule_names[schedule]);
     }
-    if (layout->pp * layout->vpp > layers + FC_EXTRA_CHUNKS) {
+    if (layout->vpp > fc_most_vpp(job, layout->pp)) {
         return FC_REFUSE(error,
                          "training.pp x training.vpp is %" PRId64 " x %" PRId64
                          "; the model's %" PRId64 " layers fill at most %" PRId64 " virtual stages",
@@ -112,10 +136,7 @@ static fc_status check_schedule(const fc_job *job, const fc_split *split, fc_err
         return FC_REFUSE(error, "training.pp is %" PRId64 "; dualpipe needs an even number",
                          layout->pp);
     }
-    const bool needs_full_pipeline = layout->vpp > 1 || schedule == FC_SCHEDULE_ZERO_BUBBLE;
-    const int64_t least = schedule == FC_SCHEDULE_DUALPIPE ? 2 * layout->pp
-                          : needs_full_pipeline            ? layout->pp
-                                                           : 1;
+    const int64_t least = fc_least_micro_batches(schedule, layout->pp, layout->vpp);
     if (split->micro_batches < least) {
         return FC_REFUSE(error,
                          "the %s schedule needs at least %" PRId64 " micro-batches in each "
@@ -126,26 +147,36 @@ static fc_status check_schedule(const fc_job *job, const fc_split *split, fc_err
     return FC_OK;
 }
 
-fc_status fc_split_rebatch(const fc_job *job, int64_t micro_batch, int64_t vpp, fc_split *split,
-                           fc_error *error) {
-    const int64_t at_once = split->dp * micro_batch;
-    if (at_once > job->global_batch || !fc_divides(at_once, job->global_batch)) {
-        return FC_REFUSE(error,
-                         "training.global_batch is %" PRId64 "; it must be a multiple of %" PRId64
-                         ": %" PRId64 " data-parallel ranks x training.micro_batch %" PRId64,
-                         job->global_batch, at_once, split->dp, micro_batch);
-    }
-    split->layout.micro_batch = micro_batch;
-    split->layout.vpp = vpp;
-    split->micro_batches = fc_quotient(job->global_batch, at_once);
+void fc_split_recompute(const fc_job *job, fc_recompute recompute, fc_split *split) {
+    const fc_layout *layout = &split->layout;
+    const fc_pipeline_schedule schedule = split->schedule;
+    split->layout.recompute = recompute;
+    split->pairs_passes =
+        split->micro_batches > 1 && schedule != FC_SCHEDULE_GPIPE &&
+        (layout->pp == 1 || layout->vpp > 1 || schedule == FC_SCHEDULE_DUALPIPE) &&
+        (recompute != FC_RECOMPUTE_FULL || job->training->rules.overlaps_recomputed_experts);
+}
+
+void fc_split_schedule(const fc_job *job, int64_t micro_batches, int64_t vpp, fc_split *split) {
+    fc_layout *layout = &split->layout;
+    layout->vpp = vpp;
+    layout->global_batch = split->dp * layout->micro_batch * micro_batches;
+    split->micro_batches = micro_batches;
     split->schedule = job->training->schedule;
     if (split->schedule == FC_SCHEDULE_AUTO) {
         split->schedule = vpp > 1 ? FC_SCHEDULE_INTERLEAVED : FC_SCHEDULE_1F1B;
     }
-    split->pairs_passes =
-        split->micro_batches > 1 && split->schedule != FC_SCHEDULE_GPIPE &&
-        (split->layout.pp == 1 || vpp > 1 || split->schedule == FC_SCHEDULE_DUALPIPE);
-    return check_schedule(job, split, error);
+    split->chunks = 1;
+    split->group = layout->pp;
+    if (vpp > 1) {
+        split->chunks = fc_even_chunks(fc_stage_layers(job, layout->pp), vpp);
+        split->group =
+            fc_interleaved_group(job->training->rules.interleaving, layout->pp, micro_batches);
+    }
+}
+
+double fc_straggler_share(const fc_job *job, int64_t gpus) {
+    return job->kernels->straggler_spread * fc_expected_largest((double)gpus);
 }
 
 int64_t fc_idle_gpus(int64_t domain, int64_t gpus, const fc_layout *layout) {
@@ -164,6 +195,17 @@ static fc_replicas replicas_of(const fc_job *job, int64_t ranks, int64_t stride)
     return (fc_replicas){.group = {.ranks = ranks, .stride = stride},
                          .shard_ranks = shard_ranks,
                          .shard_share = 1 / (double)shard_ranks};
+}
+
+void fc_split_replicate(const fc_job *job, int64_t dp, fc_split *split) {
+    const fc_layout *layout = &split->layout;
+    const int64_t stage_gpus = dp * layout->tp * layout->cp;
+    const int64_t expert_gpus = layout->ep * layout->etp;
+    split->layout.dp = split->dp = dp;
+    split->gpus = stage_gpus * layout->pp;
+    split->idle_gpus = fc_idle_gpus(job->system->scale_up_domain, split->gpus, layout);
+    split->replicas = replicas_of(job, dp * layout->cp, layout->tp);
+    split->expert_replicas = replicas_of(job, fc_quotient(stage_gpus, expert_gpus), expert_gpus);
 }
 
 static fc_status check_shard_group(const fc_job *job, const fc_split *split, fc_error *error) {
@@ -185,35 +227,69 @@ static fc_status check_shard_group(const fc_job *job, const fc_split *split, fc_
     return FC_OK;
 }
 
-fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split *split,
-                           fc_error *error) {
+static fc_status count_replicas(const fc_job *job, const fc_layout *layout, int64_t *dp,
+                                fc_error *error) {
     const int64_t gpus = job->allocation.gpus;
     const int64_t model_gpus = layout->tp * layout->cp * layout->pp;
-    if (model_gpus > gpus || !fc_divides(model_gpus, gpus)) {
+    const int64_t most = model_gpus > gpus ? 0 : fc_quotient(gpus, model_gpus);
+    *dp = layout->dp != FC_AUTO ? layout->dp : most;
+    if (*dp > most) {
+        return FC_REFUSE(error,
+                         "training.tp x cp x pp x dp is %" PRId64 " x %" PRId64 " x %" PRId64
+                         " x %" PRId64 "; it can be at most %s, %" PRId64,
+                         layout->tp, layout->cp, layout->pp, *dp, job->allocation.size_key, gpus);
+    }
+    if (layout->dp == FC_AUTO && most * model_gpus != gpus) {
         return FC_REFUSE(error,
                          "training.tp x cp x pp is %" PRId64 " x %" PRId64 " x %" PRId64
-                         " = %" PRId64 "; it must divide %s, %" PRId64,
+                         " = %" PRId64 "; it must divide %s, %" PRId64 "%s",
                          layout->tp, layout->cp, layout->pp, model_gpus, job->allocation.size_key,
-                         gpus);
+                         gpus, most > 0 ? ", unless training.dp leaves the rest idle" : "");
     }
+    return FC_OK;
+}
+
+static fc_status check_replicas(const fc_layout *layout, int64_t dp, fc_error *error) {
+    const int64_t stage_gpus = dp * layout->tp * layout->cp;
+    if (layout->ep * layout->etp > stage_gpus ||
+        !fc_divides(layout->ep * layout->etp, stage_gpus)) {
+        return FC_REFUSE(error,
+                         "training.ep x training.etp is %" PRId64 " x %" PRId64
+                         "; it must divide the %" PRId64 " GPUs of a pipeline stage",
+                         layout->ep, layout->etp, stage_gpus);
+    }
+    const int64_t at_once = dp * layout->micro_batch;
+    if (at_once > layout->global_batch || !fc_divides(at_once, layout->global_batch)) {
+        return FC_REFUSE(error,
+                         "training.global_batch is %" PRId64 "; it must be a multiple of %" PRId64
+                         ": %" PRId64 " data-parallel ranks x training.micro_batch %" PRId64,
+                         layout->global_batch, at_once, dp, layout->micro_batch);
+    }
+    return FC_OK;
+}
+
+fc_status fc_split_prepare(const fc_job *job, const fc_layout *layout, fc_split *split,
+                           fc_error *error) {
+    int64_t dp = 0;
+    FC_TRY(count_replicas(job, layout, &dp, error));
     if (layout->pp > job->model.shape.layers) {
         return FC_REFUSE(error,
                          "training.pp is %" PRId64 "; it can be at most the %" PRId64 " layers",
                          layout->pp, job->model.shape.layers);
     }
-    split->layout = *layout;
-    split->dp = fc_quotient(gpus, model_gpus);
-    const int64_t stage_gpus = split->dp * layout->tp * layout->cp;
-    FC_TRY(check_heads(job, layout, error));
-    FC_TRY(check_experts(job, layout, stage_gpus, error));
+    FC_TRY(fc_check_groups(job, layout, error));
     if (job->system->alternates) {
-        FC_TRY(check_alternation(job, layout, error));
+        FC_TRY(check_alternation(layout, error));
     }
-    const int64_t expert_gpus = layout->ep * layout->etp;
-    split->replicas = replicas_of(job, split->dp * layout->cp, layout->tp);
-    split->expert_replicas = replicas_of(job, fc_quotient(stage_gpus, expert_gpus), expert_gpus);
+    FC_TRY(check_replicas(layout, dp, error));
+    split->layout = *layout;
+    fc_fill_stages(job, layout->pp, split->stages);
+    fc_split_weigh(job, split);
+    fc_split_replicate(job, dp, split);
     FC_TRY(check_shard_group(job, split, error));
-    split->idle_gpus = fc_idle_gpus(job->system->scale_up_domain, gpus, layout);
-    fc_split_stages(job, split);
-    return fc_split_rebatch(job, layout->micro_batch, layout->vpp, split, error);
+    fc_split_schedule(job, fc_quotient(layout->global_batch, dp * layout->micro_batch), layout->vpp,
+                      split);
+    fc_split_recompute(job, layout->recompute, split);
+    split->straggler_share = fc_straggler_share(job, split->gpus);
+    return check_schedule(job, split, error);
 }

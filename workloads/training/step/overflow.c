@@ -20,18 +20,20 @@ static bool halve_micro_batch(fc_training_spec *training) {
 }
 
 static bool narrow_gradients(fc_training_spec *training) {
-    const bool is_wide = training->gradient_bytes > FC_HALF_BYTES;
+    const bool is_wide = fc_gradient_bytes(training) > FC_HALF_BYTES;
     training->gradient_bytes = FC_HALF_BYTES;
     return is_wide;
 }
 
 static bool shard_more(fc_training_spec *training) {
-    return training->layout.zero++ < FC_LAST_ZERO_STAGE;
+    return training->layout.zero++ < fc_most_zero(&training->rules, training->layout.pp);
 }
 
 static bool double_context_ranks(fc_training_spec *training) {
     training->layout.cp *= 2;
-    return training->layout.cp <= MOST_ADVISED_CP;
+    training->layout.dp /= 2;
+    return training->layout.dp > 0 && training->layout.cp <= MOST_ADVISED_CP &&
+           training->seq_len % (training->layout.cp * training->rules.context_chunks) == 0;
 }
 
 static const struct {
@@ -88,9 +90,9 @@ static double state_bytes_of(const fc_memory *memory) {
 }
 
 /* Changes that shrink what is large. Beside a cure, the settings already tried are left out. */
-static void list_directions(const fc_job *job, const fc_step *step, char *advice) {
+static void list_directions(const fc_job *job, const fc_layout *given, const fc_step *step,
+                            char *advice) {
     const fc_training_spec *training = job->training;
-    const fc_layout *given = &training->layout;
     const fc_layout *layout = &step->layout;
     const double worthwhile_bytes = worthwhile_share * step->memory.total_bytes;
     const double state_bytes = state_bytes_of(&step->memory);
@@ -108,16 +110,18 @@ static void list_directions(const fc_job *job, const fc_step *step, char *advice
         {!is_cured && activations && layout->micro_batch > 1, "a smaller training.micro_batch"},
         {activations && !training->flash_attention, "training.flash_attention=on"},
         {activations && step->schedule == FC_SCHEDULE_GPIPE, "training.schedule=1f1b"},
-        {!is_cured && can_shard && layout->zero < FC_LAST_ZERO_STAGE, "a higher training.zero"},
+        {!is_cured && can_shard && layout->zero < fc_most_zero(&training->rules, layout->pp),
+         "a higher training.zero"},
         {can_shard && training->shard_group != FC_AUTO, "a larger training.shard_group"},
-        {!is_cured && state && training->gradient_bytes > FC_HALF_BYTES,
+        {!is_cured && state && fc_gradient_bytes(training) > FC_HALF_BYTES,
          "training.gradient_bytes=2"},
         {given->tp != FC_AUTO && step->dp > 1, "a larger training.tp"},
         {state && given->pp != FC_AUTO && step->dp > 1 && !job->system->alternates,
          "a larger training.pp"},
         {state && given->ep != FC_AUTO && layout->ep < job->model.shape.experts,
          "a larger training.ep"},
-        {!is_cured && activations && passing_bytes > state_bytes, "a larger training.cp"},
+        {!is_cured && given->cp != FC_AUTO && activations && passing_bytes > state_bytes,
+         "a larger training.cp"},
         {state, "more GPUs"},
     };
     fc_text_append(advice, ADVICE_BYTES, is_cured ? "; otherwise try " : "try ");
@@ -132,14 +136,15 @@ static void list_directions(const fc_job *job, const fc_step *step, char *advice
 /* Some published runs were this far over the limit by the count here. */
 static const double near_miss_ratio = 1.1;
 
-fc_status fc_refuse_overflow(const fc_job *job, const fc_step *step, fc_error *error) {
+fc_status fc_refuse_overflow(const fc_job *job, const fc_layout *given, const fc_step *step,
+                             fc_error *error) {
     if (error == NULL) {
         return FC_BAD_INPUT;
     }
     const fc_memory *memory = &step->memory;
     char advice[ADVICE_BYTES] = "";
     list_cures(job, &step->layout, advice);
-    list_directions(job, step, advice);
+    list_directions(job, given, step, advice);
     if (memory->total_bytes < near_miss_ratio * memory->usable_bytes) {
         fc_text_append(advice, sizeof advice, "; if you know that it runs, raise cluster.memory");
     }

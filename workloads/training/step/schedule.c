@@ -1,29 +1,14 @@
 #include "workloads/training/step/schedule.h"
 
-/* With p stages, v virtual stages and m micro-batches, the slowest stage works m times, and the
- * pipeline fills and drains through the others:
- *   GPipe, 1F1B, interleaved   bubble = (p - 1)(F + B) / v      Narayanan et al., SC21
- *   zero-bubble (ZB1P)         bubble = (p - 1)(F + B - 2W) / v Qi et al., arXiv 2401.10241
- *   DualPipe                   bubble = (p/2 - 1)(F + 2B - 3W)  deepseek-ai/DualPipe
- * F, B and W are a stage's forward pass, backward pass and the weight-gradient part of B.
- * DualPipe's overlapped forward and backward pair is taken as F + B, and B as 2F. */
-double fc_pipeline_s(const fc_pipeline *pipeline, const fc_pipeline_load *load) {
-    const double busy_s = pipeline->micro_batches * load->slowest_stage_s;
-    const double others_s = load->all_stages_s - load->slowest_stage_s;
-    if (pipeline->schedule == FC_SCHEDULE_DUALPIPE) {
-        const double forward_and_two_backward = 5.0 / 3;
-        const double stage_s = load->all_stages_s / pipeline->stages;
-        return busy_s + (pipeline->stages / 2 - 1) *
-                            (forward_and_two_backward * stage_s - 3 * load->weight_gradient_s);
-    }
-    const double deferred_s = pipeline->schedule == FC_SCHEDULE_ZERO_BUBBLE
-                                  ? 2 * (pipeline->stages - 1) * load->weight_gradient_s
-                                  : 0;
-    return busy_s + fc_max(others_s - deferred_s, 0) / pipeline->virtual_stages;
+#include "core/counts.h"
+
+double fc_even_chunks(int64_t stage_layers, int64_t vpp) {
+    return (double)stage_layers / (double)fc_quotient(stage_layers + vpp - 1, vpp);
 }
 
-/* Under 1F1B stage s warms up with p - s forward passes. Interleaved, it warms up with
- * 2(p - s - 1) + (v - 1)p + 1 chunks of 1/v each (Korthikanti et al., arXiv 2205.05198). */
+/* Under 1F1B stage s warms up with p - s forward passes. Interleaved in groups of n, it
+ * warms up with 2(p - s - 1) + (v - 1)n + 1 chunks of 1/v each (Korthikanti et al., arXiv
+ * 2205.05198, for n = p; Megatron's core/pipeline_parallel/schedules.py). */
 double fc_pipeline_in_flight(const fc_pipeline *pipeline, double stage) {
     const double stages = pipeline->stages;
     const double chunks = pipeline->virtual_stages;
@@ -35,7 +20,7 @@ double fc_pipeline_in_flight(const fc_pipeline *pipeline, double stage) {
     } else if (pipeline->schedule == FC_SCHEDULE_DUALPIPE) {
         held = stages + 1;
     } else if (chunks > 1) {
-        held = (2 * (stages - stage - 1) + (chunks - 1) * stages + 1) / chunks;
+        held = (2 * (stages - stage - 1) + (chunks - 1) * pipeline->group + 1) / chunks;
     }
     if (pipeline->schedule == FC_SCHEDULE_ZERO_BUBBLE) {
         held = fc_max(held, stages); /* until their weight gradients are done */

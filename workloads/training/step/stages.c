@@ -13,12 +13,16 @@ static fc_stage stage_from(const fc_job *job, double start, double layers) {
     return (fc_stage){.dense_layers = dense, .expert_layers = layers - dense};
 }
 
+int64_t fc_stage_layers(const fc_job *job, int64_t pp) {
+    return fc_quotient(job->model.shape.layers + pp - 1, pp);
+}
+
 /* Stages hold ceil(layers / pp) layers. Where that leaves slots over, the last stage gives up as
  * many layers as the output layer is worth, then the first gives up one, as in Llama 3 and BLOOM.
  */
-static void fill_stages(const fc_job *job, int64_t pp, fc_stage *stages) {
+void fc_fill_stages(const fc_job *job, int64_t pp, fc_stage *stages) {
     const int64_t layers = job->model.shape.layers;
-    const int64_t full = fc_quotient(layers + pp - 1, pp);
+    const int64_t full = fc_stage_layers(job, pp);
     const int64_t spare = full * pp - layers;
     const int64_t last_relief = fc_min_count(fc_min_count(spare, job->output_worth_layers), full);
     const double first = (double)(full - (spare > last_relief ? 1 : 0));
@@ -39,10 +43,8 @@ static void fill_stages(const fc_job *job, int64_t pp, fc_stage *stages) {
                                      : stages[FC_FIRST_STAGE];
 }
 
-void fc_split_stages(const fc_job *job, fc_split *split) {
-    const fc_layout *layout = &split->layout;
-    const fc_sharding sharding = fc_sharding_of(job, layout);
-    fill_stages(job, layout->pp, split->stages);
+void fc_split_weigh(const fc_job *job, fc_split *split) {
+    const fc_sharding sharding = fc_sharding_of(job, &split->layout);
     for (size_t kind = 0; kind < FC_STAGE_KINDS; kind++) {
         split->weights[kind] = fc_stage_weights(&job->model, &sharding, &split->stages[kind]);
     }
