@@ -213,7 +213,7 @@ int main(void) {
         cmocka_unit_test(layouts_that_cannot_run_name_the_setting),
         cmocka_unit_test(a_model_that_does_not_fit_says_by_how_much_and_what_helps),
         cmocka_unit_test(a_change_that_is_said_to_fit_does),
-        cmocka_unit_test(the_automatic_batch_allows_for_context_parallelism),
+        cmocka_unit_test(the_automatic_batch_keeps_to_its_window_and_says_when_that_binds),
         cmocka_unit_test(a_prediction_layer_may_have_a_virtual_stage),
         cmocka_unit_test(advice_and_notes_suit_the_case),
         cmocka_unit_test(a_config_file_takes_the_presets_title_away),
