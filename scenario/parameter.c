@@ -38,6 +38,7 @@ static const group groups[] = {
     GROUP("collective", library, hardware.library),
     GROUP("model", model, model),
     GROUP("training", training, training),
+    GROUP("training", layout, training),
     GROUP("training", kernel, kernels),
     GROUP("serving", serving, serving),
     GROUP("serving", engine, serving_kernels),

@@ -21,6 +21,7 @@ extern const fc_parameter_rows fc_collective_parameters;  /* fc_collective_spec 
 extern const fc_parameter_rows fc_library_parameters;     /* fc_library_spec */
 extern const fc_parameter_rows fc_model_parameters;       /* fc_model_spec */
 extern const fc_parameter_rows fc_training_parameters;    /* fc_training_spec */
+extern const fc_parameter_rows fc_layout_parameters;      /* fc_training_spec */
 extern const fc_parameter_rows fc_kernel_parameters;      /* fc_kernel_spec */
 extern const fc_parameter_rows fc_serving_parameters;     /* fc_serving_spec */
 extern const fc_parameter_rows fc_engine_parameters;      /* fc_serving_kernel_spec */

@@ -3,12 +3,6 @@
 #include "studies/train/study.h"
 #include "workloads/training/step/savers.h"
 
-/* Published runs stop near this batch; much larger ones are not known to converge as well. */
-static const double largest_usual_batch_tokens = 70e6;
-
-/* Published runs split sequences of this many tokens over context-parallel ranks. */
-enum { LONG_SEQUENCE = 32768 };
-
 static void note_idle_settings(const fc_scenario *scenario, const fc_step *step,
                                fc_document *document) {
     const fc_training_spec *training = &scenario->training;
@@ -18,7 +12,7 @@ static void note_idle_settings(const fc_scenario *scenario, const fc_step *step,
         bool is_idle;
         const char *reason;
     } rows[] = {
-        {&training->batch_tokens, training->global_batch != FC_AUTO,
+        {&training->batch_tokens, training->layout.global_batch != FC_AUTO,
          "training.global_batch is set"},
         {&training->schedule, layout->pp == 1, "there is no pipeline"},
         {&training->context_exchange, layout->cp == 1, "training.cp is 1"},
@@ -80,17 +74,5 @@ void fc_train_describe_notes(const fc_case *input, const fc_train_result *result
         FC_DOC_NOTE(document, "Routing is taken as nearly balanced, as benchmarks force it to be. "
                               "Real routing was 8 to 20%% slower in the one source with both; set "
                               "training.expert_load_spread to yours.");
-    }
-    if (result->seq_len >= LONG_SEQUENCE && result->gpus > 1 &&
-        !fc_scenario_member_is_set(scenario, &scenario->training.layout.cp)) {
-        FC_DOC_NOTE(document, "Sequences this long often train faster split over GPUs, which auto "
-                              "does not try. Compare with --sweep training.cp=1..16:x2.");
-    }
-    const double batch_tokens = (double)result->global_batch * (double)result->seq_len;
-    if (scenario->training.global_batch == FC_AUTO && batch_tokens > largest_usual_batch_tokens) {
-        FC_DOC_NOTE(document,
-                    "To keep this many GPUs busy the batch grew to %s tokens, more than published "
-                    "runs use. Set training.global_batch to what your recipe allows.",
-                    fc_show(batch_tokens, FC_UNIT_LARGE_COUNT).text);
     }
 }

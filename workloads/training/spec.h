@@ -2,6 +2,7 @@
 #ifndef FC_WORKLOADS_TRAINING_SPEC_H
 #define FC_WORKLOADS_TRAINING_SPEC_H
 
+#include "workloads/training/stack.h"
 #include "workloads/transformer/roofline.h"
 
 typedef enum {
@@ -43,22 +44,31 @@ enum { FC_MOST_BATCH = 1 << 28, FC_LAST_ZERO_STAGE = 3 };
 /* How the work is split. Ranks are numbered tensor first, then context, data and pipeline. The
  * experts fold over the same GPUs of a stage: expert-tensor first, then expert, then data. */
 typedef struct {
-    int64_t tp, cp, pp;
+    int64_t tp, cp, pp, dp;
     int64_t ep, etp;
-    int64_t vpp; /* virtual stages on each rank */
-    int64_t micro_batch;
+    int64_t vpp;                       /* virtual stages on each rank */
+    int64_t micro_batch, global_batch; /* sequences */
     int64_t zero;
     fc_recompute recompute;
 } fc_layout;
+
+static inline int64_t fc_layout_gpus(const fc_layout *layout) {
+    return layout->tp * layout->cp * layout->pp * layout->dp;
+}
+
+static inline bool fc_layouts_are_equal(const fc_layout *left, const fc_layout *right) {
+    return fc_same_bytes(left, right, offsetof(fc_layout, recompute) + sizeof left->recompute);
+}
 
 typedef struct {
     fc_preset_id stack;
     int64_t stack_year;
     double tokens;
     int64_t seq_len;
-    int64_t global_batch; /* sequences; FC_AUTO follows batch_tokens */
     double batch_tokens;
-    fc_layout layout;    /* FC_AUTO where the search may choose */
+    fc_layout layout; /* FC_AUTO where the search may choose; FC_UNSET for ZeRO's stage */
+    double layout_tie;
+    fc_stack_rules rules;
     int64_t shard_group; /* ranks that share one copy of the sharded state; FC_AUTO is all */
     fc_pipeline_schedule schedule;
     fc_precision precision;

@@ -9,26 +9,12 @@
 
 static double pipeline_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
     const fc_pipeline pipeline = fc_split_pipeline(split);
-    const double first_s = STAGE_SUM(&split->stages[FC_FIRST_STAGE], costs, total_s);
-    const double middle_s = STAGE_SUM(&split->stages[FC_MIDDLE_STAGE], costs, total_s);
-    const double last_s = STAGE_SUM(&split->stages[FC_LAST_STAGE], costs, total_s);
-    /* A DualPipe rank holds a stage from each end, and runs half the micro-batches through each. */
-    const double end_s =
-        split->schedule == FC_SCHEDULE_DUALPIPE ? (first_s + last_s) / 2 : fc_max(first_s, last_s);
-    const fc_pipeline_load load = {
-        .all_stages_s = STAGE_SUM(&job->whole, costs, total_s),
-        .slowest_stage_s = split->layout.pp > 2 ? fc_max(end_s, middle_s) : end_s,
-        .weight_gradient_s = STAGE_SUM(&job->whole, costs, weight_gradient_s) / pipeline.stages};
+    const fc_pipeline_load load = fc_load_of(job, &pipeline, split->stages, costs);
     return fc_pipeline_s(&pipeline, &load);
 }
 
-double fc_step_work_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
-    const double passes = (double)split->micro_batches / (double)split->layout.pp;
-    return passes * STAGE_SUM(&job->whole, costs, total_s) * (1 + job->straggler_share);
-}
-
 double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs) {
-    return pipeline_s(job, split, costs) * (1 + job->straggler_share);
+    return pipeline_s(job, split, costs) * (1 + split->straggler_share);
 }
 
 /* `passes` is how often the mean GPU runs each of the model's layers. */
@@ -131,7 +117,7 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
                                           job->rates.streaming_s_per_byte *
                                           job->kernels->stack_slowdown +
                                       job->host.step_s;
-    step->part_s[FC_PART_STRAGGLERS] = working_s * job->straggler_share;
+    step->part_s[FC_PART_STRAGGLERS] = working_s * split->straggler_share;
     step->part_s[FC_PART_SWITCHING] = job->switching_s;
     for (size_t part = 0; part < FC_STEP_PARTS; part++) {
         step->time_s += step->part_s[part];

@@ -4,10 +4,7 @@
 
 #include "workloads/training/step/layer.h"
 
-/* The mean stage's work with its stragglers: a lower bound on the step that pp does not change. */
-double fc_step_work_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs);
-
-/* The pipeline alone with its stragglers: a closer lower bound. */
+/* The pipeline alone with its stragglers: a lower bound on the step. */
 double fc_step_floor_s(const fc_job *job, const fc_split *split, const fc_layer_costs *costs);
 
 /* Fills all of `step` but its memory. */

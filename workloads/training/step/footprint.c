@@ -109,7 +109,7 @@ static inline void stage_memory(const fc_job *job, const fc_split *split, size_t
     const double held = copies * (weights->common + weights->routed);
     const double shard = fc_sharded_weights(split, weights);
     const double per_layer = 1 / fc_max(stage->dense_layers + stage->expert_layers, 1);
-    const double unit = layout->pp == 1 ? per_layer : 1 / (double)layout->vpp;
+    const double unit = layout->pp == 1 ? per_layer : 1 / split->chunks;
     const double in_use = fc_min(shard + held * gathered_units * unit, held);
     const fc_weights adapted = fc_trained_weights(job, weights);
     const double trained = copies * (adapted.common + adapted.routed);

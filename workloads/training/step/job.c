@@ -1,30 +1,5 @@
 #include "workloads/training/step/job.h"
 
-#include <math.h>
-
-#include "core/counts.h"
-
-/* An automatic batch gives each sequence at most this many GPUs for each context-parallel rank, as
- * Llama 3 did on 16,384. */
-enum { MOST_GPUS_PER_SEQUENCE = 8 };
-
-/* The power-of-two multiple of GPUs / (8 cp) nearest to batch_tokens, so that many layouts divide
- * it, rounded up to suit whatever part of the layout the user fixed. */
-static int64_t automatic_batch(const fc_training_spec *training, int64_t gpus) {
-    const fc_layout *layout = &training->layout;
-    const double wanted = fc_batch_tokens(training) / (double)training->seq_len;
-    int64_t replicas = gpus / fc_gcd(gpus, MOST_GPUS_PER_SEQUENCE * layout->cp);
-    int64_t batch = replicas;
-    while ((double)batch * M_SQRT2 < wanted && batch < FC_MOST_BATCH / 2) {
-        batch *= 2;
-    }
-    if (layout->tp != FC_AUTO && layout->pp != FC_AUTO) {
-        replicas = fc_ceil_div(gpus, layout->tp * layout->cp * layout->pp);
-    }
-    const int64_t at_once = replicas * fc_max_count(layout->micro_batch, 1);
-    return fc_min_count(fc_ceil_div(batch, at_once) * at_once, FC_MOST_BATCH);
-}
-
 static void prepare_layers(fc_job *job) {
     const fc_transformer *model = &job->model;
     const fc_model_spec *shape = &model->shape;
@@ -70,10 +45,6 @@ fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocatio
     job->training = training;
     job->kernels = kernels;
     FC_TRY(fc_transformer_prepare(model, &job->model, error));
-    job->global_batch = training->global_batch != FC_AUTO
-                            ? training->global_batch
-                            : automatic_batch(training, allocation->gpus);
-    job->tokens_per_step = (double)job->global_batch * (double)training->seq_len;
     prepare_layers(job);
     prepare_work(job);
     FC_TRY(fc_training_rates(&system->spec.gpu, training, kernels, &job->rates, error));
@@ -81,8 +52,6 @@ fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocatio
     job->host = fc_host_times_of(training, kernels);
     job->hideable = fc_hideable_of(training, kernels, system->alternates);
     job->share_per_sm = 1 / (double)system->spec.gpu.sms;
-    job->straggler_share =
-        kernels->straggler_spread * fc_expected_largest((double)allocation->gpus);
     job->switching_s = system->alternates && allocation->domains > 1
                            ? FC_SWITCHINGS_PER_STEP * fc_optical_outage_s(&system->spec.optical)
                            : 0;

@@ -12,8 +12,6 @@ typedef struct {
     const fc_training_spec *training;
     const fc_kernel_spec *kernels;
     fc_transformer model;
-    int64_t global_batch; /* with `auto` resolved */
-    double tokens_per_step;
 
     fc_stage whole;              /* with the multi-token prediction layers */
     int64_t output_worth_layers; /* the last stage's extra work, in whole layers */
@@ -27,8 +25,7 @@ typedef struct {
     fc_host_times host;
     fc_hideable hideable;
     double share_per_sm;
-    double straggler_share; /* of the pipeline's time */
-    double switching_s;     /* in each step */
+    double switching_s; /* in each step */
     double usable_bytes;
 } fc_job;
 

@@ -26,6 +26,29 @@ typedef struct {
     fc_layer_cost dense, expert, ends;
 } fc_layer_costs;
 
+/* One micro-batch through a stage, forward and backward. */
+static inline double fc_stage_s(const fc_stage *stage, const fc_layer_costs *costs) {
+    return stage->dense_layers * costs->dense.total_s +
+           stage->expert_layers * costs->expert.total_s + stage->outputs * costs->ends.total_s;
+}
+
+/* A DualPipe rank holds a stage from each end, and runs half the micro-batches through each. */
+static inline fc_pipeline_load fc_load_of(const fc_job *job, const fc_pipeline *pipeline,
+                                          const fc_stage *stages, const fc_layer_costs *costs) {
+    const double first_s = fc_stage_s(&stages[FC_FIRST_STAGE], costs);
+    const double last_s = fc_stage_s(&stages[FC_LAST_STAGE], costs);
+    const double middle_s = pipeline->stages > 2 ? fc_stage_s(&stages[FC_MIDDLE_STAGE], costs) : 0;
+    const double end_s = pipeline->schedule == FC_SCHEDULE_DUALPIPE ? (first_s + last_s) / 2
+                                                                    : fc_max(first_s, last_s);
+    const fc_stage *whole = &job->whole;
+    const double weight_gradient_s = whole->dense_layers * costs->dense.weight_gradient_s +
+                                     whole->expert_layers * costs->expert.weight_gradient_s +
+                                     costs->ends.weight_gradient_s;
+    return (fc_pipeline_load){.all_stages_s = fc_stage_s(whole, costs),
+                              .slowest_stage_s = fc_max(end_s, middle_s),
+                              .weight_gradient_s = weight_gradient_s / pipeline->stages};
+}
+
 /* Each is filled only where its group has several ranks. */
 typedef struct {
     fc_group_path tensor, context, expert, expert_tensor;

@@ -103,7 +103,7 @@ static void overlap_exchange(const fc_job *job, const fc_split *split, const fc_
     const fc_layout *layout = &split->layout;
     const double micro_batches = (double)split->micro_batches;
     const double stages = (double)layout->pp;
-    const double chunks = (double)layout->vpp;
+    const double chunks = split->chunks;
     const double rounds = fc_max(micro_batches / stages, 1);
     const double reductions = layout->zero >= 2 ? rounds : 1;
     const double gathers = layout->zero == 3 ? rounds : 1;
