@@ -1,17 +1,7 @@
 /* The step's terms against figures worked out by hand or published. */
-#include "studies/collective/study.h"
-#include "studies/train/study.h"
-#include "tests/support/cases.h"
+#include "tests/support/steps.h"
 #include "workloads/training/link_sharing.h"
 
-/* A GPU of 100 TFLOP/s whose memory, kernels and host cost next to nothing. */
-#define IDEAL                                                                                   \
-    "cluster.bf16_flops=100TFLOP/s cluster.matmul_ceiling=1 cluster.memory_bandwidth=1000TB/s " \
-    "training.matmul_efficiency=1 training.attention_efficiency=1 training.softmax_flops=0 "    \
-    "training.attention_startup_keys=0 training.kernel_time=0s training.layer_launch_time=0s "  \
-    "training.routing_launch_time=0s training.expert_launch_time=0s "                           \
-    "training.step_overhead=0s training.straggler_spread=0 training.recompute_share=1 "         \
-    "training.scale_up_slowdown=1 training.streaming_efficiency=1 training.matmul_ageing=0 "
 #define GPT3                                                                                   \
     "model.layers=96 model.hidden=12288 model.heads=96 model.vocab=51200 model.gated_mlp=off " \
     "training.seq_len=2048 training.micro_batch=1 "
@@ -21,24 +11,6 @@
     "training.tp=1 training.pp=16 training.ep=64 training.precision=fp8 training.stack=custom " \
     "training.stack_year=2024 training.schedule=dualpipe training.micro_batch=1 "               \
     "training.recompute=selective "
-
-static fc_train_result forecast(const char *job, const char *more) {
-    fc_case input;
-    load_case(&input, "%s %s", job, more);
-    input.really_ran = true;
-    input.with_details = true;
-    fc_train_result result;
-    fc_error error;
-    if (fc_study_evaluate(&fc_train_study, &input, &result, &error) != FC_OK) {
-        fail_msg("%s", error.message);
-    }
-    return result;
-}
-
-static double collective_s(const char *hardware, const char *op, double bytes) {
-    return study_number(&fc_collective_study, "time_s", "%s collective.op=%s collective.size=%.0f",
-                        hardware, op, bytes);
-}
 
 TEST(the_roofline_is_bound_by_the_slower_resource) {
     const fc_roofline sharp = {.s_per_flop = 1e-15, .s_per_byte = 1e-12};
@@ -109,8 +81,7 @@ TEST(zero_shards_as_published) {
     };
     for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
         const fc_memory memory = forecast(job, rows[i].settings).step.memory;
-        assert_near(memory.weights_bytes + memory.gradients_bytes + memory.optimizer_bytes,
-                    rows[i].bytes * 70.55e9, 0.001);
+        assert_near(state_bytes(&memory), rows[i].bytes * 70.55e9, 0.001);
     }
 }
 
@@ -139,6 +110,22 @@ TEST(transfers_cost_what_the_collective_study_says) {
                     (2 * collective_s("cluster.gpus=8", "allgather", 2 * layer_weights) +
                      collective_s("cluster.gpus=8", "reducescatter", 4 * layer_weights)),
                 0.001);
+}
+
+/* A pipeline's first sends and last ones are never hidden, and count as traffic. */
+TEST(no_more_traffic_is_exposed_than_is_sent) {
+    const char *const jobs[] = {
+        "model.preset=llama-3.1-405b cluster.gpus=4096 training.pp=16 training.schedule=1f1b",
+        LLAMA "cluster.gpus=256 training.tp=2 training.cp=4 training.pp=4 training.stack=fsdp",
+        DEEPSEEK "training.tuning=stock", DEEPSEEK "training.overlap=off training.etp=2"};
+    for (size_t i = 0; i < FC_COUNT_OF(jobs); i++) {
+        const fc_step step = forecast(jobs[i], "").step;
+        const double sent_s[] = {step.tensor.time_s, step.context.time_s, step.expert.time_s,
+                                 step.pipeline.time_s, step.gradients.time_s + step.weights.time_s};
+        for (size_t kind = 0; kind < FC_COUNT_OF(sent_s); kind++) {
+            assert_between(step.part_s[FC_PART_TENSOR + kind], 0, sent_s[kind] * (1 + 1e-12));
+        }
+    }
 }
 
 TEST(hsdp_keeps_the_gathers_off_the_network) {
@@ -247,6 +234,7 @@ int main(void) {
         cmocka_unit_test(activations_match_the_published_formulas),
         cmocka_unit_test(zero_shards_as_published),
         cmocka_unit_test(transfers_cost_what_the_collective_study_says),
+        cmocka_unit_test(no_more_traffic_is_exposed_than_is_sent),
         cmocka_unit_test(hsdp_keeps_the_gathers_off_the_network),
         cmocka_unit_test(stragglers_and_imbalance_grow_with_scale),
         cmocka_unit_test(each_expert_on_a_gpu_costs_a_launch_and_a_start),

@@ -33,17 +33,16 @@ static void explain_rates(const fc_job *job, fc_document *document) {
     const double age = fc_stack_age(job->training, kernels);
     const double s_per_flop = job->rates.matmul[FC_MATRIX_LAYER].roofline.s_per_flop;
     const double peak = fc_peak_flops_per_s(gpu, precision);
-    fc_doc_term(
-        document, "Matmul rate",
-        fc_number(1 / (s_per_flop * kernels->stack_slowdown), FC_UNIT_FLOPS_PER_S),
-        "peak %s x sustained %.4g / (1 + ageing %.3g x %g years) / stack slowdown %.3g; the "
-        "sustained share is the matmul ceiling times the matmul efficiency, in %s",
-        fc_show(peak, FC_UNIT_FLOPS_PER_S).text,
-        (1 + kernels->matmul_ageing * age) / (s_per_flop * peak), kernels->matmul_ageing, age,
-        kernels->stack_slowdown, fc_precision_names[precision]);
+    fc_doc_term(document, "Matmul rate",
+                fc_number(1 / (s_per_flop * kernels->stack_slowdown), FC_UNIT_FLOPS_PER_S),
+                "peak %s x sustained %.4g / (1 + ageing %.3g x age %g) / stack slowdown %.3g; the "
+                "sustained share is the matmul ceiling times the matmul efficiency, in %s",
+                fc_show(peak, FC_UNIT_FLOPS_PER_S).text,
+                (1 + kernels->matmul_ageing * age) / (s_per_flop * peak), kernels->matmul_ageing,
+                age, kernels->stack_slowdown, fc_precision_names[precision]);
     fc_doc_term(document, "Streaming rate",
                 fc_number(streaming_bytes_per_s(job), FC_UNIT_BYTES_PER_S),
-                "memory %s x efficiencies %.3g x %.3g / (1 + ageing %.3g x %g years) / stock "
+                "memory %s x efficiencies %.3g x %.3g / (1 + ageing %.3g x age %g) / stock "
                 "slowdown %.3g / stack slowdown %.3g / width %g",
                 fc_show(gpu->memory_bytes_per_s, FC_UNIT_BYTES_PER_S).text,
                 kernels->forward.memory_efficiency, kernels->forward.streaming_efficiency,
