@@ -11,10 +11,12 @@ enum { MOST_ARGUMENTS = 8, LINE_BYTES = 512 };
 static const struct {
     const char *name;
     double size;
-} units[] = {{"%", 0.01},   {"ns", 1e-9},    {"us", 1e-6},    {"ms", 1e-3},    {"min", 60},
-             {"h", 3600},   {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40},
-             {"kB/s", 1e3}, {"MB/s", 1e6},   {"GB/s", 1e9},   {"TB/s", 1e12},  {"Mb/s", 1e6},
-             {"Gb/s", 1e9}, {"Tb/s", 1e12}};
+} units[] = {{"%", 0.01},     {"ns", 1e-9},      {"us", 1e-6},    {"ms", 1e-3},
+             {"min", 60},     {"h", 3600},       {"KiB", 0x1p10}, {"MiB", 0x1p20},
+             {"GiB", 0x1p30}, {"TiB", 0x1p40},   {"kB/s", 1e3},   {"MB/s", 1e6},
+             {"GB/s", 1e9},   {"TB/s", 1e12},    {"Mb/s", 1e6},   {"Gb/s", 1e9},
+             {"Tb/s", 1e12},  {"kB", 1e3},       {"MB", 1e6},     {"GB", 1e9},
+             {"TB", 1e12},    {"TFLOP/s", 1e12}, {"days", 86400}, {"years", 365.25 * 86400}};
 
 static size_t word_length(const char *at) {
     return isalpha((unsigned char)*at) ? strcspn(at, " (),;^") : *at == '%';
@@ -49,6 +51,12 @@ static double number(const char **at) {
     while (end[0] == ',' && isdigit((unsigned char)end[1])) {
         value = value * 1000 + strtod(end + 1, &end);
     }
+    static const char thousands[] = "kMBT"; /* as in "15T" */
+    const char *multiple = word_length(end) == 1 ? strchr(thousands, *end) : NULL;
+    if (multiple != NULL) {
+        value *= pow(1000, (double)(multiple - thousands + 1));
+        end++;
+    }
     *at = end + strspn(end, " ");
     for (size_t i = 0; i < FC_COUNT_OF(units); i++) {
         if (is_word(*at, units[i].name)) {
@@ -72,6 +80,9 @@ static double function(const char **at) {
     assert_true(takes(at, ')'));
     if (is_word(name, "binomial_tail")) {
         return gsl_cdf_binomial_Q((unsigned)values[0], values[2], (unsigned)values[1]);
+    }
+    if (is_word(name, "ln")) {
+        return log(values[0]);
     }
     if (is_word(name, "sqrt") || is_word(name, "ceil")) {
         return is_word(name, "sqrt") ? sqrt(values[0]) : ceil(values[0]);

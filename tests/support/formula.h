@@ -4,8 +4,8 @@
 
 #include "tests/support/check.h"
 
-/* Numbers with their units, + - x / ^, brackets, and min, max, sqrt, ceil and binomial_tail. Other
- * words are labels, and a semicolon ends the formula. Anything else fails the test. */
+/* Numbers with their units, + - x / ^, brackets, and min, max, sqrt, ln, ceil and binomial_tail.
+ * Other words are labels, and a semicolon ends the formula. Anything else fails the test. */
 double formula_value(const char *text);
 
 /* Checks the value of every term under "How it is worked out" against its formula, as closely as
