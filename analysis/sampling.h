@@ -6,17 +6,15 @@
 
 enum { FC_MAX_DRAWS = 400 };
 
-/* A Latin hypercube (McKay, Beckman and Conover, 1979): each input takes every one of `count`
- * equally likely values once, in its own shuffled order. Inputs are taken to be independent. */
-typedef struct {
-    size_t count;
-    uint16_t strata[FC_MAX_RANGES][FC_MAX_DRAWS];
-} fc_draws;
+/* The result for a case whose scenario has just been changed; FC_ABSENT if there is none. */
+typedef double (*fc_draw_fn)(fc_case *drawn, void *context);
 
-void fc_draws_shuffle(const fc_case *input, size_t count, fc_draws *draws);
-
-/* Writes one draw into the case's scenario. */
-void fc_draws_apply(const fc_draws *draws, size_t index, fc_case *drawn);
+/* Fills `results` from a Latin hypercube (McKay, Beckman and Conover, 1979): each input takes every
+ * one of `count` equally likely values once, in its own shuffled order. Inputs are taken to be
+ * independent. Counts are drawn as round as the ends of their range, and rounder where that has no
+ * result. `drawn` is left at some draw. */
+void fc_draws_run(fc_case *drawn, size_t count, fc_draw_fn result_of, void *context,
+                  double *results);
 
 /* The probability at the middle of one of `count` equal strata. */
 static inline double fc_stratum_middle(size_t stratum, size_t count) {

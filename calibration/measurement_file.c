@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "calibration/kinds/kind.h"
 #include "calibration/logs/measure.h"
 #include "core/source.h"
 #include "core/text.h"
@@ -23,9 +24,9 @@ static const fc_key_filter measured_keys = {
 
 typedef struct {
     fc_case_table cases;
-    fc_key op_key;
-    int time, memory; /* columns; -1 if absent */
-    int id, group, source, note;
+    int figures[FC_MEASURED_KINDS][FC_MAX_FIGURES]; /* columns; -1 if absent */
+    int memory, id, group, source, note;
+    bool is_read[FC_MAX_SHEET_COLUMNS];
 } table;
 
 static const char *label(const fc_sheet_row *row, int column) {
@@ -45,16 +46,99 @@ static fc_status read_figure(const table *self, const fc_sheet_row *row, int col
     return FC_OK;
 }
 
-static bool names_an_operation(const table *self, const fc_measurement *row,
-                               const fc_inputs *inputs) {
+static bool sets_key(const fc_measurement *row, const char *name) {
     for (size_t i = 0; i < row->setting_count; i++) {
-        if (fc_key_equal(row->settings[i].key, self->op_key)) {
+        if (strcmp(fc_key_full_name(row->settings[i].key).text, name) == 0) {
             return true;
         }
     }
-    /* A table of sizes and times alone takes its operation from the scenario. */
-    return fc_sheet_find(self->cases.sheet, "collective.op") < 0 &&
-           fc_inputs_find(inputs, self->op_key) != NULL;
+    return false;
+}
+
+/* A table of sizes and times alone takes its operation from the scenario. */
+static bool has_marker(const table *self, const fc_measurement *row, const fc_inputs *inputs,
+                       const char *marker) {
+    fc_key key;
+    return fc_sheet_find(self->cases.sheet, marker) >= 0
+               ? sets_key(row, marker)
+               : fc_key_find(marker, &key, NULL) == FC_OK && fc_inputs_find(inputs, key) != NULL;
+}
+
+static bool has_figure(const table *self, const fc_sheet_row *row, fc_measured_kind kind) {
+    for (size_t f = 0; f < fc_measured_descriptor_of(kind)->figure_count; f++) {
+        if (label(row, self->figures[kind][f]) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static fc_column_name first_measured_column(const table *self) {
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        const fc_measured_descriptor *descriptor = fc_measured_descriptor_of(kind);
+        for (size_t f = 0; f < descriptor->figure_count; f++) {
+            if (self->figures[kind][f] >= 0) {
+                return fc_figure_column("measured_", &descriptor->figures[f], "");
+            }
+        }
+    }
+    return (fc_column_name){""};
+}
+
+/* Of the kinds whose figures the row gives, the one that its settings mark, or else the last. */
+static fc_status choose_kind(const table *self, const fc_sheet_row *row, const fc_inputs *inputs,
+                             fc_measurement *read, fc_error *error) {
+    bool found = false;
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        const char *marker = fc_measured_descriptor_of(kind)->marker;
+        const bool gives_figure = has_figure(self, row, kind);
+        if (!gives_figure && marker != NULL && sets_key(read, marker)) {
+            return FC_REFUSE(
+                error, "%s:%zu: %s is empty; give the time, or remove the row", read->file,
+                read->line,
+                fc_figure_column("measured_", fc_measured_descriptor_of(kind)->figures, "").text);
+        }
+        if (gives_figure) {
+            read->kind = kind;
+            found = true;
+            if (marker != NULL && has_marker(self, read, inputs, marker)) {
+                return FC_OK;
+            }
+        }
+    }
+    if (!found) {
+        return FC_REFUSE(error, "%s:%zu: %s is empty; give the time, or remove the row", read->file,
+                         read->line, first_measured_column(self).text);
+    }
+    if (sets_key(read, "collective.size")) {
+        return FC_REFUSE(error,
+                         "%s:%zu: the row has a collective.size but no collective.op; add that "
+                         "column, or --set collective.op=allreduce",
+                         read->file, read->line);
+    }
+    return FC_OK;
+}
+
+/* One measurement for each figure that the row gives. */
+static fc_status add_figures(const table *self, const fc_sheet_row *row, fc_measurement *read,
+                             fc_measurements *set, fc_error *error) {
+    const fc_measured_descriptor *kind = fc_measured_descriptor_of(read->kind);
+    for (read->figure = 0; read->figure < kind->figure_count; read->figure++) {
+        const int column = self->figures[read->kind][read->figure];
+        const bool is_rate = kind->figures[read->figure].is_rate;
+        if (label(row, column) == NULL) {
+            continue;
+        }
+        const double limits[] = {is_rate ? 1 / LONGEST_S : SHORTEST_S,
+                                 is_rate ? 1 / SHORTEST_S : LONGEST_S};
+        double value = 0;
+        FC_TRY(read_figure(self, row, column, is_rate ? FC_UNIT_PER_S : FC_UNIT_SECONDS, limits,
+                           &value, error));
+        read->measured_s = is_rate ? 1 / value : value;
+        FC_TRY_AT(fc_measurements_add(set, read, error), error, "%s:%zu", read->file, read->line);
+        read->shares_run = true;
+    }
+    return FC_OK;
 }
 
 static size_t collect_extras(const table *self, const fc_sheet_row *row, fc_extra_label *extras) {
@@ -62,10 +146,7 @@ static size_t collect_extras(const table *self, const fc_sheet_row *row, fc_extr
     const fc_sheet_column *columns = fc_sheet_columns(self->cases.sheet, &column_count);
     size_t count = 0;
     for (int i = 0; i < (int)column_count; i++) {
-        const bool is_known = self->cases.is_parameter[i] || i == self->time || i == self->memory ||
-                              i == self->id || i == self->group || i == self->source ||
-                              i == self->note;
-        if (!is_known && label(row, i) != NULL) {
+        if (!self->cases.is_parameter[i] && !self->is_read[i] && label(row, i) != NULL) {
             extras[count++] = (fc_extra_label){columns[i].title, row->cells[i]};
         }
     }
@@ -86,45 +167,44 @@ static fc_status add_row(const table *self, const fc_sheet_row *row, const fc_in
                            .file = self->cases.path,
                            .line = row->line};
     FC_TRY(fc_case_table_settings(&self->cases, row, settings, &read.setting_count, error));
-    if (label(row, self->time) == NULL) {
-        return FC_REFUSE(error, "%s:%zu: measured_s is empty; give the time, or remove the row",
-                         read.file, read.line);
-    }
-    FC_TRY(read_figure(self, row, self->time, FC_UNIT_SECONDS, (double[]){SHORTEST_S, LONGEST_S},
-                       &read.measured_s, error));
+    FC_TRY(choose_kind(self, row, inputs, &read, error));
     if (label(row, self->memory) != NULL) {
         FC_TRY(read_figure(self, row, self->memory, FC_UNIT_MEMORY_BYTES,
                            (double[]){LEAST_MEMORY_BYTES, MOST_MEMORY_BYTES},
                            &read.measured_memory_bytes, error));
     }
-    const bool is_collective = names_an_operation(self, &read, inputs);
-    for (size_t i = 0; !is_collective && i < read.setting_count; i++) {
-        if (strcmp(fc_key_full_name(settings[i].key).text, "collective.size") == 0) {
-            return FC_REFUSE(error,
-                             "%s:%zu: the row has a collective.size but no collective.op; add that "
-                             "column, or --set collective.op=allreduce",
-                             read.file, read.line);
-        }
+    return add_figures(self, row, &read, set, error);
+}
+
+static int take_column(table *self, const char *name) {
+    const int column = fc_sheet_find(self->cases.sheet, name);
+    if (column >= 0) {
+        self->is_read[column] = true;
     }
-    read.kind = is_collective ? FC_MEASURED_COLLECTIVE : FC_MEASURED_TRAINING;
-    FC_TRY_AT(fc_measurements_add(set, &read, error), error, "%s:%zu", read.file, read.line);
-    return FC_OK;
+    return column;
 }
 
 static fc_status add_rows(table *self, const fc_inputs *inputs, fc_measurements *set,
                           fc_error *error) {
     fc_sheet *sheet = self->cases.sheet;
-    self->time = fc_sheet_find(sheet, "measured_s");
-    if (self->time < 0) {
-        return FC_REFUSE(error, "%s: a measurement table needs a measured_s column",
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        const fc_measured_descriptor *descriptor = fc_measured_descriptor_of(kind);
+        for (size_t f = 0; f < descriptor->figure_count; f++) {
+            self->figures[kind][f] =
+                take_column(self, fc_figure_column("measured_", &descriptor->figures[f], "").text);
+        }
+    }
+    if (first_measured_column(self).text[0] == '\0') {
+        return FC_REFUSE(error,
+                         "%s: a measurement table needs a measured_s column, or another of the "
+                         "measured columns in docs/calibration.md",
                          self->cases.path);
     }
-    self->memory = fc_sheet_find(sheet, "measured_memory_bytes");
-    self->id = fc_sheet_find(sheet, "id");
-    self->group = fc_sheet_find(sheet, "group");
-    self->source = fc_sheet_find(sheet, "source");
-    self->note = fc_sheet_find(sheet, "note");
-    FC_TRY(fc_key_find("collective.op", &self->op_key, error));
+    self->memory = take_column(self, "measured_memory_bytes");
+    self->id = take_column(self, "id");
+    self->group = take_column(self, "group");
+    self->source = take_column(self, "source");
+    self->note = take_column(self, "note");
     for (;;) {
         fc_sheet_row row;
         FC_TRY(fc_sheet_next(sheet, &row, error));
@@ -136,10 +216,19 @@ static fc_status add_rows(table *self, const fc_inputs *inputs, fc_measurements 
 }
 
 static bool is_time_column(const char *name) {
-    return fc_text_same_name(name, "measured_s");
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        const fc_measured_descriptor *descriptor = fc_measured_descriptor_of(kind);
+        for (size_t f = 0; f < descriptor->figure_count; f++) {
+            if (fc_text_same_name(
+                    name, fc_figure_column("measured_", &descriptor->figures[f], "").text)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
-/* A table is known by its extension or by its measured_s column. */
+/* A table is known by its extension or by a measured column. */
 static bool is_table(const char *path, const char *encoding) {
     const char *extension = strrchr(path, '.');
     if (extension != NULL &&
@@ -158,7 +247,7 @@ static bool is_table(const char *path, const char *encoding) {
 
 static fc_status read_table(fc_measurements *set, const char *path, const char *encoding,
                             const fc_inputs *inputs, fc_error *error) {
-    table self;
+    table self = {0};
     FC_TRY(fc_case_table_open(path, encoding, &measured_keys, &self.cases, error));
     const size_t earlier_count = set->count;
     const fc_status status = add_rows(&self, inputs, set, error);
@@ -187,7 +276,7 @@ static fc_status read_table_text(fc_measurements *set, const fc_buffer *text,
 }
 
 static bool mentions_time_column(const char *text) {
-    while (*text != '\0' && strncasecmp(text, "measured_s", strlen("measured_s")) != 0) {
+    while (*text != '\0' && strncasecmp(text, "measured_", strlen("measured_")) != 0) {
         text++;
     }
     return *text != '\0';

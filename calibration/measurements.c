@@ -54,7 +54,10 @@ fc_status fc_measurements_add(fc_measurements *set, const fc_measurement *row, f
     kept.file = keep_text(arena, row->file == NULL ? "measurements" : row->file);
     kept.group = row->group == NULL ? kept.file : keep_text(arena, row->group);
     kept.publisher = keep_publisher(arena, row, kept.file);
-    kept.settings = keep_settings(arena, row, kept.file);
+    const fc_measurement *last = set->count > 0 ? &set->rows[set->count - 1] : NULL;
+    kept.shares_run = row->shares_run && last != NULL && last->line == row->line &&
+                      strcmp(last->file, kept.file) == 0;
+    kept.settings = kept.shares_run ? last->settings : keep_settings(arena, row, kept.file);
     fc_measurement *rows = fc_arena_grow(arena, set->rows, set->count, sizeof *rows);
     if (rows == NULL || arena->exhausted) {
         return FC_OUT_OF_MEMORY(error);

@@ -7,11 +7,10 @@
 
 enum { FC_MAX_MEASUREMENTS = 100000 };
 
-typedef enum {
-    FC_MEASURED_COLLECTIVE,
-    FC_MEASURED_TRAINING,
-    FC_MEASURED_LINK /* a point-to-point test of the network itself, without a collective library */
-} fc_measured_kind;
+/* calibration/kinds/ describes each. */
+typedef enum { FC_MEASURED_COLLECTIVE, FC_MEASURED_TRAINING, FC_MEASURED_LINK } fc_measured_kind;
+
+enum { FC_MEASURED_KINDS = FC_MEASURED_LINK + 1 };
 
 /* A filled cell in a column of the user's own. */
 typedef struct {
@@ -25,6 +24,8 @@ typedef struct {
     const fc_setting *settings; /* on top of the user's scenario */
     size_t setting_count;
     fc_link_probe probe; /* of FC_MEASURED_LINK */
+    size_t figure;       /* which of its kind's */
+    bool shares_run;     /* with the measurement before it: one row of a table gave both */
     double measured_s;
     double measured_memory_bytes; /* 0 if it was not measured */
     const char *id;

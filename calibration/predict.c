@@ -2,44 +2,16 @@
 
 #include <math.h>
 
-#include "analysis/evidence/spread.h"
-#include "studies/collective/study.h"
-#include "studies/train/study.h"
-
-static fc_status evaluate_step(const fc_case *input, fc_reading *reading, fc_error *error) {
-    fc_train_result result;
-    FC_TRY(fc_study_evaluate(&fc_train_study, input, &result, error));
-    *reading = (fc_reading){
-        .time_s = result.step.time_s,
-        .memory_bytes = result.step.memory.total_bytes,
-        .layout = result.step.layout,
-        .job = {.parameters = result.parameters,
-                .tokens_per_step = (double)result.global_batch * (double)result.seq_len,
-                .seq_len = result.seq_len,
-                .precision = input->scenario.training.precision,
-                .flops_per_gpu = result.flops_per_s_per_gpu * result.step.time_s}};
-    return FC_OK;
-}
-
-static fc_status evaluate_collective(const fc_case *input, fc_reading *reading, fc_error *error) {
-    fc_collective_result result = {0};
-    FC_TRY(fc_collective_study.evaluate(input, &result, error));
-    *reading = (fc_reading){.time_s = result.time.time_s};
-    return FC_OK;
-}
+#include "analysis/evidence/basis.h"
 
 static fc_status evaluate_prepared(const fc_measurement *row, const fc_case *input,
                                    fc_reading *reading, fc_error *error) {
-    if (row->kind == FC_MEASURED_TRAINING) {
-        FC_TRY(evaluate_step(input, reading, error));
-    } else if (row->kind == FC_MEASURED_COLLECTIVE) {
-        FC_TRY(evaluate_collective(input, reading, error));
-    } else {
-        *reading = (fc_reading){.time_s = fc_link_probe_time_s(&input->system, row->probe)};
-    }
+    *reading = (fc_reading){0};
+    FC_TRY(fc_measured_descriptor_of(row->kind)->read(row, input, reading, error));
+    reading->time_s = reading->figure_s[row->figure];
     return reading->time_s > 0 && isfinite(reading->time_s)
                ? FC_OK
-               : FC_REFUSE(error, "the model gives it no time; a collective needs two GPUs");
+               : FC_REFUSE(error, "the model gives this case no such figure");
 }
 
 fc_status fc_measurement_evaluate(const fc_measurement *row, fc_case *input, fc_reading *reading,
@@ -55,36 +27,47 @@ fc_status fc_measurement_predict(const fc_measurement *row, fc_case *input, fc_r
     return fc_measurement_evaluate(row, input, reading, error);
 }
 
-static double forecast_s(const fc_case *input, const void *row) {
+void fc_hold_choices(fc_measured_kind kind, const void *choices, fc_scenario *scenario) {
+    const fc_forecast_descriptor *forecast =
+        fc_forecast_descriptor_of(fc_measured_descriptor_of(kind)->forecast);
+    memcpy((char *)scenario + forecast->choices_offset, choices, forecast->choices_bytes);
+}
+
+static double repeat_s(const fc_case *input, const fc_forecast *self) {
     fc_reading reading;
-    return evaluate_prepared(row, input, &reading, NULL) == FC_OK ? reading.time_s : 0;
+    return evaluate_prepared(self->context, input, &reading, NULL) == FC_OK ? reading.time_s : 0;
+}
+
+/* The case holds the choices that were made. */
+static void add_range(const fc_case *input, fc_prediction_depth depth, fc_prediction *prediction) {
+    const fc_measurement *row = prediction->row;
+    const fc_forecast forecast = {.kind = prediction->setup.kind,
+                                  .figure = row->figure,
+                                  .repeat = depth == FC_WITH_RANGES ? repeat_s : NULL,
+                                  .context = row,
+                                  .least_share = prediction->reading.least_share,
+                                  .traffic_share = prediction->reading.traffic_share};
+    prediction->basis = fc_basis_of(input, &forecast);
+    prediction->exposure = fc_exposure_of(input, &forecast);
+    prediction->range = fc_range_of(&prediction->exposure, input->scenario.uncertainty.band_width);
+    prediction->has_range = true;
 }
 
 void fc_predict(const fc_measurement *row, const fc_inputs *inputs, fc_prediction_depth depth,
                 fc_arena *arena, fc_prediction *prediction) {
+    const fc_measured_descriptor *kind = fc_measured_descriptor_of(row->kind);
     *prediction = (fc_prediction){.row = row};
     fc_case input = {.inputs = inputs};
     fc_error error;
     if (fc_measurement_predict(row, &input, &prediction->reading, &error) != FC_OK) {
-        const char *reason = fc_arena_copy(arena, error.message);
-        prediction->failure = reason != NULL ? reason : "out of memory";
+        const char *reason = arena != NULL ? fc_arena_copy(arena, error.message) : NULL;
+        prediction->failure = reason != NULL ? reason : "no prediction";
     }
-    const bool is_step = row->kind == FC_MEASURED_TRAINING;
-    const fc_forecast_kind kind = is_step ? FC_FORECAST_TRAINING : FC_FORECAST_COLLECTIVE;
-    prediction->setup = fc_trial_of(&input, kind);
-    if (prediction->failure != NULL || row->kind == FC_MEASURED_LINK) {
-        return;
+    prediction->setup = fc_trial_of(&input, kind->forecast);
+    if (prediction->failure == NULL && kind->has_range) {
+        fc_hold_choices(row->kind, prediction->reading.choices, &input.scenario);
+        add_range(&input, depth, prediction);
     }
-    if (is_step) {
-        input.scenario.training.layout = prediction->reading.layout;
-    }
-    prediction->basis = fc_forecast_basis(&input, kind);
-    prediction->exposure = fc_forecast_exposure(&input, kind);
-    if (depth == FC_WITH_RANGES) {
-        prediction->constants_width = fc_constants_width(&input, kind, forecast_s, row);
-    }
-    prediction->width = fc_range_width(prediction->exposure, input.scenario.uncertainty.band_width,
-                                       prediction->constants_width);
 }
 
 fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs,
@@ -105,13 +88,26 @@ fc_status fc_predict_all(const fc_measurements *set, const fc_inputs *inputs,
                                      set->rows[0].file, set->rows[0].line, all[0].failure);
 }
 
-double fc_range_end_s(const fc_prediction *prediction, double side) {
-    return prediction->width > 0
-               ? prediction->reading.time_s *
-                     exp(fc_skewed(prediction->exposure, side * prediction->width))
-               : FC_ABSENT;
+double fc_prediction_error(const fc_prediction *prediction) {
+    const fc_measurement *row = prediction->row;
+    const double ratio = prediction->reading.time_s / row->measured_s;
+    return (fc_measured_descriptor_of(row->kind)->figures[row->figure].is_rate ? 1 / ratio
+                                                                               : ratio) -
+           1;
 }
 
 double fc_prediction_log_error(const fc_prediction *prediction) {
     return log(prediction->reading.time_s / prediction->row->measured_s);
+}
+
+double fc_range_end_s(const fc_prediction *prediction, double side) {
+    return prediction->has_range
+               ? prediction->reading.time_s * fc_range_factor(prediction->range, side)
+               : FC_ABSENT;
+}
+
+bool fc_prediction_is_within(const fc_prediction *prediction) {
+    const double measured_s = prediction->row->measured_s;
+    return measured_s >= fc_range_end_s(prediction, -1) &&
+           measured_s <= fc_range_end_s(prediction, 1);
 }

@@ -2,10 +2,8 @@
 
 #define TRIAL(member) FC_FIELD(fc_trial, member)
 
-static const char *const kinds[] = {"collective", "training", NULL};
-
 static const fc_parameter fields[] = {
-    {"work", TRIAL(kind), .choices = kinds},
+    {"work", TRIAL(kind), .choices = fc_forecast_kind_names},
     {"op", TRIAL(op), .choices = fc_op_names},
     {"gpu", TRIAL(gpu), .preset_kind = FC_PRESET_GPU},
     {"scale_up_link", TRIAL(scale_up_link), .preset_kind = FC_PRESET_LINK},
@@ -16,6 +14,7 @@ static const fc_parameter fields[] = {
     {"gpus", TRIAL(gpus), FC_UNIT_COUNT, 1, 1 << 24},
     {"smallest_bytes", TRIAL(smallest_bytes), FC_UNIT_BYTES, 0, 1e15},
     {"largest_bytes", TRIAL(largest_bytes), FC_UNIT_BYTES, 0, 1e15},
+    {"settings", TRIAL(settings), .is_list = true},
     {"error_share", TRIAL(error_share), FC_UNIT_NONE, 0, FC_MOST_ERROR_SHARE},
 };
 

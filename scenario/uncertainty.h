@@ -4,7 +4,13 @@
 
 #include <stdint.h>
 
+/* analysis/evidence/kinds/ describes each. */
 typedef enum { FC_FORECAST_COLLECTIVE, FC_FORECAST_TRAINING } fc_forecast_kind;
+
+enum { FC_FORECAST_KINDS = FC_FORECAST_TRAINING + 1 };
+
+/* As files spell them, ending in NULL. */
+extern const char *const fc_forecast_kind_names[];
 
 /* Kinds of forecast that miss by different amounts. Each run of three goes by message size. */
 typedef enum {
@@ -16,10 +22,15 @@ typedef enum {
     FC_BAND_NETWORK_LARGE,
     FC_BAND_EXCHANGE,
     FC_BAND_DENSE_STEP,
-    FC_BAND_MOE_STEP
+    FC_BAND_TRAFFIC_STEP,
+    FC_BAND_MOE_STEP,
+    FC_BAND_STOCK_MOE_STEP,
+    FC_BAND_FIRST_TOKEN,
+    FC_BAND_NEXT_TOKEN,
+    FC_BAND_THROUGHPUT
 } fc_error_band;
 
-enum { FC_ERROR_BANDS = FC_BAND_MOE_STEP + 1 };
+enum { FC_ERROR_BANDS = FC_BAND_THROUGHPUT + 1 };
 
 /* A width is half the distance between the 10th and 90th percentiles of ln(time). */
 typedef struct {
@@ -33,6 +44,11 @@ typedef struct {
     double unmeasured_rate_width;
     double doubling_widening;
     double recipe_widening;
+    double unmeasured_gpu_width;
+    double small_bytes, large_bytes;
+    double trial_size_reach;
+    double least_error_share;
+    double trial_half_life_doublings;
 } fc_uncertainty_spec;
 
 #endif

@@ -100,8 +100,8 @@ TEST(the_stated_figures_are_current) {
 TEST(a_refit_reproduces_the_shipped_constants) {
     load_published();
     fc_inputs refitted = {0};
-    for (size_t s = 0; s < FC_STAGES; s++) {
-        assert_int_equal(fc_refit(&fc_stages[s], &published, NULL, &refitted, NULL), FC_OK);
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        assert_int_equal(fc_refit(kind, &published, NULL, &refitted, NULL), FC_OK);
     }
     fc_prediction *again = NULL;
     assert_int_equal(

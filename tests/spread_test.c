@@ -1,4 +1,7 @@
+#include <gsl/gsl_sort.h>
+
 #include "analysis/evidence/spread.h"
+#include "analysis/sampling.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
 
@@ -6,15 +9,17 @@
 #define SLOW_NETWORK "--set network.link=ib-edr --set network.nics_per_node=1 --set training.zero=3"
 
 /* A stand-in forecast: the square of one input, so its width is twice the input's. */
-static double launch_squared(const fc_case *input, const void *context) {
-    (void)context;
+static double launch_squared(const fc_case *input, const fc_forecast *self) {
+    (void)self;
     const double launch_s = input->scenario.hardware.library.launch_s;
     return launch_s * launch_s;
 }
 
+static const fc_forecast stand_in = {.kind = FC_FORECAST_COLLECTIVE, .repeat = launch_squared};
+
 static fc_spread spread_of(const fc_case *input) {
     fc_spread spread;
-    fc_spread_sample(input, FC_FORECAST_COLLECTIVE, launch_squared, NULL, &spread);
+    fc_spread_of(input, &stand_in, &spread);
     return spread;
 }
 
@@ -62,83 +67,72 @@ TEST(an_input_range_runs_through_the_forecast) {
     fc_arena_free(&ranged.arena);
 }
 
-TEST(the_basis_names_what_was_never_measured) {
-    static const struct {
-        fc_forecast_kind kind;
-        const char *settings, *basis;
-    } cases[] = {
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64", "validated"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=8 network.link=uec-800g", "validated"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.link=uec-800g", "unmeasured link"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=8 scale_up.link=ualink-200g", "unmeasured link"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=65536", "beyond the measured scale"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=1024 cluster.gpu=a100-80gb",
-         "beyond the measured scale"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.topology=full-mesh",
-         "unmeasured topology"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.credit_window=4KiB",
-         "unmeasured fabric setting"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.sharp=on collective.size=8",
-         "unmeasured SHARP size"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 collective.op=barrier", "unmeasured operation"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 collective.buffers=host",
-         "unmeasured library setting"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.rate=400Gb/s", "validated"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.rate=1600Gb/s", "unmeasured link"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.switch_latency=2us", "unmeasured link"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.ber=2e-4", "unmeasured link"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 network.cable_length=10km",
-         "unmeasured fabric setting"},
-        {FC_FORECAST_COLLECTIVE, "cluster.gpus=64 cluster.bf16_flops=4000TFLOP/s", "validated"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=64 cluster.bf16_flops=4000TFLOP/s", "unmeasured GPU"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=64 cluster.bf16_flops=990TFLOP/s", "validated"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=512 model.preset=deepseek-v3", "loosely validated"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=512 model.preset=deepseek-v3 cluster.gpu=gb200",
-         "validated"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=8192", "validated"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=131072", "beyond the measured scale"},
-        {FC_FORECAST_TRAINING, "cluster.gpus=64 cluster.gpu=mi300x", "unmeasured GPU"}};
-    for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
-        fc_case input;
-        load_case(&input, "%s", cases[i].settings);
-        assert_string_equal(fc_forecast_basis(&input, cases[i].kind), cases[i].basis);
-    }
+TEST(no_outcome_is_under_the_least_share) {
+    fc_case input;
+    load_case(&input, "uncertainty.domain_large_error=0.5");
+    fc_forecast bounded = stand_in;
+    bounded.least_share = 0.9;
+    fc_spread spread;
+    fc_spread_of(&input, &bounded, &spread);
+    assert_near(fc_spread_quantile(&spread, 0.1), 0.9, 1e-12);
+    assert_near(fc_spread_quantile(&spread, 0.9), exp(0.5), 1e-9);
+    assert_true(fc_spread_chance(&spread, 0.89) == 0);
 }
 
-TEST(many_experts_on_small_domains_have_a_longer_slow_end) {
-    const char *csv =
-        shell_ok("fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=512 "
-                 "--sweep cluster.gpu=b200,gb200 --columns days,days_p10,days_p90 --format csv");
-    static const double slow_over_fast[] = {2, 1};
-    for (size_t row = 0; row < FC_COUNT_OF(slow_over_fast); row++) {
-        const double days = csv_number(csv, row, "days");
-        assert_near(log(csv_number(csv, row, "days_p90") / days) /
-                        log(days / csv_number(csv, row, "days_p10")),
-                    slow_over_fast[row], 0.001);
-    }
+/* 8 MiB at 200 Gb/s take 335.5 us. */
+TEST(no_range_beats_the_wire) {
+    const char *csv = shell_ok(
+        "fabricast collective --set cluster.gpu=a100-80gb --set cluster.gpus=1024 --set "
+        "collective.op=sendrecv --set collective.size=8MiB --columns time_p10_s --format csv");
+    assert_between(csv_number(csv, 0, "time_p10_s"), 8.0 * (8 << 20) / 200e9, 1e-3);
 }
 
-static double range_ratio(const char *options) {
+static double gpus_if_even(fc_case *drawn, void *context) {
+    const int64_t gpus = drawn->scenario.hardware.gpus;
+    return gpus % *(const int64_t *)context == 0 ? (double)gpus : FC_ABSENT;
+}
+
+TEST(counts_are_drawn_round_and_rounder_where_they_must_be) {
+    enum { DRAWS = 100 };
+    fc_inputs inputs = {0};
+    assert_int_equal(fc_inputs_assign_range(&inputs, "cluster.gpus=512..2048", NULL), FC_OK);
+    for (int64_t needed = 1; needed <= 512; needed *= 512) {
+        fc_case drawn = {.inputs = &inputs};
+        double gpus[DRAWS];
+        fc_draws_run(&drawn, DRAWS, gpus_if_even, &needed, gpus);
+        gsl_sort(gpus, 1, DRAWS);
+        for (size_t i = 0; i < DRAWS; i++) {
+            assert_true(fmod(gpus[i], 128) == 0);
+        }
+        assert_near(gpus[9], 512, 0.01);
+        assert_near(gpus[DRAWS / 2], 1024, 0.01);
+        assert_near(gpus[90], 2048, 0.01);
+    }
+    fc_arena_free(&inputs.arena);
+}
+
+/* The slow half, which the wire does not cut short. */
+static double slow_width(const char *options) {
     const char *csv = shell_ok(
         "fabricast collective %s --columns time_s,time_p10_s,time_p90_s --format csv", options);
     assert_between(csv_number(csv, 0, "time_s"), csv_number(csv, 0, "time_p10_s"),
                    csv_number(csv, 0, "time_p90_s"));
-    return csv_number(csv, 0, "time_p90_s") / csv_number(csv, 0, "time_p10_s");
+    return log(csv_number(csv, 0, "time_p90_s") / csv_number(csv, 0, "time_s"));
 }
 
 TEST(ranges_widen_with_extrapolation_and_narrow_with_a_calibration) {
 #define STORED "--calibration tests/fixtures/calibration-v1.json "
-    const double usual = range_ratio("--set cluster.gpus=32");
-    assert_true(range_ratio("--set cluster.gpus=65536") > usual);
-    assert_true(range_ratio("--set cluster.gpus=32 --set network.link=uec-400g") > usual);
-    assert_true(range_ratio("--set cluster.gpus=32 --range network.rate=200Gb/s..400Gb/s") > usual);
-    const double near = log(range_ratio(STORED "--set cluster.gpus=32")) / log(usual);
-    const double far = log(range_ratio(STORED "--set cluster.gpus=512")) /
-                       log(range_ratio("--set cluster.gpus=512"));
+    const double usual = slow_width("--set cluster.gpus=32");
+    assert_true(slow_width("--set cluster.gpus=65536") > usual);
+    assert_true(slow_width("--set cluster.gpus=32 --set network.link=uec-400g") > usual);
+    assert_true(slow_width("--set cluster.gpus=32 --range network.rate=200Gb/s..400Gb/s") > usual);
+    const double near = slow_width(STORED "--set cluster.gpus=32") / usual;
+    const double far =
+        slow_width(STORED "--set cluster.gpus=512") / slow_width("--set cluster.gpus=512");
     assert_between(near, 0.4, 0.6);
     assert_between(far, near + 0.1, 0.95);
-    assert_near(range_ratio(STORED "--set cluster.gpus=32 --set collective.op=alltoall"),
-                range_ratio("--set cluster.gpus=32 --set collective.op=alltoall"), 0.02);
+    assert_near(slow_width(STORED "--set cluster.gpus=32 --set collective.op=alltoall"),
+                slow_width("--set cluster.gpus=32 --set collective.op=alltoall"), 0.02);
 }
 
 static double step_width(const char *options) {
@@ -150,8 +144,10 @@ static double step_width(const char *options) {
 
 TEST(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it) {
     assert_near(step_width("--set network.oversubscription=2"), step_width(""), 0.05);
-    assert_true(step_width(SLOW_NETWORK " --set network.measured=off") >
-                1.3 * step_width(SLOW_NETWORK));
+    /* A step that is all traffic slows as its links do, so it gains their whole error. */
+    const double added = sqrt(pow(step_width(SLOW_NETWORK " --set network.measured=off"), 2) -
+                              pow(step_width(SLOW_NETWORK), 2));
+    assert_between(added, 0.2, 0.251);
 }
 
 TEST(a_range_has_no_step_between_size_bands) {
@@ -160,8 +156,7 @@ TEST(a_range_has_no_step_between_size_bands) {
     double previous = 0;
     for (int step = 0; step < 500; step++) {
         input.scenario.collective.size_bytes = pow(1.05, step);
-        const double width = fc_range_width(fc_forecast_exposure(&input, FC_FORECAST_COLLECTIVE),
-                                            input.scenario.uncertainty.band_width, 0);
+        const double width = spread_of(&input).range.slow;
         assert_true(step == 0 || fabs(width - previous) < 0.01);
         previous = width;
     }
@@ -172,8 +167,9 @@ int main(void) {
         cmocka_unit_test(the_models_error_alone_gives_its_own_width),
         cmocka_unit_test(an_uncertain_constant_adds_in_quadrature),
         cmocka_unit_test(an_input_range_runs_through_the_forecast),
-        cmocka_unit_test(the_basis_names_what_was_never_measured),
-        cmocka_unit_test(many_experts_on_small_domains_have_a_longer_slow_end),
+        cmocka_unit_test(no_outcome_is_under_the_least_share),
+        cmocka_unit_test(no_range_beats_the_wire),
+        cmocka_unit_test(counts_are_drawn_round_and_rounder_where_they_must_be),
         cmocka_unit_test(ranges_widen_with_extrapolation_and_narrow_with_a_calibration),
         cmocka_unit_test(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it),
         cmocka_unit_test(a_range_has_no_step_between_size_bands),

@@ -1,6 +1,6 @@
 #include "analysis/evidence/carry_over.h"
 
-#include "analysis/evidence/basis.h"
+#include "analysis/evidence/trials.h"
 #include "core/text.h"
 
 #define APPEND(words, ...) fc_text_append((words)->text, sizeof(words)->text, __VA_ARGS__)
@@ -12,10 +12,7 @@ static bool is_from(const fc_trial *trial, const char *file) {
 }
 
 static const char *work_of(const fc_trial *trial) {
-    if (trial->kind == FC_FORECAST_TRAINING) {
-        return trial->has_experts ? "MoE training" : "dense training";
-    }
-    return fc_op_names[trial->op];
+    return fc_forecast_descriptor_of(trial->kind)->work_name(trial);
 }
 
 /* Whether an earlier trial of the file is on this one's hardware and, if asked, has its work. */

@@ -1,21 +1,25 @@
-/* The range around a forecast: seeded samples of the fitted constants, of the user's input ranges
- * and of the model's own error on clusters that it was not fitted to. */
+/* The distribution around a forecast: the model's own error on clusters that it was not fitted to,
+ * and seeded draws of the user's input ranges. */
 #ifndef FC_ANALYSIS_EVIDENCE_SPREAD_H
 #define FC_ANALYSIS_EVIDENCE_SPREAD_H
 
 #include "analysis/evidence/basis.h"
-
-/* The forecast time for a perturbed case, with searched choices held fixed; 0 if there is none. */
-typedef double (*fc_forecast_fn)(const fc_case *input, const void *context);
+#include "analysis/evidence/exposure.h"
 
 enum { FC_SPREAD_SAMPLES = 200 };
 
-/* Outcome over point forecast, ascending. */
 typedef struct {
-    double factors[FC_SPREAD_SAMPLES];
+    fc_range range;
+    bool is_sampled;                   /* only input ranges need samples */
+    double factors[FC_SPREAD_SAMPLES]; /* outcome over forecast, ascending */
 } fc_spread;
 
-void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn forecast,
+/* Each draw of the input ranges makes its choices anew, as whoever met those inputs would. */
+void fc_spread_of(const fc_case *input, const fc_forecast *forecast, fc_spread *spread);
+
+/* For a caller that holds its choices fixed. */
+typedef double (*fc_forecast_fn)(const fc_case *input, const void *context);
+void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn time_s,
                       const void *context, fc_spread *spread);
 
 /* The factor that the outcome stays under with this probability. */
@@ -23,10 +27,5 @@ double fc_spread_quantile(const fc_spread *spread, double probability);
 
 /* The probability that the outcome stays under this factor. */
 double fc_spread_chance(const fc_spread *spread, double factor);
-
-/* The width, as scenario/uncertainty.h defines it, that the fitted constants give, together with
- * the rates of a training step's unmeasured fabrics. */
-double fc_constants_width(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn forecast,
-                          const void *context);
 
 #endif

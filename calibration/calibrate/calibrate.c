@@ -153,9 +153,9 @@ static double error_share_of(const fc_calibration *self, const fc_trial *trial, 
     size_t count = 0;
     for (size_t i = 0; i < self->row_count; i++) {
         const fc_prediction *after = &self->after[i];
-        if (after->width > 0 && fc_trial_same_setup(trial, &after->setup)) {
+        if (after->has_range && fc_trial_same_setup(trial, &after->setup)) {
             shares[count++] =
-                fabs(fc_prediction_log_error(after)) * after->exposure.widening / after->width;
+                fabs(fc_prediction_log_error(after)) * after->exposure.widening / after->range.fast;
         }
     }
     return fc_min(fc_quantile(shares, count, FC_RANGE_COVERAGE), FC_MOST_ERROR_SHARE);
@@ -170,7 +170,7 @@ static fc_status record_trials(fc_calibration *self, fc_error *error) {
     size_t count = 0;
     for (size_t i = 0; i < self->row_count; i++) {
         const fc_trial *setup = &self->after[i].setup;
-        if (self->after[i].width <= 0) {
+        if (!self->after[i].has_range) {
             continue;
         }
         fc_trial *trial = trials;

@@ -11,6 +11,9 @@ static bool add_trial(cJSON *list, const fc_trial *trial) {
         const fc_value value = fc_field_load(field->field, trial);
         if (field->field.type == FC_TYPE_REAL) {
             whole = value.number == 0 || fc_json_set_rounded(entry, field->name, value.number);
+        } else if (field->field.type == FC_TYPE_TEXT) {
+            whole = value.text == NULL ||
+                    cJSON_AddStringToObject(entry, field->name, value.text) != NULL;
         } else if (value.number != 0 ||
                    (field->choices != NULL && trial->kind == FC_FORECAST_COLLECTIVE)) {
             whole =

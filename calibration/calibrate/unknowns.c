@@ -106,15 +106,6 @@ bool fc_key_describes_design(fc_key key) {
     return scoped_shipped(key) == NULL;
 }
 
-static bool is_fitted_to(const fc_constant *shipped, fc_measured_kind kind) {
-    for (size_t s = 0; s < FC_STAGES; s++) {
-        if (fc_stages[s].kind == kind && fc_stage_owns(&fc_stages[s], shipped)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenario,
                                 fc_measured_kind kind, fc_error *error) {
     for (size_t i = 0; kind == FC_MEASURED_LINK && i < FC_COUNT_OF(link_constants); i++) {
@@ -125,7 +116,7 @@ fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenar
     const fc_catalog *catalog = fc_builtin_catalog();
     for (size_t i = 0; i < catalog->constant_count; i++) {
         const fc_constant *shipped = &catalog->constants[i];
-        if (is_fitted_to(shipped, kind) &&
+        if (fc_kind_fits(kind, shipped) &&
             !(unknowns->without_design && fc_key_describes_design(shipped->key))) {
             const double log_sd = fc_key_describes_design(shipped->key)
                                       ? DESIGN_PRIOR_SHARE * shipped->prior_log_sd

@@ -15,9 +15,9 @@
 #define LEAST_OBSERVATIONS 3.0    /* that all the rows together are worth */
 
 /* Every row is in exactly one of these. */
-static const fc_class_id classes[] = {FC_CLASS_SMALL,    FC_CLASS_MEDIUM, FC_CLASS_LARGE,
-                                      FC_CLASS_EXCHANGE, FC_CLASS_DENSE,  FC_CLASS_MOE,
-                                      FC_CLASS_LINK};
+static const fc_class_id classes[] = {FC_CLASS_SMALL,     FC_CLASS_MEDIUM, FC_CLASS_LARGE,
+                                      FC_CLASS_EXCHANGE,  FC_CLASS_DENSE,  FC_CLASS_MOE,
+                                      FC_CLASS_STOCK_MOE, FC_CLASS_LINK};
 
 static double noise_of(const fc_accuracy *accuracy) {
     return fc_max(SD_PER_MEDIAN_ERROR * log1p(accuracy->median), LEAST_NOISE);

@@ -7,12 +7,6 @@
 
 #include "calibration/fit/fit_problem.h"
 
-/* Both are z^2 for a small z. */
-typedef enum {
-    FC_LOSS_SOFT_L1, /* 2 (sqrt(1 + z^2) - 1): the pull of a row levels off with its error */
-    FC_LOSS_CAUCHY   /* 4 ln(1 + z^2 / 4): it fades, so one odd cluster cannot drag a constant */
-} fc_loss;
-
 typedef struct {
     const fc_inputs *inputs;
     const fc_weighted_row *rows;

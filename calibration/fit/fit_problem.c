@@ -14,18 +14,37 @@ typedef enum {
     SLOPED
 } influence;
 
+enum { MOST_OBSERVATIONS = FC_MAX_FIGURES + 1 };
+
+/* One run, with an observation for each figure that was measured, and one for its memory. */
 typedef struct fc_bound_row {
-    const fc_measurement *row;
+    const fc_measurement *row; /* of the first figure */
     fc_scenario scenario;
-    fc_layout given_layout;
+    unsigned char given_choices[FC_MAX_CHOICE_BYTES];
     size_t first_observation;
+    size_t figure_count;
+    size_t observation_count;
     uint8_t *influences; /* of each unknown */
     bool is_current;     /* whether `errors` are those of `scenario` */
-    double errors[2];
+    double errors[MOST_OBSERVATIONS];
 } bound_row;
 
-static size_t observations_of(const fc_measurement *row) {
-    return row->kind == FC_MEASURED_TRAINING && row->measured_memory_bytes > 0 ? 2 : 1;
+static const fc_forecast_descriptor *forecast_of(const fc_measurement *row) {
+    return fc_forecast_descriptor_of(fc_measured_descriptor_of(row->kind)->forecast);
+}
+
+static bool shares_last_run(const fc_fit_problem *problem, const fc_measurement *row) {
+    if (!row->shares_run || problem->row_count == 0) {
+        return false;
+    }
+    const bound_row *last = &problem->rows[problem->row_count - 1];
+    return last->row->settings == row->settings && last->observation_count == last->figure_count &&
+           last->figure_count < FC_MAX_FIGURES;
+}
+
+static void add_observation(fc_fit_problem *problem, fc_weighted_row weighted) {
+    problem->rows[problem->row_count - 1].observation_count++;
+    problem->observed[problem->observation_count++] = weighted;
 }
 
 static void set_unknown(const fc_fit_problem *problem, size_t unknown, double value,
@@ -37,7 +56,13 @@ static void set_unknown(const fc_fit_problem *problem, size_t unknown, double va
 static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, uint8_t *influences) {
     fc_case *working = problem->working;
     fc_reading reading;
-    if (fc_measurement_predict(weighted.row, working, &reading, NULL) != FC_OK) {
+    if (fc_measurement_predict(weighted.row, working, &reading, NULL) != FC_OK ||
+        (reading.restated >> weighted.row->figure & 1) != 0) {
+        return;
+    }
+    if (shares_last_run(problem, weighted.row)) {
+        problem->rows[problem->row_count - 1].figure_count++;
+        add_observation(problem, weighted);
         return;
     }
     fc_origins origins;
@@ -48,14 +73,18 @@ static void bind_row(fc_fit_problem *problem, fc_weighted_row weighted, uint8_t 
         const fc_constant *in_force = origins.of[key.group][key.row].constant;
         influences[j] = in_force == &working->inputs->constants[first + j] ? SLOPED : OUT_OF_SCOPE;
     }
-    problem->rows[problem->row_count++] =
-        (bound_row){.row = weighted.row,
-                    .scenario = working->scenario,
-                    .given_layout = working->scenario.training.layout,
-                    .first_observation = problem->observation_count,
-                    .influences = influences};
-    for (size_t k = 0; k < observations_of(weighted.row); k++) {
-        problem->observed[problem->observation_count++] = weighted;
+    bound_row *bound = &problem->rows[problem->row_count++];
+    *bound = (bound_row){.row = weighted.row,
+                         .scenario = working->scenario,
+                         .first_observation = problem->observation_count,
+                         .figure_count = 1,
+                         .influences = influences};
+    const fc_forecast_descriptor *forecast = forecast_of(weighted.row);
+    memcpy(bound->given_choices, (const char *)&bound->scenario + forecast->choices_offset,
+           forecast->choices_bytes);
+    add_observation(problem, weighted);
+    if (weighted.row->measured_memory_bytes > 0 && reading.memory_bytes > 0) {
+        add_observation(problem, weighted);
     }
 }
 
@@ -125,25 +154,34 @@ void fc_fit_problem_choose_layouts(fc_fit_problem *problem, const double *values
     take_values(problem, values);
     for (size_t i = 0; i < problem->row_count; i++) {
         bound_row *bound = &problem->rows[i];
-        if (bound->row->kind == FC_MEASURED_TRAINING) {
+        const fc_measurement *row = bound->row;
+        if (forecast_of(row)->choices_bytes > 0) {
             bound->is_current = false;
             problem->working->scenario = bound->scenario;
-            problem->working->scenario.training.layout = bound->given_layout;
+            fc_hold_choices(row->kind, bound->given_choices, &problem->working->scenario);
             fc_reading reading;
-            if (fc_measurement_evaluate(bound->row, problem->working, &reading, NULL) == FC_OK) {
-                bound->scenario.training.layout = reading.layout;
+            if (fc_measurement_evaluate(row, problem->working, &reading, NULL) == FC_OK) {
+                fc_hold_choices(row->kind, reading.choices, &bound->scenario);
             }
         }
     }
 }
 
-/* The row's errors under the working scenario. */
-static void observe(const fc_fit_problem *problem, const fc_measurement *row, double *errors) {
+static double error_of(double predicted, double measured) {
+    return predicted > 0 && isfinite(predicted) ? log(predicted / measured) : FAILED_ERROR;
+}
+
+/* The run's errors under the working scenario. */
+static void observe(const fc_fit_problem *problem, const bound_row *bound, double *errors) {
     fc_reading reading;
-    const bool failed = fc_measurement_evaluate(row, problem->working, &reading, NULL) != FC_OK;
-    errors[0] = failed ? FAILED_ERROR : log(reading.time_s / row->measured_s);
-    if (observations_of(row) > 1) {
-        errors[1] = failed ? FAILED_ERROR : log(reading.memory_bytes / row->measured_memory_bytes);
+    if (fc_measurement_evaluate(bound->row, problem->working, &reading, NULL) != FC_OK) {
+        reading = (fc_reading){0};
+    }
+    for (size_t k = 0; k < bound->observation_count; k++) {
+        const fc_measurement *row = problem->observed[bound->first_observation + k].row;
+        errors[k] = k < bound->figure_count
+                        ? error_of(reading.figure_s[row->figure], row->measured_s)
+                        : error_of(reading.memory_bytes, row->measured_memory_bytes);
     }
 }
 
@@ -153,11 +191,11 @@ void fc_fit_problem_errors(fc_fit_problem *problem, const double *values, double
         bound_row *bound = &problem->rows[i];
         if (!bound->is_current) {
             problem->working->scenario = bound->scenario;
-            observe(problem, bound->row, bound->errors);
+            observe(problem, bound, bound->errors);
             bound->is_current = true;
         }
         memcpy(errors + bound->first_observation, bound->errors,
-               observations_of(bound->row) * sizeof *errors);
+               bound->observation_count * sizeof *errors);
     }
 }
 
@@ -182,11 +220,11 @@ static void set_flat_unknowns(const fc_fit_problem *problem, const bound_row *bo
 /* Most unknowns in a row's scope are flat. One evaluation with all of them moved confirms that. */
 static void confirm_flat(const fc_fit_problem *problem, bound_row *bound, const probe *trial) {
     set_flat_unknowns(problem, bound, trial->moved);
-    double after[2] = {0};
-    observe(problem, bound->row, after);
+    double after[MOST_OBSERVATIONS] = {0};
+    observe(problem, bound, after);
     set_flat_unknowns(problem, bound, trial->values);
     if (!fc_same_bytes(after, trial->errors + bound->first_observation,
-                       observations_of(bound->row) * sizeof *after)) {
+                       bound->observation_count * sizeof *after)) {
         for (size_t j = 0; j < problem->unknown_count; j++) {
             bound->influences[j] = bound->influences[j] == FLAT ? SLOPED : bound->influences[j];
         }
@@ -196,11 +234,11 @@ static void confirm_flat(const fc_fit_problem *problem, bound_row *bound, const 
 static void take_slope(const fc_fit_problem *problem, bound_row *bound, size_t unknown,
                        const probe *trial) {
     set_unknown(problem, unknown, trial->moved[unknown], &problem->working->scenario);
-    double after[2] = {0};
-    observe(problem, bound->row, after);
+    double after[MOST_OBSERVATIONS] = {0};
+    observe(problem, bound, after);
     set_unknown(problem, unknown, trial->values[unknown], &problem->working->scenario);
     bound->influences[unknown] = FLAT;
-    for (size_t k = 0; k < observations_of(bound->row); k++) {
+    for (size_t k = 0; k < bound->observation_count; k++) {
         const size_t at = bound->first_observation + k;
         const double before = trial->errors[at];
         if (after[k] != before && after[k] != FAILED_ERROR && before != FAILED_ERROR) {

@@ -36,7 +36,7 @@ fc_status fc_fit_problem_open(const fc_inputs *inputs, const fc_weighted_row *ro
                               size_t row_count, const fc_constant *unknowns, size_t unknown_count,
                               fc_fit_problem *problem, fc_error *error);
 
-/* Searches the layouts that training rows leave on auto, and holds them until the next call. */
+/* Searches the layouts that rows leave on auto, and holds them until the next call. */
 void fc_fit_problem_choose_layouts(fc_fit_problem *problem, const double *values);
 
 /* ln(predicted / measured) for each observation. */

@@ -1,170 +1,160 @@
+/* A cluster's rows miss together, so a thousand rows from one publisher say little more of the next
+ * cluster than ten do. Each band's width is therefore a quantile of the left-out errors in which
+ * half of the weight is shared equally among the publishers, and only half among the rows. */
 #include "calibration/refit/error_model.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The model is never taken to be better than run-to-run noise. */
 #define NARROWEST 0.02
 #define WIDEST 3.0
 
+/* The models were designed with these errors in view, and a quantile of a dozen clusters flatters
+ * the next one, so the widths aim at this share in order to hold FC_RANGE_COVERAGE. */
+#define AIMED_COVERAGE 0.84
+
 /* Neighbouring bands share the rows between them, so the widths are settled in several passes. */
-enum { PASSES = 4, HALVINGS = 12 };
+enum { PASSES = 3, HALVINGS = 12 };
 
-bool fc_prediction_is_within(const fc_prediction *prediction, double width) {
-    const double overrun = -fc_prediction_log_error(prediction);
-    return overrun >= -width && overrun <= fc_skewed(prediction->exposure, width);
-}
-
-static double share_in_band(fc_exposure exposure, size_t band) {
-    if (band == exposure.band) {
-        return 1 - exposure.next_share;
-    }
-    return band == exposure.band + 1 ? exposure.next_share : 0;
-}
+/* One row's part in one band. */
+typedef struct {
+    const fc_prediction *prediction;
+    size_t publisher;
+    double overrun; /* ln(measured / predicted) */
+    double share;   /* of the row that is in the band */
+    double weight;
+} witness;
 
 typedef struct {
-    const fc_prediction *predictions;
-    size_t count;
-    const fc_groups *groups;
-    size_t left_out;
+    fc_arena arena;
+    witness *witnesses[FC_ERROR_BANDS];
+    size_t counts[FC_ERROR_BANDS];
+    double *publisher_rows; /* workspace */
+    size_t publisher_count;
 } evidence;
 
-/* The share of the band's rows that their ranges hold; negative if it has no rows. A group counts
- * by the root of its size: its rows are neither independent nor all the same. */
-static double coverage(const evidence *seen, size_t band, const double *band_width) {
-    double held = 0;
-    double total = 0;
-    for (size_t i = 0; i < seen->count; i++) {
-        const fc_prediction *prediction = &seen->predictions[i];
-        const size_t group = seen->groups->of_row[i];
-        const double share = share_in_band(prediction->exposure, band);
-        if (share > 0 && prediction->width > 0 && group != seen->left_out) {
-            const double weight = share / sqrt((double)seen->groups->sizes[group]);
-            const double width =
-                fc_range_width(prediction->exposure, band_width, prediction->constants_width);
-            held += fc_prediction_is_within(prediction, width) ? weight : 0;
-            total += weight;
+static double share_in_band(fc_band_mix bands, size_t band) {
+    return (band == bands.first ? 1 - bands.second_share : 0) +
+           (band == bands.second ? bands.second_share : 0);
+}
+
+static fc_status gather(const fc_prediction *predictions, size_t count, const fc_groups *groups,
+                        evidence *seen, fc_error *error) {
+    *seen = (evidence){.publisher_count = groups->count};
+    seen->publisher_rows = fc_arena_alloc(&seen->arena, groups->count, sizeof(double));
+    for (size_t band = 0; band < FC_ERROR_BANDS; band++) {
+        for (size_t i = 0; i < count && !seen->arena.exhausted; i++) {
+            const fc_prediction *prediction = &predictions[i];
+            const double share = share_in_band(prediction->exposure.bands, band);
+            if (!prediction->has_range || !fc_prediction_counts(prediction) || share <= 0) {
+                continue;
+            }
+            witness *grown = fc_arena_grow(&seen->arena, seen->witnesses[band], seen->counts[band],
+                                           sizeof *grown);
+            if (grown != NULL) {
+                seen->witnesses[band] = grown;
+                grown[seen->counts[band]++] = (witness){
+                    prediction, groups->of_row[i], -fc_prediction_log_error(prediction), share, 0};
+            }
         }
     }
-    return total > 0 ? held / total : -1;
+    return seen->arena.exhausted ? FC_OUT_OF_MEMORY(error) : (fc_status)FC_OK;
+}
+
+/* Makes the band's weights sum to 1, and tells whether it has any rows. A publisher with less than
+ * one whole row in the band counts as that much of a publisher. */
+static bool weigh(evidence *seen, size_t band, size_t left_out) {
+    witness *witnesses = seen->witnesses[band];
+    double *rows = seen->publisher_rows;
+    memset(rows, 0, seen->publisher_count * sizeof *rows);
+    for (size_t i = 0; i < seen->counts[band]; i++) {
+        rows[witnesses[i].publisher] += witnesses[i].publisher != left_out ? witnesses[i].share : 0;
+    }
+    double all_rows = 0;
+    double publishers = 0;
+    for (size_t p = 0; p < seen->publisher_count; p++) {
+        all_rows += rows[p];
+        publishers += fc_min(rows[p], 1);
+    }
+    for (size_t i = 0; i < seen->counts[band]; i++) {
+        const double own_rows = rows[witnesses[i].publisher];
+        witnesses[i].weight =
+            own_rows > 0
+                ? witnesses[i].share * (1 / all_rows + 1 / (publishers * fc_max(own_rows, 1))) / 2
+                : 0;
+    }
+    return all_rows > 0;
+}
+
+static double coverage(const evidence *seen, size_t band, const double *band_width) {
+    double held = 0;
+    for (size_t i = 0; i < seen->counts[band]; i++) {
+        const witness *row = &seen->witnesses[band][i];
+        const fc_range range = fc_range_of(&row->prediction->exposure, band_width);
+        held += row->overrun >= -range.fast && row->overrun <= range.slow ? row->weight : 0;
+    }
+    return held;
 }
 
 /* Coverage is a step function of the width, so the search is by halving. */
 static void settle_band(const evidence *seen, size_t band, double *band_width) {
-    if (coverage(seen, band, band_width) < 0) {
-        return;
-    }
     double low = NARROWEST;
     double high = WIDEST;
     for (int i = 0; i < HALVINGS; i++) {
         band_width[band] = sqrt(low * high);
-        *(coverage(seen, band, band_width) < FC_RANGE_COVERAGE ? &low : &high) = band_width[band];
+        *(coverage(seen, band, band_width) < AIMED_COVERAGE ? &low : &high) = band_width[band];
     }
     band_width[band] = high;
 }
 
-/* Sets each band's width so that its ranges hold FC_RANGE_COVERAGE of its rows. The group
- * `left_out` takes no part. A band without rows keeps its width. */
-static void fit_widths(const fc_prediction *predictions, size_t count, const fc_groups *groups,
-                       size_t left_out, double *band_width) {
-    const evidence seen = {predictions, count, groups, left_out};
-    for (int pass = 0; pass < PASSES; pass++) {
-        for (size_t band = 0; band < FC_ERROR_BANDS; band++) {
-            settle_band(&seen, band, band_width);
-        }
-    }
-}
-
-/* The parameter table's own widths, which owe nothing to an earlier fit. */
-static void take_unfitted_widths(fc_scenario *scenario) {
+/* The publisher `left_out` takes no part. A band without rows keeps the parameter table's width. */
+static void fit_widths(evidence *seen, size_t left_out, fc_scenario *scenario) {
     const fc_preset *defaults = &fc_builtin_catalog()->presets[0];
     for (size_t i = 0; i < defaults->value_count; i++) {
         fc_field_store(fc_key_field(defaults->values[i].key), scenario, defaults->values[i].value);
     }
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (size_t band = 0; band < FC_ERROR_BANDS; band++) {
+            if (weigh(seen, band, left_out)) {
+                settle_band(seen, band, scenario->uncertainty.band_width);
+            }
+        }
+    }
 }
 
-void fc_error_model_cross_check(fc_prediction *predictions, size_t count, const fc_groups *groups) {
-    for (size_t g = 0; g < groups->count; g++) {
+fc_status fc_error_model_cross_check(fc_prediction *predictions, size_t count,
+                                     const fc_groups *groups, fc_error *error) {
+    evidence seen;
+    const fc_status status = gather(predictions, count, groups, &seen, error);
+    for (size_t g = 0; status == FC_OK && g < groups->count; g++) {
         fc_scenario scenario = {0};
-        take_unfitted_widths(&scenario);
-        double *band_width = scenario.uncertainty.band_width;
-        fit_widths(predictions, count, groups, g, band_width);
+        fit_widths(&seen, g, &scenario);
         for (size_t i = 0; i < count; i++) {
-            if (groups->of_row[i] == g && predictions[i].width > 0) {
-                predictions[i].width = fc_range_width(predictions[i].exposure, band_width,
-                                                      predictions[i].constants_width);
+            if (groups->of_row[i] == g && predictions[i].has_range) {
+                predictions[i].range =
+                    fc_range_of(&predictions[i].exposure, scenario.uncertainty.band_width);
             }
         }
     }
-}
-
-static fc_preset_id family_of(fc_preset_id preset) {
-    fc_preset_id family = preset;
-    while (!fc_preset_of(family)->is_family && fc_preset_of(family)->base != 0) {
-        family = fc_preset_of(family)->base;
-    }
-    return family;
-}
-
-/* Raises the constant with this key and scope to `reach.value`, adding it if there is none
- * from `first` on. */
-static fc_status extend_reach(fc_inputs *constants, size_t first, fc_constant reach,
-                              fc_error *error) {
-    for (size_t i = first; i < constants->constant_count; i++) {
-        fc_constant *known = &constants->constants[i];
-        if (fc_key_equal(known->key, reach.key) && known->scope == reach.scope) {
-            known->value = fc_max(known->value, reach.value);
-            return FC_OK;
-        }
-    }
-    return fc_inputs_add_constant(constants, reach, error);
-}
-
-fc_status fc_error_model_reach(const fc_prediction *predictions, size_t count, const char *left_out,
-                               fc_inputs *constants, fc_error *error) {
-    const size_t first = constants->constant_count;
-    const fc_scenario layout = {0};
-    const fc_uncertainty_spec *spec = &layout.uncertainty;
-    const fc_hardware_spec *hardware = &layout.hardware;
-    for (size_t i = 0; i < count; i++) {
-        const fc_trial *setup = &predictions[i].setup;
-        const bool is_collective = setup->kind == FC_FORECAST_COLLECTIVE;
-        const bool crosses = setup->network_link != 0;
-        const bool counts = !fc_measurement_is_from(predictions[i].row, left_out);
-        const struct {
-            bool applies;
-            const int64_t *member;
-            const fc_preset_id *selector;
-            fc_preset_id preset;
-        } reaches[] = {{!is_collective, &spec->training_gpus, &hardware->gpu.preset, setup->gpu},
-                       {is_collective, &spec->collective_gpus, &hardware->gpu.preset, setup->gpu},
-                       {is_collective && crosses, &spec->network_gpus,
-                        &hardware->network.link.preset, setup->network_link},
-                       {is_collective && !crosses, &spec->domain_gpus,
-                        &hardware->scale_up.link.preset, setup->scale_up_link}};
-        for (size_t r = 0; predictions[i].width > 0 && r < FC_COUNT_OF(reaches); r++) {
-            if (reaches[r].applies) {
-                const fc_constant reach = {.key = fc_scenario_key_of(&layout, reaches[r].member),
-                                           .selector =
-                                               fc_scenario_key_of(&layout, reaches[r].selector),
-                                           .scope = family_of(reaches[r].preset),
-                                           .value = counts ? setup->gpus : 0};
-                FC_TRY(extend_reach(constants, first, reach, error));
-            }
-        }
-    }
-    return FC_OK;
+    fc_arena_free(&seen.arena);
+    return status;
 }
 
 fc_status fc_error_model_widths(const fc_prediction *predictions, size_t count,
                                 const fc_groups *groups, fc_inputs *constants, fc_error *error) {
+    evidence seen;
     fc_scenario scenario = {0};
-    take_unfitted_widths(&scenario);
-    double *band_width = scenario.uncertainty.band_width;
-    fit_widths(predictions, count, groups, groups->count, band_width);
-    for (size_t band = 0; band < FC_ERROR_BANDS; band++) {
+    fc_status status = gather(predictions, count, groups, &seen, error);
+    if (status == FC_OK) {
+        fit_widths(&seen, groups->count, &scenario);
+    }
+    const double *band_width = scenario.uncertainty.band_width;
+    for (size_t band = 0; status == FC_OK && band < FC_ERROR_BANDS; band++) {
         const fc_constant width = {.key = fc_scenario_key_of(&scenario, &band_width[band]),
                                    .value = band_width[band]};
-        FC_TRY(fc_inputs_add_constant(constants, width, error));
+        status = seen.counts[band] > 0 ? fc_inputs_add_constant(constants, width, error) : FC_OK;
     }
-    return FC_OK;
+    fc_arena_free(&seen.arena);
+    return status;
 }

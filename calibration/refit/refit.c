@@ -1,6 +1,7 @@
 #include "calibration/refit/refit.h"
 
 #include "calibration/refit/error_model.h"
+#include "calibration/refit/reach.h"
 #include "core/parallel.h"
 
 /* Errors under this count squared and larger ones less, so the fit follows the median. */
@@ -10,15 +11,12 @@
 #define GROUP_WEIGHT 6.0
 #define FULL_GROUP_ROWS 6.0
 
-const fc_stage fc_stages[FC_STAGES] = {
-    {"collectives", "model/constants/collectives.json", FC_MEASURED_COLLECTIVE, FC_LOSS_CAUCHY},
-    {"training", "workloads/constants/training.json", FC_MEASURED_TRAINING, FC_LOSS_SOFT_L1}};
-
-bool fc_stage_owns(const fc_stage *stage, const fc_constant *shipped) {
-    return strcmp(shipped->source, stage->path) == 0;
+bool fc_kind_fits(fc_measured_kind kind, const fc_constant *shipped) {
+    const char *path = fc_measured_descriptor_of(kind)->constants_path;
+    return path != NULL && strcmp(shipped->source, path) == 0;
 }
 
-static fc_status weigh_rows(const fc_stage *stage, const fc_measurements *set, const char *left_out,
+static fc_status weigh_rows(fc_measured_kind kind, const fc_measurements *set, const char *left_out,
                             fc_arena *arena, fc_fit_data *data, fc_error *error) {
     fc_groups groups;
     FC_TRY(fc_groups_find(set, arena, &groups, error));
@@ -28,7 +26,7 @@ static fc_status weigh_rows(const fc_stage *stage, const fc_measurements *set, c
     }
     for (size_t i = 0; i < set->count; i++) {
         const fc_measurement *row = &set->rows[i];
-        if (row->kind == stage->kind && row->not_fitted == NULL && !row->is_mpi &&
+        if (row->kind == kind && row->not_fitted == NULL && !row->is_mpi &&
             !fc_measurement_is_from(row, left_out)) {
             const double size = (double)groups.sizes[groups.of_row[i]];
             rows[data->row_count++] =
@@ -39,23 +37,24 @@ static fc_status weigh_rows(const fc_stage *stage, const fc_measurements *set, c
     return FC_OK;
 }
 
-fc_status fc_refit(const fc_stage *stage, const fc_measurements *set, const char *left_out,
+fc_status fc_refit(fc_measured_kind kind, const fc_measurements *set, const char *left_out,
                    fc_inputs *inputs, fc_error *error) {
     const fc_catalog *catalog = fc_builtin_catalog();
     fc_constant constants[FC_MAX_UNKNOWNS];
     size_t count = 0;
     for (size_t i = 0; i < catalog->constant_count; i++) {
-        if (fc_stage_owns(stage, &catalog->constants[i])) {
+        if (fc_kind_fits(kind, &catalog->constants[i])) {
             if (count == FC_MAX_UNKNOWNS) {
-                return FC_FAIL(error, "%s: more than %d constants", stage->path, FC_MAX_UNKNOWNS);
+                return FC_FAIL(error, "%s: more than %d constants", catalog->constants[i].source,
+                               FC_MAX_UNKNOWNS);
             }
             constants[count] = catalog->constants[i];
             constants[count++].value = catalog->constants[i].prior;
         }
     }
     fc_arena arena = {0};
-    fc_fit_data data = {.inputs = inputs, .loss = stage->loss};
-    fc_status status = weigh_rows(stage, set, left_out, &arena, &data, error);
+    fc_fit_data data = {.inputs = inputs, .loss = fc_measured_descriptor_of(kind)->loss};
+    fc_status status = weigh_rows(kind, set, left_out, &arena, &data, error);
     if (status == FC_OK) {
         status = fc_fit(&data, constants, count, NULL, error);
     }
@@ -78,28 +77,27 @@ static bool has_rows(const fc_measurements *set, const char *group, fc_measured_
 fc_status fc_refit_without(const fc_measurements *set, const char *group, const fc_inputs *inputs,
                            fc_inputs *without, fc_error *error) {
     FC_TRY(fc_inputs_branch(inputs, without, error));
-    for (size_t s = 0; s < FC_STAGES; s++) {
-        if (has_rows(set, group, fc_stages[s].kind)) {
-            FC_TRY(fc_refit(&fc_stages[s], set, group, without, error));
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        if (has_rows(set, group, kind)) {
+            FC_TRY(fc_refit(kind, set, group, without, error));
         }
+    }
+    /* They stand in for shipped constants, whose uncertainty the bands hold. */
+    for (size_t i = inputs->constant_count; i < without->constant_count; i++) {
+        without->constants[i].log_sd = 0;
     }
     return FC_OK;
 }
 
-/* Hardware that only this group measured counts as unmeasured. The constants' share of the range
- * stays that of the shipped fit, since that is what users get. */
+/* Hardware that only this publisher measured counts as unmeasured. `fitted` is only read. */
 static fc_status predict_without(const fc_measurements *set, const char *group,
-                                 const fc_inputs *inputs, fc_inputs *without,
-                                 fc_prediction *predictions, fc_error *error) {
+                                 const fc_inputs *inputs, const fc_prediction *fitted,
+                                 fc_inputs *without, fc_prediction *left_out, fc_error *error) {
     FC_TRY(fc_refit_without(set, group, inputs, without, error));
-    FC_TRY(fc_error_model_reach(predictions, set->count, group, without, error));
-    fc_case input = {.inputs = without};
+    FC_TRY(fc_add_reaches(fitted, set->count, group, without, error));
     for (size_t i = 0; i < set->count; i++) {
-        fc_prediction *prediction = &predictions[i];
-        if (prediction->width > 0 && fc_measurement_is_from(&set->rows[i], group)) {
-            FC_TRY(fc_measurement_predict(&set->rows[i], &input, &prediction->reading, error));
-            prediction->basis = fc_forecast_basis(&input, prediction->setup.kind);
-            prediction->exposure = fc_forecast_exposure(&input, prediction->setup.kind);
+        if (fitted[i].has_range && fc_measurement_is_from(&set->rows[i], group)) {
+            fc_predict(&set->rows[i], without, FC_WITH_RANGES, NULL, &left_out[i]);
         }
     }
     return FC_OK;
@@ -109,6 +107,7 @@ typedef struct {
     const fc_measurements *set;
     const fc_inputs *inputs;
     const fc_groups *groups;
+    const fc_prediction *fitted;
     fc_prediction *predictions;
 } cross_check;
 
@@ -116,7 +115,7 @@ static fc_status predict_group(const void *context, size_t group, fc_error *erro
     const cross_check *self = context;
     fc_inputs without;
     const fc_status status = predict_without(self->set, self->groups->names[group], self->inputs,
-                                             &without, self->predictions, error);
+                                             self->fitted, &without, self->predictions, error);
     fc_arena_free(&without.arena);
     return status;
 }
@@ -132,9 +131,14 @@ fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *input
                          "hyphen",
                          FC_MAX_LEFT_OUT_GROUPS, groups.count);
     }
-    FC_TRY(fc_predict_all(set, inputs, FC_WITH_RANGES, arena, predictions, error));
-    const cross_check check = {set, inputs, &groups, *predictions};
+    fc_prediction *fitted = NULL;
+    FC_TRY(fc_predict_all(set, inputs, FC_POINTS_ONLY, arena, &fitted, error));
+    *predictions = fc_arena_alloc(arena, set->count, sizeof *fitted);
+    if (*predictions == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    memcpy(*predictions, fitted, set->count * sizeof *fitted);
+    const cross_check check = {set, inputs, &groups, fitted, *predictions};
     FC_TRY(fc_parallel_each(groups.count, predict_group, &check, error));
-    fc_error_model_cross_check(*predictions, set->count, &groups);
-    return FC_OK;
+    return fc_error_model_cross_check(*predictions, set->count, &groups, error);
 }

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "calibration/refit/error_model.h"
-
 #define MEDIUM_BYTES (1024.0 * 1024)
 #define LARGE_BYTES (128 * MEDIUM_BYTES)
 
@@ -48,22 +46,44 @@ static bool has_memory(const fc_prediction *prediction) {
     return prediction->row->measured_memory_bytes > 0;
 }
 
+static bool crosses_network(const fc_prediction *prediction) {
+    return is_plain(prediction) && prediction->setup.network_link != 0;
+}
+
+static bool is_stock(const fc_prediction *prediction) {
+    return prediction->exposure.bands.first == FC_BAND_STOCK_MOE_STEP;
+}
+
+static bool is_tuned(const fc_prediction *prediction) {
+    return has_experts(prediction) && !is_stock(prediction);
+}
+
+#define COLLECTIVES .kind = FC_MEASURED_COLLECTIVE, .accepts
+#define STEPS .kind = FC_MEASURED_TRAINING, .accepts
+
 const fc_row_class fc_row_classes[FC_ROW_CLASSES] = {
-    [FC_CLASS_COLLECTIVES] = {"Collectives, all sizes", FC_MEASURED_COLLECTIVE, is_plain, false},
-    [FC_CLASS_SMALL] = {"Collectives, under 1 MiB", FC_MEASURED_COLLECTIVE, is_small, false},
-    [FC_CLASS_MEDIUM] = {"Collectives, 1 to 128 MiB", FC_MEASURED_COLLECTIVE, is_medium, false},
-    [FC_CLASS_LARGE] = {"Collectives, 128 MiB and up", FC_MEASURED_COLLECTIVE, is_large, false},
-    [FC_CLASS_SHARP] = {"Collectives, SHARP on", FC_MEASURED_COLLECTIVE, uses_sharp, false},
-    [FC_CLASS_EXCHANGE] = {"MoE dispatch and combine", FC_MEASURED_COLLECTIVE, is_exchange, false},
-    [FC_CLASS_DENSE] = {"Training steps, dense", FC_MEASURED_TRAINING, is_dense, false},
-    [FC_CLASS_MOE] = {"Training steps, MoE", FC_MEASURED_TRAINING, has_experts, false},
-    [FC_CLASS_MEMORY] = {"Training memory", FC_MEASURED_TRAINING, has_memory, true},
-    [FC_CLASS_LINK] = {"Link tests", FC_MEASURED_LINK, NULL, false}};
+    [FC_CLASS_COLLECTIVES] = {"Collectives, all sizes", COLLECTIVES = is_plain,
+                              .headline = "collectives"},
+    [FC_CLASS_SMALL] = {"Collectives, under 1 MiB", COLLECTIVES = is_small},
+    [FC_CLASS_MEDIUM] = {"Collectives, 1 to 128 MiB", COLLECTIVES = is_medium},
+    [FC_CLASS_LARGE] = {"Collectives, 128 MiB and up", COLLECTIVES = is_large},
+    [FC_CLASS_NETWORK] = {"Collectives across nodes", COLLECTIVES = crosses_network},
+    [FC_CLASS_SHARP] = {"Collectives, SHARP on", COLLECTIVES = uses_sharp},
+    [FC_CLASS_EXCHANGE] = {"MoE dispatch and combine", COLLECTIVES = is_exchange,
+                           .headline = "MoE exchanges"},
+    [FC_CLASS_DENSE] = {"Training steps, dense", STEPS = is_dense,
+                        .headline = "dense training steps"},
+    [FC_CLASS_MOE] = {"Training steps, MoE", STEPS = is_tuned, .headline = "tuned MoE steps"},
+    [FC_CLASS_STOCK_MOE] = {"Training steps, stock MoE", STEPS = is_stock},
+    [FC_CLASS_MEMORY] = {"Training memory", STEPS = has_memory, .is_memory = true},
+    [FC_CLASS_LINK] = {"Link tests", .kind = FC_MEASURED_LINK}};
 
 bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction) {
     const fc_row_class *row_class = filter.row_class;
-    if (row_class != NULL && (row_class->kind != prediction->row->kind ||
-                              (row_class->accepts != NULL && !row_class->accepts(prediction)))) {
+    if (row_class != NULL &&
+        (row_class->kind != prediction->row->kind ||
+         (row_class->figures != 0 && (row_class->figures >> prediction->row->figure & 1) == 0) ||
+         (row_class->accepts != NULL && !row_class->accepts(prediction)))) {
         return false;
     }
     return filter.group == NULL || strcmp(filter.group, prediction->row->group) == 0;
@@ -91,13 +111,16 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
         if (!fc_row_passes(filter, prediction)) {
             continue;
         }
+        if (prediction->failure == NULL && !fc_prediction_counts(prediction)) {
+            continue;
+        }
         accuracy->rows++;
         if (prediction->failure == NULL) {
             errors[predicted++] =
                 is_memory ? fc_memory_error(prediction) : fc_prediction_error(prediction);
-            const bool has_range = !is_memory && prediction->width > 0;
+            const bool has_range = !is_memory && prediction->has_range;
             ranged += has_range;
-            held += has_range && fc_prediction_is_within(prediction, prediction->width);
+            held += has_range && fc_prediction_is_within(prediction);
         }
     }
     accuracy->failed = accuracy->rows - predicted;
@@ -113,7 +136,7 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
 }
 
 static bool is_run_of(const fc_prediction *prediction, const char *group) {
-    return prediction->row->kind == FC_MEASURED_TRAINING && prediction->failure == NULL &&
+    return prediction->failure == NULL && prediction->reading.job.tokens_per_step > 0 &&
            strcmp(prediction->row->group, group) == 0;
 }
 

@@ -22,6 +22,8 @@ typedef struct {
     fc_measured_kind kind;
     bool (*accepts)(const fc_prediction *prediction); /* NULL accepts every row of the kind */
     bool is_memory;                                   /* the figures are for memory, not time */
+    const char *headline; /* its name among the few figures that sum up its kind; may be NULL */
+    unsigned figures;     /* a bit for each figure that it takes; 0 takes all */
 } fc_row_class;
 
 typedef enum {
@@ -29,10 +31,12 @@ typedef enum {
     FC_CLASS_SMALL,
     FC_CLASS_MEDIUM,
     FC_CLASS_LARGE,
+    FC_CLASS_NETWORK,
     FC_CLASS_SHARP,
     FC_CLASS_EXCHANGE,
     FC_CLASS_DENSE,
     FC_CLASS_MOE,
+    FC_CLASS_STOCK_MOE,
     FC_CLASS_MEMORY,
     FC_CLASS_LINK
 } fc_class_id;

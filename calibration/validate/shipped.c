@@ -1,6 +1,7 @@
 #include "calibration/validate/shipped.h"
 
 #include "calibration/validate/validation.h"
+#include "core/text.h"
 
 size_t fc_shipped_points(fc_forecast_kind kind, fc_accuracy_point *points) {
     size_t count = 0;
@@ -29,18 +30,23 @@ void fc_class_figures_describe(const fc_class_figures *figures, unsigned kinds,
 }
 
 void fc_shipped_accuracy_describe(fc_forecast_kind kind, fc_document *document) {
-    const bool is_training = kind == FC_FORECAST_TRAINING;
-    const fc_class_figures *first =
-        &fc_shipped_figures[is_training ? FC_CLASS_DENSE : FC_CLASS_COLLECTIVES];
-    const fc_class_figures *second =
-        &fc_shipped_figures[is_training ? FC_CLASS_MOE : FC_CLASS_EXCHANGE];
+    unsigned kinds = 0;
+    char errors[FC_MESSAGE_BYTES] = "";
+    for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
+        const fc_row_class *row_class = &fc_row_classes[c];
+        if (fc_measured_descriptor_of(row_class->kind)->forecast != kind) {
+            continue;
+        }
+        kinds |= 1U << row_class->kind;
+        if (row_class->headline != NULL && fc_shipped_figures[c].left_out.rows > 0) {
+            fc_text_append(errors, sizeof errors, "%s%.1f%% for %s", errors[0] != '\0' ? ", " : "",
+                           100 * fc_shipped_figures[c].left_out.median, row_class->headline);
+        }
+    }
     FC_DOC_SAY(document,
-               "On published measurements from clusters left out of the fit, the median error in "
-               "time is %.1f%% for %s and %.1f%% for %s. That is what to expect on a new cluster "
-               "of similar hardware; the errors on rows in the fit are smaller.",
-               100 * first->left_out.median, is_training ? "dense training steps" : "collectives",
-               100 * second->left_out.median, is_training ? "MoE steps" : "MoE exchanges");
-    fc_class_figures_describe(fc_shipped_figures,
-                              1U << (is_training ? FC_MEASURED_TRAINING : FC_MEASURED_COLLECTIVE),
-                              document);
+               "On published measurements whose publisher was left out of the fit, the median "
+               "error is %s. The models were designed with those measurements in view, so a new "
+               "cluster of similar hardware may fare somewhat worse.",
+               errors);
+    fc_class_figures_describe(fc_shipped_figures, kinds, document);
 }

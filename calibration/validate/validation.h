@@ -26,7 +26,8 @@ fc_status fc_validation_describe(const fc_prediction *predictions, const fc_meas
 typedef struct {
     const char **names;
     size_t column_count;
-    fc_cell *cells; /* row by row */
+    size_t row_count; /* one for each run, which may have several measurements */
+    fc_cell *cells;   /* row by row */
 } fc_validation_table;
 
 fc_status fc_validation_rows(const fc_prediction *predictions, size_t count, fc_arena *arena,

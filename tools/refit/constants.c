@@ -11,18 +11,6 @@
 
 static const char ranges_path[] = "calibration/constants/uncertainty.json";
 
-/* Takes over `root`. */
-static fc_status write_constants(const char *path, cJSON *root, bool whole, fc_error *error) {
-    fc_buffer text = {.exhausted = !whole};
-    if (whole) {
-        fc_constants_print(root, &text);
-    }
-    const fc_status status = refit_write_file(path, &text, error);
-    fc_buffer_free(&text);
-    cJSON_Delete(root);
-    return status;
-}
-
 /* Only `value` and `log_sd` change; the keys, priors and notes are the modeller's. */
 static fc_status rewrite_values(const char *path, const fc_inputs *fitted, fc_error *error) {
     cJSON *root = NULL;
@@ -38,7 +26,7 @@ static fc_status rewrite_values(const char *path, const fc_inputs *fitted, fc_er
         whole = whole && fc_json_set_rounded(entry, "value", constant->value) &&
                 fc_json_set_rounded(entry, "log_sd", constant->log_sd);
     }
-    return write_constants(path, root, whole, error);
+    return refit_write_json(path, root, whole, error);
 }
 
 static void describe_constants(const fc_inputs *fitted, fc_document *document) {
@@ -66,12 +54,12 @@ static fc_status print_fit(const fc_measurements *set, const fc_inputs *fitted,
     return FC_OK;
 }
 
-fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_error *error) {
+fc_status refit_constants(fc_measured_kind kind, const fc_measurements *set, fc_error *error) {
     fc_inputs fitted = {0};
     fc_document document = {0};
-    fc_status status = fc_refit(stage, set, NULL, &fitted, error);
+    fc_status status = fc_refit(kind, set, NULL, &fitted, error);
     if (status == FC_OK) {
-        status = rewrite_values(stage->path, &fitted, error);
+        status = rewrite_values(fc_measured_descriptor_of(kind)->constants_path, &fitted, error);
     }
     if (status == FC_OK) {
         status = print_fit(set, &fitted, &document, error);
@@ -86,12 +74,13 @@ fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error
     fc_groups groups;
     FC_TRY(fc_folds_find(set, &learnt->arena, &groups, error));
     FC_TRY(fc_error_model_widths(results->left_out, set->count, &groups, learnt, error));
-    cJSON *root = fc_constants_new_file("Written by `make refit` from the errors on groups left "
-                                        "out of the fit; see docs/calibration.md.");
+    cJSON *root =
+        fc_constants_new_file("Written by `make refit` from the errors on publishers left "
+                              "out of the fit; see docs/calibration.md.");
     cJSON *list = cJSON_AddArrayToObject(root, "constants");
     bool whole = list != NULL;
     for (size_t i = 0; whole && i < learnt->constant_count; i++) {
         whole = fc_constants_add_entry(list, &learnt->constants[i]) != NULL;
     }
-    return write_constants(ranges_path, root, whole, error);
+    return refit_write_json(ranges_path, root, whole, error);
 }

@@ -1,31 +1,18 @@
 /* Usage: refit STEP TABLE.csv...
- * STEP is a stage of calibration/refit/refit.h, or `accuracy`. The program is rebuilt between
+ * STEP is a kind of calibration/kinds/, `ground` or `accuracy`. The program is rebuilt between
  * steps, so each one works on the constants that the last one wrote. */
-#include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <stdio.h>
 
 #include "calibration/measurement_file.h"
-#include "calibration/refit/error_model.h"
+#include "calibration/refit/reach.h"
 #include "tools/refit/refit.h"
-
-fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *error) {
-    if (text->exhausted) {
-        return FC_OUT_OF_MEMORY(error);
-    }
-    FILE *file = fopen(path, "w");
-    const bool written = file != NULL && fwrite(text->bytes, 1, text->length, file) == text->length;
-    if (file == NULL || fclose(file) != 0 || !written) {
-        return FC_FAIL(error, "%s: %s", path, strerror(errno));
-    }
-    return FC_OK;
-}
 
 static fc_status measure_accuracy(fc_measurements *set, fc_inputs *learnt, refit_results *results,
                                   fc_error *error) {
     *results = (refit_results){.set = set, .ranges = learnt};
     FC_TRY(fc_predict_all(set, learnt, FC_POINTS_ONLY, &set->arena, &results->fitted, error));
-    FC_TRY(fc_error_model_reach(results->fitted, set->count, NULL, learnt, error));
+    FC_TRY(fc_add_reaches(results->fitted, set->count, NULL, learnt, error));
     FC_TRY(fc_predict_left_out(set, learnt, &set->arena, &results->left_out, error));
     FC_TRY(refit_ranges(results, learnt, error));
     FC_TRY(fc_predict_all(set, learnt, FC_WITH_RANGES, &set->arena, &results->fitted, error));
@@ -40,14 +27,17 @@ static fc_status measure_accuracy(fc_measurements *set, fc_inputs *learnt, refit
 
 static fc_status run_step(const char *step, fc_measurements *set, fc_inputs *learnt,
                           fc_error *error) {
-    for (size_t s = 0; s < FC_STAGES; s++) {
-        if (strcmp(step, fc_stages[s].name) == 0) {
-            return refit_constants(&fc_stages[s], set, error);
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        const fc_measured_descriptor *descriptor = fc_measured_descriptor_of(kind);
+        if (descriptor->constants_path != NULL && strcmp(step, descriptor->name) == 0) {
+            return refit_constants(kind, set, error);
         }
     }
+    if (strcmp(step, "ground") == 0) {
+        return refit_ground(set, error);
+    }
     if (strcmp(step, "accuracy") != 0) {
-        return FC_REFUSE(error, "unknown step \"%s\"; allowed: collectives, training, accuracy",
-                         step);
+        return FC_REFUSE(error, "unknown step \"%s\"; mk/refit.mk lists them", step);
     }
     refit_results results;
     FC_TRY(measure_accuracy(set, learnt, &results, error));

@@ -2,6 +2,7 @@
 #ifndef FC_TOOLS_REFIT_REFIT_H
 #define FC_TOOLS_REFIT_REFIT_H
 
+#include "calibration/refit/constants_writer.h"
 #include "calibration/refit/refit.h"
 #include "calibration/validate/shipped.h"
 #include "core/buffer.h"
@@ -17,8 +18,14 @@ typedef struct {
 
 fc_status refit_write_file(const char *path, const fc_buffer *text, fc_error *error);
 
-/* Fits one stage's constants, rewrites their file and prints the errors. */
-fc_status refit_constants(const fc_stage *stage, const fc_measurements *set, fc_error *error);
+/* Fits one kind's constants, rewrites their file and prints the errors. */
+fc_status refit_constants(fc_measured_kind kind, const fc_measurements *set, fc_error *error);
+
+/* Prints a tree as fc_constants_print does, if it is `whole`, and deletes it. */
+fc_status refit_write_json(const char *path, cJSON *root, bool whole, fc_error *error);
+
+/* Rewrites calibration/measured_ground.json. */
+fc_status refit_ground(const fc_measurements *set, fc_error *error);
 
 /* Adds the ranges' widths to `learnt`, and writes all its constants to their file. */
 fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error);

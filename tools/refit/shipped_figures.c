@@ -25,13 +25,12 @@ static void print_point(const refit_results *results, const fc_measurement *publ
                         fc_buffer *text) {
     for (size_t i = 0; i < results->set->count; i++) {
         const fc_prediction *match = &results->left_out[i];
-        if (match->width > 0 && match->row->measured_s == published->measured_s &&
+        if (match->has_range && match->row->measured_s == published->measured_s &&
             strcmp(match->row->group, published->group) == 0) {
-            fc_buffer_format(text, "    {%s, {\"%s\", %.6g, %.4g, %.4g, %.4g}},\n",
-                             published->kind == FC_MEASURED_TRAINING ? "FC_FORECAST_TRAINING"
-                                                                     : "FC_FORECAST_COLLECTIVE",
-                             published->group, published->measured_s, match->reading.time_s,
-                             fc_range_end_s(match, -1), fc_range_end_s(match, 1));
+            fc_buffer_format(text, "    {%d, {\"%s\", %.6g, %.4g, %.4g, %.4g}},\n",
+                             (int)match->setup.kind, published->group, published->measured_s,
+                             match->reading.time_s, fc_range_end_s(match, -1),
+                             fc_range_end_s(match, 1));
             return;
         }
     }

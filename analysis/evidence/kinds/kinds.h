@@ -1,0 +1,9 @@
+/* The kinds of forecast. analysis/evidence/forecast.c lists them. */
+#ifndef FC_ANALYSIS_EVIDENCE_KINDS_KINDS_H
+#define FC_ANALYSIS_EVIDENCE_KINDS_KINDS_H
+
+#include "analysis/evidence/forecast.h"
+
+extern const fc_forecast_descriptor fc_collective_forecasts, fc_training_forecasts;
+
+#endif
