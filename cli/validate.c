@@ -14,7 +14,8 @@ static fc_status print_results(const cli_request *request, const fc_measurements
     }
     fc_validation_table table;
     FC_TRY(fc_validation_rows(predictions, set->count, &document->arena, &table, error));
-    return cli_write_rows(request, table.names, table.column_count, table.cells, set->count, error);
+    return cli_write_rows(request, table.names, table.column_count, table.cells, table.row_count,
+                          error);
 }
 
 static fc_status validate(const cli_request *request, fc_measurements *set, fc_document *document,

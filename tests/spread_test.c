@@ -6,7 +6,8 @@
 #include "tests/support/shell.h"
 
 #define NO_MODEL_ERROR "uncertainty.domain_large_error=0"
-#define SLOW_NETWORK "--set network.link=ib-edr --set network.nics_per_node=1 --set training.zero=3"
+#define SLOW_NETWORK \
+    "--set network.link=roce-100g --set network.nics_per_node=4 --set training.zero=3"
 
 /* A stand-in forecast: the square of one input, so its width is twice the input's. */
 static double launch_squared(const fc_case *input, const fc_forecast *self) {

@@ -4,8 +4,8 @@
 
 #include "scenario/value.h"
 
-/* No measurement could show a change of this share. */
-#define NOISE 0.005
+/* Runs of one healthy cluster repeat to about this share. */
+#define NOISE 0.02
 
 /* Few measured runs load a spine or a long cable, so a larger value must be harmless for this many
  * further doublings. */
