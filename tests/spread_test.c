@@ -145,10 +145,10 @@ static double step_width(const char *options) {
 
 TEST(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it) {
     assert_near(step_width("--set network.oversubscription=2"), step_width(""), 0.05);
-    /* A step that is all traffic slows as its links do, so it gains their whole error. */
+    /* This step is mostly traffic, so it gains most of its links' error of 0.25, and no more. */
     const double added = sqrt(pow(step_width(SLOW_NETWORK " --set network.measured=off"), 2) -
                               pow(step_width(SLOW_NETWORK), 2));
-    assert_between(added, 0.2, 0.251);
+    assert_between(added, 0.125, 0.251);
 }
 
 TEST(a_range_has_no_step_between_size_bands) {

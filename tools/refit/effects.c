@@ -7,11 +7,11 @@
 /* Runs of one healthy cluster repeat to about this share. */
 #define NOISE 0.02
 
-/* Few measured runs load a spine or a long cable, so a larger value must be harmless for this many
+/* A limit may hide behind another, so a larger value must be harmless for this many
  * further doublings. */
 enum { MARGIN = 3 };
 
-enum { SAMPLED_RUNS = 120, SLACK_DOUBLINGS = 4, GRID_STEPS = 4, RUNS_PER_USUAL_CHOICE = 5 };
+enum { SAMPLED_RUNS = 200, SLACK_DOUBLINGS = 4, GRID_STEPS = 4, RUNS_PER_USUAL_CHOICE = 5 };
 
 typedef struct {
     fc_key key;

@@ -8,6 +8,8 @@
 
 static const char ground_path[] = "calibration/measured_ground.json";
 
+enum { GROWTH = 64 };
+
 typedef struct {
     fc_forecast_kind kind;
     fc_preset_id family; /* 0 for a regime */
@@ -72,6 +74,26 @@ static fc_scenario settled(const fc_case *input) {
     return scenario;
 }
 
+static void add_run(survey *self, scope *work, refit_run run) {
+    refit_run *runs = fc_arena_grow(&self->arena, work->runs, work->run_count, sizeof *runs);
+    if (runs != NULL) {
+        work->runs = runs;
+        runs[work->run_count++] = run;
+    }
+}
+
+/* Most published runs fit under one leaf switch, so parameters are also tried on each of them at a
+ * size that needs the upper tiers. */
+static void add_larger_run(survey *self, scope *work, const fc_measurement *row,
+                           const fc_case *input) {
+    fc_case larger = *input;
+    larger.scenario.hardware.gpus = GROWTH * input->system.gpus;
+    fc_reading reading;
+    if (fc_measurement_evaluate(row, &larger, &reading, NULL) == FC_OK) {
+        add_run(self, work, (refit_run){row, larger.scenario, reading.time_s});
+    }
+}
+
 static void include_run(survey *self, const fc_measurement *row, const fc_case *input,
                         const fc_reading *reading) {
     const fc_forecast_kind kind = fc_measured_descriptor_of(row->kind)->forecast;
@@ -86,13 +108,10 @@ static void include_run(survey *self, const fc_measurement *row, const fc_case *
     /* A scope without parts only records that this very GPU was measured. */
     scope_of(self, kind, scenario.hardware.gpu.preset, 0);
     scope *work = scope_of(self, kind, 0, fc_regime_of(input, kind));
-    refit_run *runs =
-        work == NULL ? NULL
-                     : fc_arena_grow(&self->arena, work->runs, work->run_count, sizeof *work->runs);
-    if (runs != NULL) {
+    if (work != NULL) {
         include(work, &scenario, FC_NO_FABRIC);
-        work->runs = runs;
-        runs[work->run_count++] = (refit_run){row, input->scenario, reading->time_s};
+        add_run(self, work, (refit_run){row, input->scenario, reading->time_s});
+        add_larger_run(self, work, row, input);
     }
 }
 
