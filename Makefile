@@ -49,12 +49,12 @@ $(BUILD)/catalog_data.c: $(BUILD)/compile_catalog $(CATALOG_FILES)
 $(BUILD)/catalog_data.o: $(BUILD)/catalog_data.c
 	$(COMPILE) -c $< -o $@
 
-$(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/catalog_data.o
+$(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/catalog_data.o $(BUILD)/ground_data.o
 	@$(RM) $@
 	@$(AR) qcs $@ $^
 
 # From the objects, not the archive, so that the linker refuses a name defined twice.
-$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS) $(BUILD)/catalog_data.o
+$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS) $(BUILD)/catalog_data.o $(BUILD)/ground_data.o
 	$(LINK) $^ $(LDLIBS) -o $@
 
 clean: ## remove everything built

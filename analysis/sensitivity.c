@@ -33,15 +33,18 @@ static int compare_swings(const void *left, const void *right) {
     return (width_of(left) < width_of(right)) - (width_of(left) > width_of(right));
 }
 
+static double drawn_result(fc_case *drawn, void *context) {
+    const sampler *self = context;
+    return fc_study_number(self->study, self->column, drawn, self->scratch);
+}
+
 static fc_status sample_all(sampler *self, fc_sensitivity *out, fc_error *error) {
     out->samples = self->study->is_slow ? SEARCH_SAMPLES : SAMPLES;
-    fc_draws draws;
-    fc_draws_shuffle(self->input, out->samples, &draws);
     double results[SAMPLES];
+    fc_draws_run(&self->probe, out->samples, drawn_result, self, results);
     size_t count = 0;
     for (size_t sample = 0; sample < out->samples; sample++) {
-        fc_draws_apply(&draws, sample, &self->probe);
-        results[count] = fc_study_number(self->study, self->column, &self->probe, self->scratch);
+        results[count] = results[sample];
         count += !fc_is_absent(results[count]);
     }
     out->failed_samples = out->samples - count;
