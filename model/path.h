@@ -17,13 +17,29 @@ typedef struct {
     double exchange_bytes_per_s;   /* all-to-all between members on the same rail */
     double cross_rail_bytes_per_s; /* all-to-all that changes rail; 0 where rails do not meet */
     int64_t switch_levels;         /* tiers up to the group's common root; 0 without switches */
+    double
+        neighbour_jobs; /* other jobs under the same switches, which want their SHARP trees too */
+    bool is_host_bound; /* the GPU's host link, and not the fabric, sets neighbour_bytes_per_s */
     bool is_full_mesh; /* one link for each pair: the bandwidths count the members - 1 links used */
     const fc_reduction_spec *reduction;
     const fc_transport_spec *transport;
 } fc_fabric_path;
 
+/* Bandwidths are goodput out of one site, for the whole group, while the job's other groups send
+ * too. With one member, only the counts are filled. */
+typedef struct {
+    int64_t members;             /* sites that the group spans */
+    int64_t ranks;               /* of the group, in the fullest of them */
+    int64_t domains;             /* that those ranks span */
+    double latency_s;            /* one way, to the next site */
+    double ring_bytes_per_s;     /* from all its ranks there to the next site */
+    double exchange_bytes_per_s; /* from all of them to all the other sites */
+    double send_bytes_per_s;     /* from one rank to the next site */
+} fc_site_path;
+
 typedef struct {
     int64_t ranks;
+    int64_t fewest_ranks;   /* of this group, in its emptiest scale-up domain */
     int64_t ranks_per_node; /* of this group, in its fullest node */
     int64_t gpus_per_node;  /* of the job, whose groups share the node's NICs */
     double nics_per_gpu;
@@ -31,8 +47,18 @@ typedef struct {
     double outage_s;         /* of one such switching */
     fc_fabric_path scale_up; /* members: the group's ranks in its fullest scale-up domain */
     fc_fabric_path network;  /* members: the scale-up domains that the group spans */
+    fc_site_path sites; /* across sites, `network` has the latencies and bandwidths inside one */
     const fc_library_spec *library;
 } fc_group_path;
+
+/* The part of a group that lies in its fullest site. */
+static inline fc_group_path fc_path_in_site(const fc_group_path *path) {
+    fc_group_path part = *path;
+    part.ranks = path->sites.ranks;
+    part.network.members = path->sites.domains;
+    part.sites.members = 1;
+    return part;
+}
 
 static inline bool fc_fabric_multicasts(const fc_fabric_path *fabric) {
     return fabric->switch_levels > 0 && fabric->reduction->multicast;

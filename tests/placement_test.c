@@ -9,31 +9,76 @@ static fc_group_path place(const fc_case *input, int64_t ranks, int64_t stride) 
     return path;
 }
 
-TEST(members_match_a_count_of_the_ranks) {
+typedef struct {
+    int64_t most_domains, most_ranks, fewest_ranks;
+} counted;
+
+/* Over all the groups that fill the job. */
+static counted count_ranks(int gpus, int domain, int ranks, int stride) {
+    counted worst = {.fewest_ranks = ranks};
+    for (int group = 0; group < gpus / ranks; group++) {
+        const int first = group / stride * stride * ranks + group % stride;
+        int64_t domains = 0;
+        for (int rank = 0; rank < ranks; domains++) {
+            const int here = (first + rank * stride) / domain;
+            int64_t together = 0;
+            for (; rank < ranks && (first + rank * stride) / domain == here; rank++) {
+                together++;
+            }
+            worst.most_ranks = fc_max_count(worst.most_ranks, together);
+            worst.fewest_ranks = fc_min_count(worst.fewest_ranks, together);
+        }
+        worst.most_domains = fc_max_count(worst.most_domains, domains);
+    }
+    return worst;
+}
+
+TEST(the_path_is_that_of_the_group_that_lies_worst) {
     static const int domains[] = {1, 2, 4, 8, 64, 72};
-    for (size_t d = 0; d < FC_COUNT_OF(domains); d++) {
+    for (size_t i = 0; i < 4 * FC_COUNT_OF(domains); i++) {
+        const int domain = domains[i / 4];
+        const int copies = 1 + (int)(i % 4 * (i % 4));
         fc_case input;
-        load_case(&input, "cluster.gpus=1000 cluster.gpus_per_node=4 scale_up.domain=%d",
-                  domains[d]);
-        for (int stride = 1; stride <= 100; stride++) {
-            for (int ranks = 1; (ranks - 1) * stride < 1000; ranks += 1 + ranks / 8) {
-                int in_domain[1000] = {0};
-                int in_node[1000] = {0};
-                int64_t spanned = 0, fullest_domain = 0, fullest_node = 0;
-                for (int rank = 0; rank < ranks; rank++) {
-                    const int count = ++in_domain[rank * stride / domains[d]];
-                    const int node_count = ++in_node[rank * stride / 4];
-                    spanned += count == 1;
-                    fullest_domain = fc_max_count(fullest_domain, count);
-                    fullest_node = fc_max_count(fullest_node, node_count);
-                }
+        load_case(&input, "cluster.gpus_per_node=4 scale_up.domain=%d", domain);
+        for (int stride = 1; stride <= 80; stride += 1 + stride / 16) {
+            for (int ranks = 1; ranks * stride <= 512; ranks += 1 + ranks / 8) {
+                input.scenario.hardware.gpus = (int64_t)copies * ranks * stride;
+                assert_int_equal(fc_case_refresh(&input, NULL), FC_OK);
+                const counted worst = count_ranks(copies * ranks * stride, domain, ranks, stride);
                 const fc_group_path path = place(&input, ranks, stride);
-                assert_int_equal(path.network.members, spanned);
-                assert_int_equal(path.scale_up.members, fullest_domain);
-                assert_int_equal(path.ranks_per_node, fullest_node);
+                assert_int_equal(path.network.members, worst.most_domains);
+                assert_int_equal(path.fewest_ranks, worst.fewest_ranks);
+                assert_in_range(path.scale_up.members, fc_ceil_div(ranks, worst.most_domains),
+                                worst.most_ranks);
             }
         }
     }
+}
+
+TEST(idle_gpus_keep_groups_inside_their_domains) {
+    fc_case input;
+    load_case(&input, "cluster.gpu=gb200 cluster.gpus=576");
+    assert_int_equal(place(&input, 64, 1).network.members, 2);
+    input.allocation = fc_allocation_spaced(&input.system, &input.allocation, 512, 8);
+    assert_int_equal(place(&input, 64, 1).network.members, 1);
+    assert_int_equal(place(&input, 512, 1).network.members, 8);
+    assert_int_equal(place(&input, 512, 1).fewest_ranks, 64);
+}
+
+/* PCIe 5 x16 carries 63 GB/s, and an XDR port 100. */
+TEST(the_host_link_caps_what_a_nic_delivers) {
+    const char *const xdr = "cluster.gpus=256 network.link=ib-xdr cluster.host_efficiency=1";
+    fc_case input;
+    load_case(&input, "%s cluster.host_bandwidth=63GB/s", xdr);
+    const fc_fabric_path path = place(&input, 256, 1).network;
+    assert_near(path.neighbour_bytes_per_s, 63e9, 1e-12);
+    assert_near(path.exchange_bytes_per_s, 63e9, 1e-12);
+    assert_true(path.is_host_bound && fc_system_wastes_nics(&input.system));
+    load_case(&input, "%s cluster.host_bandwidth=63GB/s network.nics_per_node=2", xdr);
+    assert_near(place(&input, 256, 1).network.neighbour_bytes_per_s, 63e9 / 4, 1e-12);
+    load_case(&input, "%s cluster.host_bandwidth=121GB/s", xdr);
+    assert_false(fc_system_wastes_nics(&input.system));
+    assert_true(place(&input, 256, 1).network.neighbour_bytes_per_s > 95e9);
 }
 
 /* Every GPU sends one unit, to the next member of its group or spread over all the others. Returns
@@ -287,7 +332,9 @@ TEST(any_accepted_fabric_gives_sound_paths) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(members_match_a_count_of_the_ranks),
+        cmocka_unit_test(the_path_is_that_of_the_group_that_lies_worst),
+        cmocka_unit_test(idle_gpus_keep_groups_inside_their_domains),
+        cmocka_unit_test(the_host_link_caps_what_a_nic_delivers),
         cmocka_unit_test(taper_slows_only_what_leaves_a_leaf),
         cmocka_unit_test(latency_is_that_of_the_link_along_the_route),
         cmocka_unit_test(rails_meet_only_where_they_are_joined),

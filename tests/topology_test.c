@@ -183,8 +183,9 @@ TEST(roce_and_infiniband_differ_through_routing) {
     assert_column("permutation_share",
                   COLUMN("permutation_share", "%s network.link=roce-400g", pod),
                   "%s network.link=ib-ndr network.routing=ecmp", pod);
+    /* Of 4,096 links with one flow on average, ten expect five flows or more, and a fifth seven. */
     assert_between(COLUMN("permutation_share", "%s network.link=roce-400g network.flows=1", pod),
-                   0.35, 0.5);
+                   1.0 / 7, 1.0 / 5);
 }
 
 TEST(contradictions_are_refused_by_name) {
@@ -227,9 +228,48 @@ TEST(people_are_told_the_limit_and_the_default_prices) {
     assert_contains(text, "2 x tiers");
 }
 
+TEST(switches_never_fall_as_the_cluster_grows) {
+    static const char *const kinds[] = {"rail-optimized", "fat-tree", "rail-only"};
+    static const double tapers[] = {1, 1.5, 2, 3, 4, 7};
+    static const int radices[] = {36, 40, 64, 128, 144};
+    for (size_t i = 0; i < FC_COUNT_OF(kinds) * FC_COUNT_OF(tapers) * FC_COUNT_OF(radices); i++) {
+        const double taper = tapers[i / FC_COUNT_OF(kinds) % FC_COUNT_OF(tapers)];
+        const int radix = radices[i / FC_COUNT_OF(kinds) / FC_COUNT_OF(tapers)];
+        fc_case input;
+        load_case(&input, "network.topology=%s network.oversubscription=%g network.radix=%d",
+                  kinds[i % FC_COUNT_OF(kinds)], taper, radix);
+        int64_t before = 0;
+        for (int64_t gpus = 16; gpus <= 20000; gpus += gpus < 4096 ? 8 : 72) {
+            input.scenario.hardware.gpus = gpus;
+            assert_int_equal(fc_case_refresh(&input, NULL), FC_OK);
+            const fc_tree *tree = &input.system.network.shape.tree;
+            const fc_tree_tier *leaf = &tree->tier[0];
+            if (tree->switches < before) {
+                fail_msg("%s, %g:1, radix %d: %lld switches for %lld GPUs, after %lld",
+                         kinds[i % FC_COUNT_OF(kinds)], taper, radix, (long long)tree->switches,
+                         (long long)gpus, (long long)before);
+            }
+            before = tree->switches;
+            assert_true(leaf->children + leaf->uplinks <= radix);
+            assert_true(tree->tiers == 1 ||
+                        (double)leaf->children <= taper * (double)leaf->uplinks);
+        }
+    }
+}
+
+/* Eight leaves of 74 NICs, each with 13 links to each of three spines. */
+TEST(a_prime_count_of_uplinks_is_rounded_up) {
+    for (int gpus = 576; gpus <= 600; gpus += 8) {
+        assert_column("switches", 8 + 3,
+                      "network.link=roce-400g network.oversubscription=2 cluster.gpus=%d", gpus);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(superpod_counts_are_exact),
+        cmocka_unit_test(switches_never_fall_as_the_cluster_grows),
+        cmocka_unit_test(a_prime_count_of_uplinks_is_rounded_up),
         cmocka_unit_test(deepseek_counts_are_exact),
         cmocka_unit_test(textbook_figures_at_1024_nodes),
         cmocka_unit_test(rail_only_saves_what_its_paper_says),

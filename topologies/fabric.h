@@ -24,8 +24,7 @@ typedef struct {
     int64_t switch_links;   /* at the fullest switch */
     double endpoints;       /* in the fullest subtree */
     double span_gpus;       /* consecutive GPUs whose rails stay inside one subtree */
-    double inverse_span_gpus;
-    double widening; /* endpoints over those of a non-blocking subtree; at least 1 */
+    double widening;        /* endpoints over those of a non-blocking subtree; at least 1 */
 } fc_tree_tier;
 
 typedef struct {
@@ -81,6 +80,9 @@ typedef struct {
     fc_site site;
     double ports_per_gpu;
     double working_ports; /* the share that the worst-hit endpoint or router keeps */
+    bool can_congest;     /* false where no traffic can fill a link between switches */
+    int64_t levels;       /* of nested subtrees, below the whole fabric */
+    double level_gpus[FC_MAX_TIERS - 1]; /* consecutive GPUs in one subtree of each */
     fc_link link;
     union {
         fc_tree tree;

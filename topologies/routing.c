@@ -1,41 +1,34 @@
-/* Adaptive and sprayed routing balance packets over all working links. ECMP hashes each flow onto
- * one link at every step up and down the tree. Deterministic routing fixes one path for each
- * destination without knowing the traffic, so its flows collide on the way up only. */
+/* A collective waits for its last flow, which ends when the fullest link has carried its bytes.
+ * Adaptive and sprayed routing balance packets over all working links. ECMP hashes each flow onto
+ * one link at every step up and down the tree (Hopps, RFC 2992). Deterministic routing is OpenSM's
+ * for fat trees: consecutive destinations take consecutive uplinks, and have a way down each
+ * (Zahavi, Johnson, Kerbyson and Lang, Concurrency and Computation 22, 2010). */
 #include "topologies/routing.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 const char *const fc_routing_names[] = {"deterministic", "ecmp", "adaptive", "sprayed", NULL};
 
-/* The largest of h standard normal variables, for h = 1 to 6 and, nearly enough, beyond: its mean,
- * its variance, and (E[z^2] - 1) / 6, which a binomial's skew adds to the mean (Cornish-Fisher). */
-static const struct {
-    double mean;
-    double variance;
-    double skew;
-} largest_normal[] = {{0, 1, 0},
-                      {0.5642, 0.6817, 0},
-                      {0.8463, 0.5595, 0.0459},
-                      {1.0294, 0.4917, 0.0919},
-                      {1.1630, 0.4475, 0.1333},
-                      {1.2672, 0.4159, 0.1703}};
-
-/* A link whose mean crowd is this many standard deviations short of full slows no flow. */
-enum { SAFE_DEVIATIONS = 5 };
-
-/* Links fail independently, so a place loses Binomial(n, f) of them. The worst of B lies z standard
- * deviations above the mean, z = Phi^-1((B - 3/8) / (B + 1/4)) (Blom 1958). A place is never taken
- * to be cut off: that is a failure of its nodes. */
+/* Links fail independently, so a place loses Binomial(n, f) of them, and the worst of B lies as far
+ * above the mean as the largest of B normal variables. A place is never taken to be cut off: that
+ * is a failure of its nodes. */
 double fc_worst_working_share(const fc_topology_spec *spec, int64_t links, int64_t places) {
     const double failed = spec->failed_links;
     if (failed <= 0 || links == 0) {
         return 1;
     }
-    const double count = (double)places;
-    const double deviations = gsl_cdf_ugaussian_Pinv((count - 3.0 / 8) / (count + 1.0 / 4));
+    const double deviations = fc_largest_normal((double)places);
     const double share = 1 - failed - deviations * sqrt(failed * (1 - failed) / (double)links);
     return fc_max(share, fc_min(1 / (double)links, 1 - failed));
+}
+
+double fc_senders_fullest(const fc_senders *senders, double least) {
+    if (senders->each <= 0) {
+        return fc_max(senders->sure, least);
+    }
+    const double least_count = fc_max(least - senders->sure, 0) / senders->each;
+    return senders->sure +
+           senders->each * fc_largest_count(senders->count, senders->draws, least_count);
 }
 
 double fc_routing_flows(const fc_topology_spec *spec) {
@@ -43,40 +36,64 @@ double fc_routing_flows(const fc_topology_spec *spec) {
 }
 
 /* Each of the other F - 1 flows picks a given one of U uplinks with probability 1/U. */
-double fc_routing_collisions(const fc_topology_spec *spec, fc_crossing crossing) {
+double fc_routing_collisions(const fc_topology_spec *spec, const fc_crossing *crossing) {
     if (!fc_routing_pins_flows(spec->routing)) {
         return 0;
     }
-    const double flows = crossing.senders * crossing.peers * fc_routing_flows(spec);
-    return fc_max(flows - 1, 0) / fc_max(crossing.uplinks, 1);
+    const double flows =
+        fc_senders_mean(&crossing->senders) * crossing->peers * fc_routing_flows(spec);
+    return fc_max(flows - 1, 0) / fc_max(crossing->uplinks, 1);
 }
 
-/* A link carries q flows at full rate, and a flow gets an equal share of its most crowded link:
- *   stretch = E[max(q, M)] / q,  M the largest of h copies of 1 + Binomial(F - 1, 1/U).
- * With v the binomial's variance, M exceeds one copy's mean by (h - 1) v when flows are sparse and
- * by the normal figure when they are dense; x y / sqrt(x^2 + y^2) joins the two. For M of mean m
- * and variance s^2, E[max(q, M)] is close to (q + m + sqrt((m - q)^2 + 2 s^2 / pi)) / 2, and is m
- * if q = 1. */
-double fc_routing_pinned_stretch(const fc_topology_spec *spec, fc_crossing crossing) {
-    const double full_rate_flows = crossing.peers * fc_routing_flows(spec);
+/* The senders' worth on the fullest link, if that is above `least`. Each of the 2 U links up and
+ * down from every subtree holds Binomial(F, 1/U) of its F flows. */
+static double fullest_hashed(const fc_topology_spec *spec, const fc_crossing *crossing,
+                             double senders, double least) {
+    const double flows_each = crossing->peers * (double)spec->flows;
+    const fc_binomial crowd = {senders * flows_each, 1 / crossing->uplinks};
+    const double links = 2 * crossing->uplinks * crossing->subtrees;
+    return fc_largest_count(crowd, links, least * flows_each) / flows_each;
+}
 
-    const double others = fc_routing_collisions(spec, crossing);
-    const double headroom = full_rate_flows - 1 - others;
-    if (headroom > 0 && headroom * headroom > SAFE_DEVIATIONS * SAFE_DEVIATIONS * others) {
-        return 1;
+/* All flows to one destination share an uplink. D destinations that are drawn without replacement
+ * from those elsewhere vary by 1 - addressed as much as hashed flows do, and consecutive ones put
+ * at most ceil(D / U) on a link. Rails repeat each other's pattern. */
+static double fullest_fixed(const fc_crossing *crossing, double senders, double least) {
+    const double flows = senders * crossing->peers;
+    const double destinations =
+        crossing->outside > 0 ? fc_clamp(crossing->addressed * crossing->outside, 1, flows) : flows;
+    const double even = destinations / crossing->uplinks;
+    double crowd = fc_max(even, ceil(round(destinations) / round(crossing->uplinks)));
+    if (crossing->addressed < 1) {
+        const fc_binomial hashed = {destinations, 1 / crossing->uplinks};
+        const double links = crossing->uplinks * fc_max(crossing->senders.draws, 1);
+        const double excess = fc_largest_count(hashed, links, 0) - even;
+        crowd = fc_max(crowd, even + excess * sqrt(1 - crossing->addressed));
     }
-    const double choices = spec->routing == FC_ROUTING_ECMP ? 2 * crossing.tier : crossing.tier;
-    const int row = (int)fc_min_count((int64_t)choices, FC_COUNT_OF(largest_normal)) - 1;
-    const double variance = others * (1 - 1 / fc_max(crossing.uplinks, 1));
-    const double sparse = (choices - 1) * variance;
-    double crowd = 1 + others;
-    if (sparse > 0) {
-        const double dense = largest_normal[row].mean * sqrt(variance) + largest_normal[row].skew;
-        crowd += sparse * dense / sqrt(sparse * sparse + dense * dense);
+    return fc_max(crowd * senders / destinations, least);
+}
+
+static double fullest_pinned(const fc_topology_spec *spec, const fc_crossing *crossing,
+                             double senders, double least) {
+    return spec->routing == FC_ROUTING_ECMP ? fullest_hashed(spec, crossing, senders, least)
+                                            : fullest_fixed(crossing, senders, least);
+}
+
+/* Chance in the number of senders and chance in their routes are independent, so what each adds to
+ * the mean link adds in quadrature. */
+double fc_routing_stretch(const fc_topology_spec *spec, const fc_crossing *crossing) {
+    const double uplinks = crossing->uplinks;
+    const fc_senders *senders = &crossing->senders;
+    const double most = senders->sure + senders->each * senders->count.trials;
+    if (!fc_routing_pins_flows(spec->routing) || most <= 1 || uplinks <= 1) {
+        return most <= uplinks ? 1 : fc_senders_fullest(senders, uplinks) / uplinks;
     }
-    const double excess = crowd - full_rate_flows;
-    const double spread =
-        full_rate_flows > 1 ? M_2_PI * largest_normal[row].variance * variance : 0;
-    const double stretch = 1 + (excess + sqrt(excess * excess + spread)) / (2 * full_rate_flows);
-    return fc_min(stretch, crossing.senders);
+    const double mean = fc_senders_mean(senders);
+    const double even = mean / uplinks;
+    if (senders->each <= 0) {
+        return fc_clamp(fullest_pinned(spec, crossing, mean, 1), even, most);
+    }
+    const double by_count = fc_senders_fullest(senders, 0) / uplinks - even;
+    const double by_route = fullest_pinned(spec, crossing, mean, even) - even;
+    return fc_clamp(even + sqrt(by_count * by_count + by_route * by_route), 1, most);
 }

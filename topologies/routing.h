@@ -2,14 +2,33 @@
 #ifndef FC_TOPOLOGIES_ROUTING_H
 #define FC_TOPOLOGIES_ROUTING_H
 
+#include "topologies/extremes.h"
 #include "topologies/spec.h"
 
-/* Traffic that leaves one subtree through its uplinks. */
+/* Traffic that may differ by chance from one subtree to the next: sure + each x count. */
 typedef struct {
-    double senders; /* ports' worth of traffic */
-    double peers;   /* connections that each sender's traffic is divided among */
-    double uplinks; /* that work */
-    double tier;    /* 1 for the uplinks of a leaf */
+    double sure;
+    double each;
+    fc_binomial count;
+    double draws; /* subtrees that draw a count of their own */
+} fc_senders;
+
+static inline double fc_senders_mean(const fc_senders *senders) {
+    return senders->sure + senders->each * fc_binomial_mean(senders->count);
+}
+
+/* The mean of the larger of `least` and the traffic of the fullest subtree. */
+double fc_senders_fullest(const fc_senders *senders, double least);
+
+/* Traffic that leaves each of several subtrees through its uplinks. */
+typedef struct {
+    fc_senders senders; /* ports' worth of traffic */
+    double peers;       /* connections that each sender's traffic is divided among */
+    double uplinks;     /* that work */
+    double subtrees;    /* that the job waits for, on all rails and planes */
+    double addressed; /* of the endpoints elsewhere, the share that the traffic is bound for; 1 also
+                         where they are consecutive */
+    double outside;   /* the number of those endpoints; 0 if it sets no limit */
 } fc_crossing;
 
 /* Whether each flow is pinned to one path, so that flows can collide. */
@@ -24,19 +43,10 @@ double fc_worst_working_share(const fc_topology_spec *spec, int64_t links, int64
 double fc_routing_flows(const fc_topology_spec *spec);
 
 /* The other flows that one flow expects to meet on its uplink; 0 where packets are spread. */
-double fc_routing_collisions(const fc_topology_spec *spec, fc_crossing crossing);
+double fc_routing_collisions(const fc_topology_spec *spec, const fc_crossing *crossing);
 
-/* The mean time of a pinned flow, as a multiple of its time on an idle fabric. */
-double fc_routing_pinned_stretch(const fc_topology_spec *spec, fc_crossing crossing);
-
-/* The same under any routing: at least 1, and at least senders / uplinks. */
-static inline double fc_routing_stretch(const fc_topology_spec *spec, fc_crossing crossing) {
-    const double balanced =
-        crossing.senders > crossing.uplinks ? crossing.senders / crossing.uplinks : 1;
-    if (!fc_routing_pins_flows(spec->routing) || crossing.senders <= 1) {
-        return balanced;
-    }
-    return fc_max(balanced, fc_routing_pinned_stretch(spec, crossing));
-}
+/* When the last flow ends, as a multiple of its time on an idle fabric: at least 1, and at least
+ * senders / uplinks. */
+double fc_routing_stretch(const fc_topology_spec *spec, const fc_crossing *crossing);
 
 #endif

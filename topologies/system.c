@@ -1,5 +1,7 @@
 #include "topologies/system.h"
 
+#include <math.h>
+
 #include "topologies/parts.h"
 
 #define SAME(left, right) fc_same_bytes(&(left), &(right), sizeof(left))
@@ -27,8 +29,12 @@ fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, in
                                fc_error *error) {
     FC_TRY(resolve_count(spec->scale_up_domain, &spec->scale_up.topology, "scale_up",
                          spec->gpus_per_node, FC_MAX_DOMAIN, domain, error));
-    return resolve_count(spec->gpus, &spec->network.topology, "network", *domain, FC_MAX_GPUS, gpus,
-                         error);
+    FC_TRY(resolve_count(spec->gpus, &spec->network.topology, "network", *domain, FC_MAX_GPUS, gpus,
+                         error));
+    if (spec->gpus == FC_AUTO) {
+        *gpus = fc_min_count(*gpus * spec->sites.count, FC_MAX_GPUS);
+    }
+    return FC_OK;
 }
 
 static fc_status resolve_sizes(const fc_hardware_spec *spec, fc_system *system, fc_error *error) {
@@ -47,7 +53,22 @@ static fc_status resolve_sizes(const fc_hardware_spec *spec, fc_system *system, 
     system->domains = fc_ceil_div(system->gpus, domain);
     system->nics_per_gpu = (double)system->nics_per_node / (double)node;
     system->alternates = spec->network.topology.kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
-    return FC_OK;
+    return fc_sites_divide(&spec->sites, system->gpus, domain, &system->sites, error);
+}
+
+/* A GPU reaches its NICs over one host link, and each NIC has a slot of the same kind. Ports with
+ * memory semantics, and the transceivers of optical alternation, are the GPU's own. */
+static double host_bytes_per_s(const fc_hardware_spec *spec, const fc_system *system) {
+    if (system->alternates || spec->network.link.memory.is_native) {
+        return INFINITY;
+    }
+    return fc_gpu_host_goodput(&spec->gpu) * fc_min(system->nics_per_gpu, 1);
+}
+
+double fc_system_nic_use(const fc_system *system) {
+    const fc_fabric *network = &system->network;
+    const double nic_bytes_per_s = network->ports_per_gpu * network->route[0].bytes_per_s;
+    return network->is_built ? fc_min(system->host_bytes_per_s / nic_bytes_per_s, 1) : 1;
 }
 
 /* `before` is the spec that the fabric was last prepared from, or NULL. */
@@ -90,8 +111,8 @@ static fc_status prepare_network(const fc_hardware_spec *spec, const fc_hardware
                                  fc_system *system, fc_error *error) {
     const fc_topology_kind asked = spec->network.topology.kind;
     const fc_site site = {.section = "network",
-                          .gpus = system->gpus,
-                          .hosts = system->nodes,
+                          .gpus = system->sites.gpus,
+                          .hosts = fc_ceil_div(system->sites.gpus, system->gpus_per_node),
                           .gpus_per_host = system->gpus_per_node,
                           .endpoints_per_host = system->nics_per_node,
                           .gpus_per_domain = system->scale_up_domain};
@@ -153,6 +174,8 @@ fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_
     FC_TRY(system->alternates ? prepare_mesh_phase(spec, system, error)
                               : prepare_scale_up(spec, alternated ? NULL : before, system, error));
     FC_TRY(check_reduction(spec, system, error));
+    FC_TRY(fc_sites_join(&spec->sites, &spec->network, &system->network, &system->sites, error));
+    system->host_bytes_per_s = host_bytes_per_s(spec, system);
     system->spec = *spec;
     fc_parts_prepare(system);
     system->prepared = true;

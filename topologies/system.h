@@ -6,6 +6,7 @@
 #include "model/optical.h"
 #include "model/path.h"
 #include "topologies/parts_list.h"
+#include "topologies/sites.h"
 
 enum { FC_MAX_GPUS = 1 << 24, FC_MAX_DOMAIN = 1 << 16 };
 
@@ -18,6 +19,7 @@ typedef struct {
     int64_t nics_per_node;
     fc_fabric_spec scale_up;
     fc_fabric_spec network;
+    fc_sites_spec sites;
     fc_optical_spec optical; /* these two stay last: fc_system_prepare compares up to them */
     fc_library_spec library;
 } fc_hardware_spec;
@@ -34,8 +36,10 @@ typedef struct {
     int64_t nodes;
     int64_t domains;
     double nics_per_gpu;
-    fc_fabric scale_up; /* of one domain */
-    fc_fabric network;
+    double host_bytes_per_s; /* the most that one GPU can feed its share of the NICs */
+    fc_fabric scale_up;      /* of one domain */
+    fc_fabric network;       /* of one site */
+    fc_sites sites;
     fc_parts scale_up_parts; /* of all the domains */
     fc_parts network_parts;  /* none inside one domain, unless network.topology asks for it */
 } fc_system;
@@ -46,6 +50,15 @@ fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_
 /* The GPUs of one scale-up domain and of the cluster, with `auto` resolved. */
 fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, int64_t *gpus,
                                fc_error *error);
+
+/* Of what a GPU's NICs carry, the share that its host link can feed; 1 where there is no network.
+ */
+double fc_system_nic_use(const fc_system *system);
+
+/* Whether the design pays for NICs that are faster than the host link. */
+static inline bool fc_system_wastes_nics(const fc_system *system) {
+    return fc_system_nic_use(system) < 1;
+}
 
 /* The section that the scale-up fabric is built from. */
 static inline const fc_fabric_spec *fc_system_scale_up_spec(const fc_system *system) {

@@ -51,6 +51,8 @@ fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_
                           fc_error *error) {
     const fc_site *site = &fabric->site;
     fabric->kind = kind;
+    fabric->can_congest = true;
+    fabric->levels = 0;
     fabric->ports_per_gpu =
         (double)(site->endpoints_per_host * spec->topology.ports) / (double)site->gpus_per_host;
     /* An endpoint with one port is taken to keep it: without it the node is down. */

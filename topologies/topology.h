@@ -4,14 +4,7 @@
 #define FC_TOPOLOGIES_TOPOLOGY_H
 
 #include "model/path.h"
-#include "topologies/fabric.h"
-
-/* The members of a group on one fabric lie `step_gpus` apart; so do those of every other group. */
-typedef struct {
-    double members;
-    double step_gpus;
-    double rails; /* ranks of the group in each member */
-} fc_members;
+#include "topologies/outflow.h"
 
 /* Hops are links, from endpoint to endpoint. Throughputs are shares of an endpoint's rate. */
 typedef struct {
@@ -67,7 +60,7 @@ typedef struct {
     fc_status (*build)(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error);
 
     /* Fills the latencies, bandwidths and levels for two or more members. */
-    void (*place)(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+    void (*place)(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                   fc_fabric_path *path);
 
     void (*measure)(const fc_topology_spec *spec, const fc_fabric *fabric,
@@ -96,10 +89,5 @@ fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fa
 /* The planes that a host's ports are dealt to, and whether any two GPUs then share one. */
 fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
                            bool *rails_meet, fc_error *error);
-
-/* Of a member's all-to-all traffic, the share bound for members outside its block of `inside`. */
-static inline double fc_share_leaving(double members, double inside) {
-    return (members - fc_clamp(inside, 1, members)) / (members - 1);
-}
 
 #endif

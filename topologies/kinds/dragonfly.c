@@ -63,6 +63,11 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     shape->working_global_links =
         (double)global_links *
         fc_worst_working_share(topology, global_links, shape->planes * shape->groups);
+    fabric->levels = 2;
+    fabric->level_gpus[SAME_SWITCH] =
+        (double)shape->endpoints_per_switch * shape->gpus_per_endpoint;
+    fabric->level_gpus[SAME_GROUP] =
+        fabric->level_gpus[SAME_SWITCH] * (double)shape->switches_per_group;
     const double edge_m = spec->link.cable_length_m;
     fabric->route[SAME_SWITCH] = fc_fabric_route(spec, fabric, 1, edge_m);
     fabric->route[SAME_GROUP] = fc_fabric_route(spec, fabric, 2, edge_m);
@@ -78,14 +83,14 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
  * `working` links shared evenly among the others. Minimal routes use only the links to the targets.
  * Adaptive routing also detours through a third party (Valiant), which costs two links for one. */
 static double spread_stretch(const fc_topology_spec *spec, double senders, double peers,
-                             double working, double targets, double others) {
+                             double working, double targets, double others, double places) {
     const double direct = working * fc_clamp(targets, 1, others) / others;
     const bool detours = spec->routing == FC_ROUTING_ADAPTIVE;
     return fc_routing_stretch(spec,
-                              (fc_crossing){.senders = senders,
-                                            .peers = peers,
-                                            .uplinks = detours ? (direct + working) / 2 : direct,
-                                            .tier = 1});
+                              &(fc_crossing){.senders = {.sure = senders, .draws = places},
+                                             .peers = peers,
+                                             .uplinks = detours ? (direct + working) / 2 : direct,
+                                             .subtrees = places});
 }
 
 /* A switch has t links to a given other group, on average. A route between groups has one
@@ -104,6 +109,7 @@ typedef struct {
     double group_share;
     double switches;
     double groups;
+    double used_switches; /* that the job sends from */
 } pattern;
 
 /* Local links carry the traffic inside a group, and that on its way to and from global ports. */
@@ -116,54 +122,58 @@ static double stretch_of(const fc_topology_spec *spec, const fc_fabric *fabric, 
     double stretch = 1;
     if (local_links > 0 && traffic.switch_share > traffic.group_share) {
         stretch = spread_stretch(spec, per_switch * (traffic.switch_share - traffic.group_share),
-                                 traffic.peers, local_links, traffic.switches, per_group - 1);
+                                 traffic.peers, local_links, traffic.switches, per_group - 1,
+                                 traffic.used_switches);
     }
     if (traffic.group_share > 0) {
-
         stretch = fc_max(stretch, spread_stretch(spec, per_switch * per_group * traffic.group_share,
                                                  traffic.peers, shape->working_global_links,
-                                                 traffic.groups, other_groups));
+                                                 traffic.groups, other_groups,
+                                                 fc_max(traffic.used_switches / per_group, 1)));
         if (local_links > 0) {
-
             const double local_hops =
                 traffic.switch_share + traffic.group_share * (local_hops_between_groups(shape) - 1);
             stretch = fc_max(stretch, spread_stretch(spec, per_switch * local_hops, traffic.peers,
-                                                     local_links, 1, 1));
+                                                     local_links, 1, 1, traffic.used_switches));
         }
     }
     return stretch;
 }
 
-static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+static pattern pattern_of(const fc_outflow *from_switch, const fc_outflow *from_group, double peers,
+                          double used_switches) {
+    const double group_share = fc_senders_fullest(&from_group->senders, 0);
+    return (pattern){.peers = peers,
+                     .switch_share =
+                         fc_max(fc_senders_fullest(&from_switch->senders, 0), group_share),
+                     .group_share = group_share,
+                     .switches = from_switch->targets / (1 + from_group->targets),
+                     .groups = from_group->targets,
+                     .used_switches = used_switches};
+}
+
+static void place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                   fc_fabric_path *path) {
     const fc_dragonfly *shape = &fabric->shape.dragonfly;
     const fc_route_quality *route = fabric->route;
-    const double switch_gpus = (double)shape->endpoints_per_switch * shape->gpus_per_endpoint;
-    const double group_gpus = switch_gpus * (double)shape->switches_per_group;
-    const double reach_gpus = fc_min(group.members * group.step_gpus, (double)fabric->site.gpus);
-    const int level = (reach_gpus > switch_gpus) + (reach_gpus > group_gpus);
-    const pattern ring = {
-        .peers = 1,
-        .switch_share = level >= SAME_GROUP ? fc_min(group.step_gpus / switch_gpus, 1) : 0,
-        .group_share = level == OTHER_GROUP ? fc_min(group.step_gpus / group_gpus, 1) : 0,
-        .switches = 1,
-        .groups = 1};
-    const pattern exchange = {
-        .peers = group.members - 1,
-        .switch_share =
-            ring.switch_share > 0 ? fc_share_leaving(group.members, 1 / ring.switch_share) : 0,
-        .group_share =
-            ring.group_share > 0 ? fc_share_leaving(group.members, 1 / ring.group_share) : 0,
-        .switches = fc_min(reach_gpus, group_gpus) / fc_max(switch_gpus, group.step_gpus) - 1,
-        .groups = reach_gpus / fc_max(group_gpus, group.step_gpus) - 1};
+    fc_level_outflow from_switch = {0};
+    fc_level_outflow from_group = {0};
+    int level = SAME_SWITCH;
+    if (fc_level_outflow_of(fabric, SAME_SWITCH, group, &from_switch)) {
+        level =
+            fc_level_outflow_of(fabric, SAME_GROUP, group, &from_group) ? OTHER_GROUP : SAME_GROUP;
+    }
+    const pattern ring = pattern_of(&from_switch.ring, &from_group.ring, 1, from_switch.subtrees);
+    const pattern exchange = pattern_of(&from_switch.exchange, &from_group.exchange,
+                                        group->members - 1, from_switch.subtrees);
+    const double switch_hops = fc_max(from_switch.hop_share, from_group.hop_share);
     const double ports = fabric->ports_per_gpu * fabric->working_ports;
     const double bytes_per_s = ports * route[level].bytes_per_s;
     path->switch_levels = level + 1;
     path->latency_s = route[level].latency_s;
-    path->neighbour_latency_s =
-        (1 - ring.switch_share) * route[SAME_SWITCH].latency_s +
-        (ring.switch_share - ring.group_share) * route[SAME_GROUP].latency_s +
-        ring.group_share * route[OTHER_GROUP].latency_s;
+    path->neighbour_latency_s = (1 - switch_hops) * route[SAME_SWITCH].latency_s +
+                                (switch_hops - from_group.hop_share) * route[SAME_GROUP].latency_s +
+                                from_group.hop_share * route[OTHER_GROUP].latency_s;
     path->injection_bytes_per_s = ports * route[SAME_SWITCH].bytes_per_s;
     path->neighbour_stretch = stretch_of(spec, fabric, ring);
     path->neighbour_bytes_per_s = bytes_per_s / path->neighbour_stretch;
@@ -207,7 +217,8 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                            fc_share_leaving(endpoints, (double)shape->endpoints_per_switch),
                        .group_share = fc_share_leaving(endpoints, (double)group_endpoints),
                        .switches = per_group,
-                       .groups = other_groups};
+                       .groups = other_groups,
+                       .used_switches = per_group * (double)shape->groups};
     const int level = shape->groups > 1 ? OTHER_GROUP : per_group > 1;
     const double local_hops = level == OTHER_GROUP ? local_hops_between_groups(shape) : 0;
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
@@ -225,9 +236,9 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     traffic.peers = 1;
     measures->permutation_share = fabric->working_ports / stretch_of(spec, fabric, traffic);
     measures->collisions = fc_routing_collisions(
-        spec, (fc_crossing){.senders = (double)group_endpoints * traffic.group_share,
-                            .peers = 1,
-                            .uplinks = shape->working_global_links});
+        spec, &(fc_crossing){.senders = {.sure = (double)group_endpoints * traffic.group_share},
+                             .peers = 1,
+                             .uplinks = shape->working_global_links});
     measures->working_share = level != SAME_SWITCH || spec->ports > 1 ? 1 - spec->failed_links : 1;
     measures->separate_planes = shape->rails_meet ? 0 : shape->planes;
     measures->farthest = fabric->route[level];

@@ -9,13 +9,13 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return FC_OK;
 }
 
-static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+static void place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                   fc_fabric_path *path) {
     const fc_grid *grid = &fabric->shape.grid;
     const double router_gpus = (double)grid->gpus_per_router;
     const double most_links = (double)fc_max_count(grid->degree, 1);
-    const double rail_links = fc_min(group.members - 1, most_links);
-    const double all_links = fc_min(rail_links * fc_max(group.rails / router_gpus, 1), most_links);
+    const double rail_links = fc_min(group->members - 1, most_links);
+    const double all_links = fc_min(rail_links * fc_max(group->rails / router_gpus, 1), most_links);
     const double link_bytes_per_s =
         grid->link_ports * fabric->working_ports * fabric->route[0].bytes_per_s / router_gpus;
     (void)spec;

@@ -132,13 +132,11 @@ static double uniform_load(int64_t count, bool wraps) {
 
 /* A group takes k places along each axis that it spans, r routers apart, and the r interleaved
  * groups share each link. Rings run along all of those axes at once, both ways where one closes. */
-void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
-                   fc_fabric_path *path) {
+static void place_in_order(const fc_fabric *fabric, const fc_members *group, fc_fabric_path *path) {
     const fc_grid *grid = &fabric->shape.grid;
-    (void)spec;
     const double router_gpus = (double)grid->gpus_per_router;
-    double step = fc_max(group.step_gpus / router_gpus, 1);
-    double left = fc_max(group.members * fc_min(group.step_gpus / router_gpus, 1), 2);
+    double step = fc_max(group->step_gpus / router_gpus, 1);
+    double left = fc_max(group->members * fc_min(group->step_gpus / router_gpus, 1), 2);
     const double routers = left;
     double ring_links = 0;
     double ring_hops = 0;
@@ -169,6 +167,31 @@ void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
     path->neighbour_bytes_per_s = fc_min(ports, link_ports * ring_links) * near.bytes_per_s;
     path->exchange_bytes_per_s =
         fc_min(ports, link_ports * (routers - 1) / (routers * load)) * far.bytes_per_s;
+    path->cross_rail_bytes_per_s = path->exchange_bytes_per_s;
+}
+
+/* A scheduler gives out whole slices of a grid, which are as good as packed. Hops between scattered
+ * runs go anywhere, so together they are uniform traffic on the whole grid. */
+void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
+                   fc_fabric_path *path) {
+    const fc_grid *grid = &fabric->shape.grid;
+    (void)spec;
+    place_in_order(fabric, group, path);
+    const fc_leaving leaving = fc_leaving_runs(group);
+    if (leaving.ring <= 0) {
+        return;
+    }
+    const fc_members all = {.members = (double)grid->routers,
+                            .step_gpus = (double)grid->gpus_per_router};
+    fc_fabric_path uniform;
+    place_in_order(fabric, &all, &uniform);
+    const double bytes_per_s = uniform.exchange_bytes_per_s / fc_busy_share(group);
+    const double mean_latency_s = (uniform.neighbour_latency_s + uniform.latency_s) / 2;
+    path->latency_s = fc_max(path->latency_s, uniform.latency_s);
+    path->neighbour_latency_s +=
+        leaving.ring * fc_max(mean_latency_s - path->neighbour_latency_s, 0);
+    path->neighbour_bytes_per_s = fc_min(path->neighbour_bytes_per_s, bytes_per_s / leaving.ring);
+    path->exchange_bytes_per_s = fc_min(path->exchange_bytes_per_s, bytes_per_s / leaving.exchange);
     path->cross_rail_bytes_per_s = path->exchange_bytes_per_s;
 }
 

@@ -22,7 +22,7 @@ void fc_grid_build(const fc_fabric_spec *spec, bool wraps, fc_fabric *fabric);
 /* The same without the routes. */
 void fc_grid_wire(const fc_topology_spec *spec, bool wraps, fc_fabric *fabric);
 
-void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+void fc_grid_place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                    fc_fabric_path *path);
 void fc_grid_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                      fc_graph_measures *measures);

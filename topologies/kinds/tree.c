@@ -6,8 +6,6 @@
 
 #include "topologies/routing.h"
 
-enum { LEAF_SPLITS_TRIED = 8 };
-
 fc_status fc_tree_plan_in_order(const fc_topology_spec *spec, const fc_site *site,
                                 fc_tree_plan *plan, fc_error *error) {
     *plan = (fc_tree_plan){
@@ -63,30 +61,51 @@ static leaves deal_leaves(const fc_tree *tree, int64_t room, int64_t uplinks) {
                     fc_min_count(room, tree->rail_endpoints), uplinks};
 }
 
-/* A tapered leaf takes the nearby split of its ports that needs the fewest switches on two tiers:
- * 40 down and 20 up divide among spines better than 42 and 21. */
+/* The fewest uplinks from `least` to `most` that divide among the fewest top switches. */
+static int64_t dividing_uplinks(int64_t least, int64_t most, int64_t leaf_count, int64_t radix) {
+    int64_t switches = fc_ceil_div(least, radix / leaf_count);
+    while (switches * fc_ceil_div(least, switches) > most) {
+        switches++;
+    }
+    return switches * fc_ceil_div(least, switches);
+}
+
+/* A tapered leaf takes the split of its ports that needs the fewest switches on two tiers: 40 down
+ * and 20 up divide among spines better than 42 and 21, and 74 down are better served by 39 up than
+ * by 37. Every split is open to a smaller cluster too, so the count never falls as the size grows.
+ */
 static leaves choose_leaves(const fc_topology_spec *spec, const fc_tree *tree) {
     const int64_t radix = spec->radix;
     const double taper = spec->oversubscription;
     const int64_t room = down_ports(radix, taper);
     leaves best = deal_leaves(tree, room, 0);
     best.uplinks = up_ports(radix, best.endpoints, taper);
-    if (taper <= 1 || best.count > radix) {
+    if (taper <= 1) {
         return best;
     }
-    int64_t fewest_switches = INT64_MAX;
-    const int64_t most = fc_min_count(best.uplinks + 1, up_ports(radix, room, taper));
-    for (int64_t uplinks = most; uplinks > fc_max_count(most - LEAF_SPLITS_TRIED, 0); uplinks--) {
-        const leaves next =
-            deal_leaves(tree, fc_min_count(room, (int64_t)((double)uplinks * taper)), uplinks);
-        if (next.count > radix) {
+    const double least_spines =
+        (double)(tree->rails * tree->rail_endpoints) / taper / (double)radix;
+    double fewest_switches = INFINITY;
+    leaves next = best;
+    while (next.count <= radix && (double)next.count + least_spines <= fewest_switches) {
+        const int64_t even = next.rails > 1
+                                 ? next.endpoints
+                                 : fc_ceil_div(tree->rail_endpoints, next.count / tree->rails);
+        const int64_t uplinks = dividing_uplinks(
+            up_ports(radix, even, taper), fc_max_count(radix - even, up_ports(radix, even, taper)),
+            next.count, radix);
+        const double switches = (double)(next.count + top_switches(next.count, uplinks, radix));
+        if (switches < fewest_switches) {
+            const int64_t served =
+                fc_min_count(radix - uplinks, (int64_t)((double)uplinks * taper));
+            fewest_switches = switches;
+            best = deal_leaves(tree, fc_max_count(fc_min_count(served, next.endpoints), even),
+                               uplinks);
+        }
+        if (even == 1) {
             break;
         }
-        const int64_t switches = next.count + top_switches(next.count, uplinks, radix);
-        if (switches <= fewest_switches) {
-            fewest_switches = switches;
-            best = next;
-        }
+        next = deal_leaves(tree, even - 1, 0);
     }
     return best;
 }
@@ -181,6 +200,30 @@ static fc_status size_tiers(const fc_topology_spec *spec, const fc_tree_plan *pl
     return FC_OK;
 }
 
+void fc_tree_finish(const fc_fabric_spec *spec, fc_fabric *fabric) {
+    fc_tree *tree = &fabric->shape.tree;
+    tree->cross_rail_share =
+        tree->rails > 1 ? fc_share_leaving((double)tree->rails, (double)tree->rails_per_leaf) : 0;
+    fc_tree_tier *top = &tree->tier[tree->tiers - 1];
+    top->endpoints = (double)(tree->rails * tree->rail_endpoints);
+    top->span_gpus = (double)fabric->site.gpus;
+    const int64_t half_radix = spec->topology.radix / 2;
+    double non_blocking_endpoints = 1;
+    fabric->levels = tree->tiers - 1;
+    fabric->can_congest = fabric->levels > 0 && fc_routing_pins_flows(spec->topology.routing);
+    for (int64_t t = 0; t < tree->tiers; t++) {
+        non_blocking_endpoints *= (double)half_radix;
+        fc_tree_tier *tier = &tree->tier[t];
+        tier->widening = fc_max(tier->endpoints / non_blocking_endpoints, 1);
+        fabric->route[t] =
+            fc_fabric_route(spec, fabric, (double)(2 * t + 1), spec->topology.trunk_length_m);
+        if (tier != top) {
+            fabric->level_gpus[t] = tier->span_gpus;
+            fabric->can_congest = fabric->can_congest || tier->endpoints > tier->working_uplinks;
+        }
+    }
+}
+
 fc_status fc_tree_build(const fc_fabric_spec *spec, const fc_tree_plan *plan, fc_fabric *fabric,
                         fc_error *error) {
     fc_tree *tree = &fabric->shape.tree;
@@ -189,23 +232,12 @@ fc_status fc_tree_build(const fc_fabric_spec *spec, const fc_tree_plan *plan, fc
     tree->rail_endpoints = plan->rail_endpoints;
     tree->rails_meet = plan->rails_meet;
     FC_TRY(size_tiers(&spec->topology, plan, fabric, error));
-    tree->cross_rail_share =
-        tree->rails > 1 ? fc_share_leaving((double)tree->rails, (double)tree->rails_per_leaf) : 0;
-    fc_tree_tier *top = &tree->tier[tree->tiers - 1];
-    top->endpoints = (double)(tree->rails * tree->rail_endpoints);
-    top->span_gpus = (double)fabric->site.gpus;
-    const int64_t half_radix = spec->topology.radix / 2;
-    double non_blocking_endpoints = 1;
     for (int64_t t = 0; t < tree->tiers; t++) {
-        non_blocking_endpoints *= (double)half_radix;
         fc_tree_tier *tier = &tree->tier[t];
-        tier->widening = fc_max(tier->endpoints / non_blocking_endpoints, 1);
-        tier->inverse_span_gpus = 1 / tier->span_gpus;
         tier->working_uplinks =
             (double)tier->uplinks *
             fc_worst_working_share(&spec->topology, tier->uplinks, tree->planes * tier->subtrees);
-        fabric->route[t] =
-            fc_fabric_route(spec, fabric, (double)(2 * t + 1), spec->topology.trunk_length_m);
     }
+    fc_tree_finish(spec, fabric);
     return FC_OK;
 }

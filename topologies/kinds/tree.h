@@ -25,8 +25,17 @@ int64_t fc_tree_rails(const fc_site *site, int64_t host_ports);
 fc_status fc_tree_build(const fc_fabric_spec *spec, const fc_tree_plan *plan, fc_fabric *fabric,
                         fc_error *error);
 
-void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+/* The last step of fc_tree_build: what follows from the tree's counts and working uplinks. */
+void fc_tree_finish(const fc_fabric_spec *spec, fc_fabric *fabric);
+
+void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                    fc_fabric_path *path);
+
+/* The second half of fc_tree_place: the path of a group that leaves the subtrees of the lowest
+ * `crossed` tiers, with these outflows. */
+void fc_tree_route(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
+                   const fc_level_outflow *outflows, int64_t crossed, fc_fabric_path *path);
+
 void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                      fc_graph_measures *measures);
 size_t fc_tree_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);

@@ -15,46 +15,69 @@ const fc_topology_formulas fc_tree_formulas = {
     .all_to_all = "the least, over the tiers, of working uplinks / traffic that leaves a subtree, "
                   "less collisions"};
 
-/* `share` of what the subtree's endpoints send leaves it, each sender's part going to `peers`. */
-static fc_crossing crossing_at(const fc_fabric *fabric, int64_t t, double share, double peers) {
-    const fc_tree_tier *tier = &fabric->shape.tree.tier[t];
-    return (fc_crossing){.senders = tier->endpoints * share * fabric->working_ports,
-                         .peers = peers,
-                         .uplinks = tier->working_uplinks,
-                         .tier = (double)(t + 1)};
+/* The job sends from `subtrees` along each rail, each sender's part going to `peers`. */
+static fc_crossing crossing_at(const fc_fabric *fabric, int64_t t, const fc_outflow *outflow,
+                               double subtrees, double peers) {
+    const fc_tree *tree = &fabric->shape.tree;
+    const fc_tree_tier *tier = &tree->tier[t];
+    const double ports = tier->endpoints * fabric->working_ports;
+    const double along_rail = (double)fabric->site.gpus / tier->span_gpus;
+    const double all = (double)(tree->planes * tier->subtrees);
+    fc_crossing crossing = {.senders = outflow->senders,
+                            .peers = peers,
+                            .uplinks = tier->working_uplinks,
+                            .subtrees = all * fc_min(subtrees / along_rail, 1),
+                            .addressed = outflow->addressed,
+                            .outside = tier->endpoints * (along_rail - 1)};
+    crossing.senders.sure *= ports;
+    crossing.senders.each *= ports;
+    return crossing;
 }
 
-static inline double stretch_at(const fc_topology_spec *spec, const fc_fabric *fabric, int64_t t,
-                                double share, double peers) {
-    return fc_routing_stretch(spec, crossing_at(fabric, t, share, peers));
+static double stretch_at(const fc_topology_spec *spec, const fc_fabric *fabric, int64_t t,
+                         const fc_outflow *outflow, double subtrees, double peers) {
+    if (!fabric->can_congest) {
+        return 1;
+    }
+    const fc_crossing crossing = crossing_at(fabric, t, outflow, subtrees, peers);
+    return fc_routing_stretch(spec, &crossing);
 }
 
-/* Members `step` apart are interleaved with other groups, so of the hops between consecutive
- * members step / span leave a subtree. A ring's latency takes no credit for the wider leaves of a
- * tapered tree, a gain too slight to count on. */
-void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
-                   fc_fabric_path *path) {
+/* Traffic that changes rail leaves its leaf, from the job's nodes there and from its neighbours'.
+ */
+static double rail_change_stretch(const fc_topology_spec *spec, const fc_fabric *fabric,
+                                  const fc_members *group) {
+    const fc_tree *tree = &fabric->shape.tree;
+    if (!fabric->can_congest) {
+        return 1;
+    }
+    const fc_outflow outflow = fc_busy_outflow(fabric, group, tree->cross_rail_share);
+    return stretch_at(spec, fabric, 0, &outflow, group->job_gpus / tree->tier[0].span_gpus,
+                      (group->members - 1) * group->rails);
+}
+
+/* A ring's latency takes no credit for the wider leaves of a tapered tree, a gain too slight to
+ * count on. */
+void fc_tree_route(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
+                   const fc_level_outflow *outflows, int64_t crossed, fc_fabric_path *path) {
     const fc_tree *tree = &fabric->shape.tree;
     const fc_route_quality *route = fabric->route;
-    const double reach_gpus = fc_min(group.members * group.step_gpus, (double)fabric->site.gpus);
-    const double peers = group.members - 1;
     double ring_latency_s = route[0].latency_s;
     double ring_stretch = 1;
     double exchange_stretch = 1;
-    int64_t t = 0;
-    for (; reach_gpus > tree->tier[t].span_gpus; t++) {
-        const double ring_share = fc_min(group.step_gpus * tree->tier[t].inverse_span_gpus, 1);
-        const double exchange_share = fc_share_leaving(group.members, 1 / ring_share);
-        ring_latency_s += fc_min(ring_share * tree->tier[t].widening, 1) *
+    for (int64_t t = 0; t < crossed; t++) {
+        const fc_level_outflow *out = &outflows[t];
+        ring_latency_s += fc_min(out->hop_share * tree->tier[t].widening, 1) *
                           (route[t + 1].latency_s - route[t].latency_s);
-        ring_stretch = fc_max(ring_stretch, stretch_at(spec, fabric, t, ring_share, 1));
-        exchange_stretch =
-            fc_max(exchange_stretch, stretch_at(spec, fabric, t, exchange_share, peers));
+        ring_stretch =
+            fc_max(ring_stretch, stretch_at(spec, fabric, t, &out->ring, out->subtrees, 1));
+        exchange_stretch = fc_max(exchange_stretch, stretch_at(spec, fabric, t, &out->exchange,
+                                                               out->subtrees, group->members - 1));
     }
     const double ports = fabric->ports_per_gpu * fabric->working_ports;
-    const double bytes_per_s = ports * route[t].bytes_per_s;
-    path->switch_levels = t + 1;
-    path->latency_s = route[t].latency_s;
+    const double bytes_per_s = ports * route[crossed].bytes_per_s;
+    path->switch_levels = crossed + 1;
+    path->latency_s = route[crossed].latency_s;
     path->neighbour_latency_s = ring_latency_s;
     path->injection_bytes_per_s = ports * route[0].bytes_per_s;
     path->neighbour_stretch = ring_stretch;
@@ -62,12 +85,21 @@ void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_mem
     path->exchange_bytes_per_s = bytes_per_s / exchange_stretch;
     path->cross_rail_bytes_per_s = tree->rails_meet ? path->exchange_bytes_per_s : 0;
     if (tree->rails_meet && tree->cross_rail_share > 0) {
-
-        const double stretch =
-            stretch_at(spec, fabric, 0, tree->cross_rail_share, peers * group.rails);
         path->cross_rail_bytes_per_s =
-            fc_min(path->exchange_bytes_per_s, ports * route[1].bytes_per_s / stretch);
+            fc_min(path->exchange_bytes_per_s,
+                   ports * route[1].bytes_per_s / rail_change_stretch(spec, fabric, group));
     }
+}
+
+void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
+                   fc_fabric_path *path) {
+    fc_level_outflow outflows[FC_MAX_TIERS - 1];
+    int64_t crossed = 0;
+    while (crossed < fabric->levels &&
+           fc_level_outflow_of(fabric, crossed, group, &outflows[crossed])) {
+        crossed++;
+    }
+    fc_tree_route(spec, fabric, group, outflows, crossed, path);
 }
 
 /* The sum over a tier's subtrees of their endpoints squared. Leaves are full up to the last row of
@@ -133,11 +165,17 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
         leaves *= t == 0 ? 1 : tier->children;
         mean_hops += 2 * (endpoints * endpoints - sum_of_squares(tree, leaves)) /
                      (endpoints * (endpoints - 1));
-        exchange_stretch =
-            fc_max(exchange_stretch, stretch_at(spec, fabric, t, share, endpoints - 1));
-        permutation_stretch = fc_max(permutation_stretch, stretch_at(spec, fabric, t, share, 1));
+        const double subtrees = (double)tier->subtrees;
+        const fc_outflow to_all = {{.sure = share}, .addressed = 1};
+        const fc_outflow to_one = {.senders = {.sure = share, .draws = subtrees}};
+        fc_crossing exchange = crossing_at(fabric, t, &to_all, subtrees, endpoints - 1);
+        fc_crossing permutation = crossing_at(fabric, t, &to_one, subtrees, 1);
+        exchange.outside = permutation.outside = endpoints - tier->endpoints;
+        permutation.addressed = fc_min(permutation.senders.sure / permutation.outside, 1);
+        exchange_stretch = fc_max(exchange_stretch, fc_routing_stretch(spec, &exchange));
+        permutation_stretch = fc_max(permutation_stretch, fc_routing_stretch(spec, &permutation));
         if (t == 0) {
-            measures->collisions = fc_routing_collisions(spec, crossing_at(fabric, 0, share, 1));
+            measures->collisions = fc_routing_collisions(spec, &permutation);
         }
     }
     measures->endpoints = fabric->site.hosts * fabric->site.endpoints_per_host;
