@@ -1,5 +1,6 @@
 /* One scenario, or a few side by side. */
 #include "analysis/evidence/provenance.h"
+#include "analysis/placement.h"
 #include "analysis/selection.h"
 #include "cli/output.h"
 #include "cli/plot.h"
@@ -130,7 +131,7 @@ static fc_status present(const answers *self, const fc_sensitivity *sensitivity,
     const bool in_words = request->format == FC_FORMAT_TABLE &&
                           cli_option_value(request, CLI_COLUMNS) == NULL && !only_sensitivity;
     if (in_words) {
-        study->describe(&outcome->input, outcome->result, document);
+        fc_study_describe(study, &outcome->input, outcome->result, document);
         fc_provenance_note(study, &outcome->input, outcome->result, document);
     }
     fc_provenance_constants(&outcome->input, in_words, document);

@@ -29,8 +29,10 @@ typedef struct {
 static const group groups[] = {
     GROUP("cluster", gpu, hardware.gpu),
     GROUP("cluster", cluster, hardware),
+    GROUP("cluster", occupancy, job),
     FABRIC_GROUPS(scale_up, FC_SCALE_UP_FABRIC),
     FABRIC_GROUPS(network, FC_NETWORK_FABRIC),
+    GROUP("sites", sites, hardware.sites),
     GROUP("job", job, job),
     GROUP("link", link_probe, link_probe),
     GROUP("optical", optical, hardware.optical),

@@ -72,7 +72,9 @@ TEST(uneven_nodes_do_not_beat_the_wire) {
 }
 
 TEST(a_faster_nic_speeds_a_send_between_many_nodes) {
-#define SEND "--set cluster.gpus=64 --set collective.op=sendrecv --set collective.size=8GiB "
+#define SEND                                                                                   \
+    "--set cluster.gpus=64 --set cluster.host_bandwidth=121GB/s --set collective.op=sendrecv " \
+    "--set collective.size=8GiB "
     assert_true(forecast("time_s", SEND "--set network.link=ib-xdr") <
                 0.55 * forecast("time_s", SEND "--set network.link=ib-ndr"));
 }

@@ -3,6 +3,7 @@
 #include "analysis/evidence/provenance.h"
 #include "analysis/figures/any_study.h"
 #include "analysis/figures/parts.h"
+#include "analysis/placement.h"
 #include "studies/review/assumptions.h"
 #include "studies/review/verdict.h"
 #include "studies/topology/study.h"
@@ -89,7 +90,7 @@ static void add_forecast(fc_report *report) {
     const fc_outcome *base = &report->outcomes[0];
     fc_document *described = &report->described;
     fc_document *summary = document_of(report, FC_REPORT_SUMMARY);
-    report->study->describe(&base->input, base->result, described);
+    fc_study_describe(report->study, &base->input, base->result, described);
     if (described->arena.exhausted) {
         return;
     }

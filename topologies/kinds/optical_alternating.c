@@ -21,10 +21,16 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return FC_OK;
 }
 
-static void place(const fc_topology_spec *spec, const fc_fabric *fabric, fc_members group,
+static void place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                   fc_fabric_path *path) {
-    group.step_gpus /= (double)fabric->site.gpus_per_domain;
-    fc_grid_place(spec, fabric, group, path);
+    const double mesh_gpus = (double)fabric->site.gpus_per_domain;
+    fc_tenancy tenancy = *group->tenancy;
+    fc_members on_rail = *group;
+    tenancy.run_gpus = fc_max(tenancy.run_gpus / mesh_gpus, 1);
+    on_rail.tenancy = &tenancy;
+    on_rail.step_gpus /= mesh_gpus;
+    on_rail.job_gpus /= mesh_gpus;
+    fc_grid_place(spec, fabric, &on_rail, path);
     path->cross_rail_bytes_per_s = 0;
 }
 

@@ -14,13 +14,17 @@ typedef struct {
 } layer_basis;
 
 void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_paths *paths) {
+    const int64_t gpus = job->allocation.gpus;
+    const fc_allocation used =
+        fc_allocation_spaced(job->system, &job->allocation, gpus,
+                             fc_idle_gpus(job->system->scale_up_domain, gpus, layout));
     const fc_group groups[] = {
         {layout->tp, 1}, {layout->cp, layout->tp}, {layout->ep, layout->etp}, {layout->etp, 1}};
     fc_group_path *const targets[] = {&paths->tensor, &paths->context, &paths->expert,
                                       &paths->expert_tensor};
     for (size_t i = 0; i < FC_COUNT_OF(groups); i++) {
         if (groups[i].ranks > 1) {
-            fc_system_place(job->system, &job->allocation, groups[i], targets[i]);
+            fc_system_place(job->system, &used, groups[i], targets[i]);
         }
     }
 }
