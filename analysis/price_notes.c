@@ -1,7 +1,6 @@
 #include "analysis/price_notes.h"
 
 #include "core/text.h"
-#include "topologies/parts_prices.h"
 
 typedef struct {
     char text[FC_MESSAGE_BYTES];
@@ -17,12 +16,17 @@ const void *fc_part_price(const fc_scenario *scenario, const fc_part *part) {
 
 static void note_reach(const fc_scenario *scenario, const fc_parts_spec *prices,
                        const fc_parts *parts, fc_document *document) {
-    if (parts->part[FC_PART_LONG_TRANSCEIVER].count > 0) {
-        FC_DOC_NOTE(document, "Links of %s need %s optics: the usual ones reach %s (%s).",
-                    fc_show(parts->longest_m, FC_UNIT_METRES).text,
-                    fc_optics_for(prices, parts->longest_m).name,
+    if (parts->longest_optics != NULL) {
+        FC_DOC_NOTE(document, "Links of %s take %s optics: the usual ones reach %s (%s).",
+                    fc_show(parts->longest_m, FC_UNIT_METRES).text, parts->longest_optics,
                     fc_show(prices->optics_reach_m, FC_UNIT_METRES).text,
                     fc_key_full_name(fc_scenario_key_of(scenario, &prices->optics_reach_m)).text);
+    }
+    if (parts->leased_links > 0) {
+        FC_DOC_NOTE(document,
+                    "The fibre of the %s links between sites is leased (costs.fibre_lease_price): "
+                    "it counts in the cost of ownership, not in the purchase price.",
+                    fc_show((double)parts->leased_links, FC_UNIT_COUNT).text);
     }
 }
 

@@ -31,6 +31,7 @@ static const fc_price_kind kinds[] = {
      .also = module_words},
     {"optical-switch", "optical.switch_price", FC_PRICE_OF_ANYTHING, .also = ""},
     {"electricity", "costs.electricity_price", FC_PRICE_OF_ANYTHING, .also = "kwh"},
+    {"fibre-lease", "costs.fibre_lease_price", FC_PRICE_OF_ANYTHING, .also = "dark km month"},
     {"hosting", "costs.hosting_price", FC_PRICE_OF_ANYTHING, .also = "kw month"},
 };
 

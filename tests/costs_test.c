@@ -137,6 +137,41 @@ TEST(a_pod_that_comes_with_its_chips_costs_no_more) {
     assert_near(costs.purchase_usd, 8 * 1000, 0);
 }
 
+#define TWO_SITES                                                                    \
+    "cluster.gpus=2048 sites.count=2 sites.rate=25.6Tb/s network.switch_price=1000 " \
+    "network.transceiver_price=10 network.fibre_price=1 costs.fibre_lease_price=100 "
+
+/* Each site is a SuperPOD of 48 switches and 2,048 cables. The 64 links of 400G between them take
+ * two border switches and 64 trunks at each end, and share two leased pairs. */
+TEST(sites_pay_for_the_links_between_them) {
+    const double within_usd = 2 * (50 * 1000 + (2048 + 64) * 21);
+    const fc_costs near = costs_of(TWO_SITES "sites.distance=2km", 0);
+    assert_near(near.fabric_usd, within_usd + 64 * (2000 / 50.0 + 2 * 2 * 10), 1e-12);
+    assert_near(near.fibre_lease_usd, 0, 0);
+    const fc_costs far = costs_of(TWO_SITES "sites.distance=80km", 0);
+    assert_near(far.fabric_usd, within_usd + 64 * 2 * 16 * 10, 1e-12);
+    assert_near(far.fibre_lease_usd, 2 * 80 * 100 * 48, 1e-12);
+    assert_true(fc_is_absent(costs_of(TWO_SITES "sites.distance=1000km", 0).purchase_usd));
+}
+
+TEST(a_farther_site_is_never_cheaper) {
+    static const char *const links[] = {"roce-100g", "ib-ndr", "roce-800g"};
+    for (size_t i = 0; i < FC_COUNT_OF(links); i++) {
+        fc_costs nearer = {0};
+        for (int metres = 10; metres <= 120000; metres += metres / 8) {
+            char assignments[160];
+            snprintf(assignments, sizeof assignments,
+                     "cluster.gpus=2048 sites.count=3 sites.rate=12.8Tb/s network.link=%s "
+                     "sites.distance=%dm",
+                     links[i], metres);
+            const fc_costs costs = costs_of(assignments, 0);
+            assert_true(costs.purchase_usd >= nearer.purchase_usd);
+            assert_true(costs.ownership_usd >= nearer.ownership_usd);
+            nearer = costs;
+        }
+    }
+}
+
 static double trained(const char *column, const char *sizes) {
     return study_number(&fc_train_study, column, "model.preset=llama-3.1-8b %s", sizes);
 }
@@ -166,6 +201,8 @@ int main(void) {
         cmocka_unit_test(peer_to_peer_does_not_change_a_servers_price),
         cmocka_unit_test(a_pod_that_comes_with_its_chips_costs_no_more),
         cmocka_unit_test(a_job_pays_for_its_share_of_the_cluster),
+        cmocka_unit_test(sites_pay_for_the_links_between_them),
+        cmocka_unit_test(a_farther_site_is_never_cheaper),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,13 +73,20 @@ static void add_cables(const listing *self, int64_t count, fc_medium medium, dou
     self->parts->longest_m = fc_max(self->parts->longest_m, count > 0 ? length_m : 0);
 }
 
+static void add_long_optics(const listing *self, int64_t ends, fc_optics optics, double length_m) {
+    add_part(self, FC_PART_LONG_TRANSCEIVER, ends, &self->prices->long_transceiver_usd,
+             self->lanes * optics.usd, self->lanes * optics.watts);
+    if (length_m >= self->parts->longest_m) {
+        self->parts->longest_m = length_m;
+        self->parts->longest_optics = optics.name;
+    }
+}
+
 /* Of the `ends` of links of this length, `switch_ends` plug into a switch. */
 static void add_optics(const listing *self, int64_t ends, int64_t switch_ends, double length_m) {
     const fc_parts_spec *prices = self->prices;
     if (length_m > prices->optics_reach_m) {
-        const fc_optics optics = fc_optics_for(prices, length_m);
-        add_part(self, FC_PART_LONG_TRANSCEIVER, ends, &prices->long_transceiver_usd,
-                 self->lanes * optics.usd, self->lanes * optics.watts);
+        add_long_optics(self, ends, fc_optics_for(prices, length_m), length_m);
         return;
     }
     const int64_t apart = prices->switch_transceiver_usd > 0 ? switch_ends : 0;
@@ -157,9 +164,47 @@ static void close_list(fc_parts *parts) {
                           part[FC_PART_LONG_TRANSCEIVER].count;
 }
 
+static void add_switch_links(const listing *self, int64_t count, double length_m) {
+    const fc_medium medium = fc_cable_medium(&self->spec->link.cable, length_m);
+    add_cables(self, count, medium, length_m);
+    if (fc_medium_is_optical(medium)) {
+        add_optics(self, 2 * count, 2 * count, length_m);
+    }
+}
+
+/* Each end of a link between sites is on a border switch, which has a trunk into its own site for
+ * it. */
+static void add_site_links(const listing *self, const fc_sites *sites) {
+    const fc_topology_spec *topology = &self->spec->topology;
+    const double distance_m = self->hardware->sites.distance_m;
+    const int64_t site_ends = fc_ceil_div(2 * sites->links, sites->count);
+    add_switches(self, sites->count * fc_ceil_div(2 * site_ends, topology->radix));
+    add_switch_links(self, 2 * sites->links, topology->trunk_length_m);
+    if (!fc_fibre_is_leased(self->prices, distance_m)) {
+        add_switch_links(self, sites->links, distance_m);
+        return;
+    }
+    add_long_optics(self, 2 * sites->links, fc_leased_optics_for(self->prices, distance_m),
+                    distance_m);
+    self->parts->leased_links = sites->links;
+}
+
+static void repeat_layer(fc_layer *layer, int64_t copies) {
+    layer->switches *= copies;
+    layer->links *= copies;
+    layer->cables *= copies;
+}
+
+/* Every site is built like the fullest. */
 static void list_network_parts(const fc_system *system, fc_parts *parts) {
     const listing list = open_list(system, &system->spec.network, &system->network, parts);
+    for (size_t i = 0; i < parts->layer_count; i++) {
+        repeat_layer(&parts->layer[i], system->sites.count);
+    }
     add_layers(&list, &system->network);
+    if (system->sites.links > 0) {
+        add_site_links(&list, &system->sites);
+    }
     add_pieces(&list, FC_PART_NIC,
                system->network.is_built ? system->nodes * system->nics_per_node : 0,
                &list.prices->nic_usd, (double)list.spec->topology.ports, list.prices->nic_watts);
@@ -218,11 +263,11 @@ static void list_scale_up_parts(const fc_system *system, fc_parts *parts) {
     const double least_m = parts->layer_count > 0 ? least_cable_m(&list, system) : 0;
     for (size_t i = 0; i < parts->layer_count; i++) {
         fc_layer *layer = &parts->layer[i];
-        layer->switches = parts->layer_count == 1 && layer->switches > 0
-                              ? shared_switches(&list.spec->topology, layer, system->domains)
-                              : layer->switches * system->domains;
-        layer->links *= system->domains;
-        layer->cables *= system->domains;
+        const fc_layer of_one = *layer;
+        repeat_layer(layer, system->domains);
+        if (parts->layer_count == 1 && of_one.switches > 0) {
+            layer->switches = shared_switches(&list.spec->topology, &of_one, system->domains);
+        }
         layer->cable_length_m = fc_max(layer->cable_length_m, least_m);
     }
     add_layers(&list, fabric);

@@ -34,13 +34,15 @@ typedef struct {
     int64_t cables;
     int64_t fibres; /* of those cables */
     int64_t transceivers;
-    int64_t trunk_links; /* between switches or routers: every link but the endpoints' own */
+    int64_t trunk_links;  /* between switches or routers: every link but the endpoints' own */
+    int64_t leased_links; /* between sites, on fibre that is not bought */
     int64_t switch_racks;
     double cost_usd;     /* without the NICs; FC_ABSENT if a part has no price */
     double power_watts;  /* without the NICs */
     double nic_cost_usd; /* server prices and power include these two */
     double nic_power_watts;
     double longest_m;
+    const char *longest_optics; /* their kind, if that link is past the usual ones' reach */
     fc_part part[FC_PART_KINDS];
     size_t layer_count;
     fc_layer layer[FC_MAX_TIERS]; /* from the endpoints up */

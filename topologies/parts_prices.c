@@ -112,3 +112,20 @@ double fc_fibre_usd(const fc_parts_spec *parts, double length_m) {
     }
     return fc_known_usd(parts->fibre_usd * length_m / parts->optics_reach_m);
 }
+
+fc_optics fc_leased_optics_for(const fc_parts_spec *parts, double length_m) {
+    return fc_optics_for(parts, fc_max(length_m, farthest->reach_m));
+}
+
+/* Leasing begins where laying the fibre would cost more than the coherent optics that let links
+ * share one, so that a longer link is never the cheaper to buy. The user's prices are taken to be
+ * for the way that the user means to build it. */
+bool fc_fibre_is_leased(const fc_parts_spec *parts, double length_m) {
+    if (length_m <= parts->optics_reach_m || parts->long_fibre_usd > 0) {
+        return false;
+    }
+    const double laid_usd = fc_fibre_usd(parts, length_m) + 2 * fc_optics_for(parts, length_m).usd;
+    return length_m > longest_laid_fibre_m ||
+           (parts->long_transceiver_usd == 0 &&
+            laid_usd > 2 * fc_leased_optics_for(parts, length_m).usd);
+}

@@ -2,6 +2,8 @@
 #ifndef FC_TOPOLOGIES_PARTS_PRICES_H
 #define FC_TOPOLOGIES_PARTS_PRICES_H
 
+#include <stdbool.h>
+
 #include "topologies/parts_spec.h"
 
 /* The parts of a link priced at one rate, at another. Past the fastest rate on sale they have no
@@ -17,6 +19,11 @@ typedef struct {
 
 /* The transceiver at one end of one link of this length. */
 fc_optics fc_optics_for(const fc_parts_spec *parts, double length_m);
+
+/* Whether links between sites this far apart share leased fibre, and the optics that they then
+ * need. */
+bool fc_fibre_is_leased(const fc_parts_spec *parts, double length_m);
+fc_optics fc_leased_optics_for(const fc_parts_spec *parts, double length_m);
 
 /* The fibre of one link; FC_ABSENT past the length that a buyer lays rather than leases. */
 double fc_fibre_usd(const fc_parts_spec *parts, double length_m);

@@ -1,6 +1,7 @@
 #include "workloads/costs.h"
 
 static const double watts_per_kw = 1000;
+static const double metres_per_km = 1000;
 static const double seconds_per_month = FC_SECONDS_PER_YEAR / 12;
 
 static bool server_holds_scale_up(const fc_cost_spec *spec, const fc_system *system) {
@@ -50,8 +51,22 @@ static double replaced_gpus(const fc_system *system, const fc_costs *costs) {
     return costs->has_own_scale_up || system->alternates ? (double)costs->paid_gpus : 0;
 }
 
+/* lease = pairs x km x price x months. Two sites have one route between them, and a ring has one
+ * for each site; each route leases whole pairs. */
+static double fibre_lease_usd(const fc_cost_spec *spec, const fc_system *system) {
+    const int64_t links = system->network_parts.leased_links;
+    if (links == 0) {
+        return 0;
+    }
+    const int64_t routes = system->sites.count == 2 ? 1 : system->sites.count;
+    const int64_t pairs = routes * fc_ceil_div(fc_ceil_div(links, routes), spec->links_per_fibre);
+    return (double)pairs * system->spec.sites.distance_m / metres_per_km *
+           spec->fibre_usd_per_km_month * spec->service_life_s / seconds_per_month;
+}
+
 /* purchase = (servers + extra NICs - replaced scale-up fabric + fabric) x (1 + spares)
- * ownership = purchase + energy + hosting + support, undiscounted, over the service life */
+ * ownership = purchase + energy + hosting + support + leases, undiscounted, over the service life
+ */
 static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
     const double network_usd = system->network_parts.cost_usd;
     const double scale_up_usd = costs->has_own_scale_up ? system->scale_up_parts.cost_usd : 0;
@@ -60,6 +75,7 @@ static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_cos
                         spec->usd_per_kwh * life_s / FC_SECONDS_PER_HOUR;
     costs->hosting_usd =
         costs->it_watts / watts_per_kw * spec->usd_per_kw_month * life_s / seconds_per_month;
+    costs->fibre_lease_usd = fibre_lease_usd(spec, system);
 
     const bool fabric_is_priced = !fc_is_absent(network_usd) && !fc_is_absent(scale_up_usd);
     costs->nics_usd = extra_nics_usd(spec, system, &system->network_parts);
@@ -78,8 +94,8 @@ static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_cos
     costs->spares_usd = spec->spares * in_use_usd;
     costs->purchase_usd = in_use_usd + costs->spares_usd;
     costs->support_usd = costs->purchase_usd * spec->yearly_support * life_s / FC_SECONDS_PER_YEAR;
-    costs->ownership_usd =
-        costs->purchase_usd + costs->energy_usd + costs->hosting_usd + costs->support_usd;
+    costs->ownership_usd = costs->purchase_usd + costs->energy_usd + costs->hosting_usd +
+                           costs->support_usd + costs->fibre_lease_usd;
     costs->ownership_usd_per_day = costs->ownership_usd * FC_SECONDS_PER_DAY / life_s;
 }
 

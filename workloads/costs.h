@@ -26,6 +26,8 @@ typedef struct {
     double pue;
     double power_draw;
     double usd_per_kw_month;
+    double fibre_usd_per_km_month;
+    int64_t links_per_fibre;
     double usd_per_gpu_hour; /* 0 if it has no price */
 } fc_cost_spec;
 
@@ -43,7 +45,7 @@ typedef struct {
     double fabric_usd;
     double spares_usd;
     double purchase_usd;
-    double energy_usd, hosting_usd, support_usd; /* over the service life */
+    double energy_usd, hosting_usd, support_usd, fibre_lease_usd; /* over the service life */
     double ownership_usd;
     double ownership_usd_per_day;
     double rental_usd_per_day;

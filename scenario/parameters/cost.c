@@ -44,6 +44,11 @@ static const fc_parameter rows[] = {
      .help = "Mean power over the service life, as a share of the rated power."},
     {"hosting_price", COST(usd_per_kw_month), FC_UNIT_USD, 0, 1e4, "150", PLACEHOLDER,
      .help = "Space and cooling for one rated kW for one month."},
+    {"fibre_lease_price", COST(fibre_usd_per_km_month), FC_UNIT_USD, 0, 1e6, "150", PLACEHOLDER,
+     .help = "One km of a pair of fibres between sites, with its multiplexers, for one month."},
+    {"links_per_fibre", COST(links_per_fibre), FC_UNIT_COUNT, 1, 1024, "32", .standing = FC_ASSUMED,
+     .source = "the 4.8 THz of the C band in channels of 150 GHz",
+     .help = "Links between sites that share one leased pair of fibres."},
     {"rental_price", COST(usd_per_gpu_hour), FC_UNIT_USD, 0.01, 1e4, "none", "none",
      .help = "Rent for one GPU for one hour, network included."},
 };

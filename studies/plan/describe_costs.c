@@ -57,6 +57,9 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
     fc_doc_fact(document, "Energy", usd(costs->energy_usd));
     fc_doc_fact(document, "Hosting", usd(costs->hosting_usd));
     fc_doc_fact(document, "Support", usd(costs->support_usd));
+    if (costs->fibre_lease_usd > 0) {
+        fc_doc_fact(document, "Fibre leased between sites", usd(costs->fibre_lease_usd));
+    }
     char label[80] = "";
     fc_text_append(label, sizeof label, "Cost of ownership over %.3g years",
                    spec->service_life_s / FC_SECONDS_PER_YEAR);
@@ -140,6 +143,9 @@ static void list_plan(price_table *self, const fc_system *system, const fc_plan 
     }
     if (costs->has_own_scale_up) {
         list_fabric(self, &system->scale_up_parts, FC_PART_NIC, plan->design.scale_up_link);
+    }
+    if (costs->fibre_lease_usd > 0) {
+        list_if_default(self, &spec->fibre_usd_per_km_month, 0);
     }
     if (plan->role == FC_ROLE_RECOMMENDED) {
         list_if_default(self, &spec->usd_per_gpu_hour, plan->design.gpu);
