@@ -6,6 +6,12 @@
 #include <stdlib.h>
 
 enum { SCAN_POINTS = 160, SEARCH_SCAN_POINTS = 24, MOST_BISECTIONS = 200, MOST_DETOURS = 64 };
+
+/* Divisors decide what a count can do, so a result is jagged in it: near a crossing, this share of
+ * the count on either side is tried too, at up to so many points. */
+static const double JAGGED_SHARE = 0.1;
+enum { JAGGED_POINTS = 1024, SEARCH_JAGGED_POINTS = 16 };
+
 static const double INPUT_TOLERANCE = 1e-10;
 static const double SEARCH_INPUT_TOLERANCE = 1e-4;
 static const double PLATEAU_TOLERANCE = 1e-4; /* within this share of the best counts as on it */
@@ -105,16 +111,45 @@ static bool probe_between(solver *self, double low, double high, point *middle) 
     return false;
 }
 
+static bool is_past(const solver *self, const fc_break_even *answer, point at) {
+    return (answer->rises ? gap(self, at) : -gap(self, at)) >= 0;
+}
+
+/* Moves `first` down to the smallest count nearby that is past the target, and notes the larger
+ * ones that are not. The stride is a power of two, so that it meets the round counts. */
+static void survey_counts(solver *self, point *first, fc_break_even *answer) {
+    const fc_input_range *range = &self->question->search;
+    const double low = fc_max(first->input * (1 - JAGGED_SHARE), range->low);
+    const double high = fc_min(first->input * (1 + JAGGED_SHARE), range->high);
+    const double points = self->question->study->is_slow ? SEARCH_JAGGED_POINTS : JAGGED_POINTS;
+    const int64_t stride = (int64_t)exp2(ceil(log2(fc_max((high - low) / points, 1))));
+    for (int64_t count = fc_ceil_div((int64_t)ceil(low), stride) * stride; (double)count <= high;
+         count += stride) {
+        point at;
+        if (!evaluate(self, (double)count, &at)) {
+            continue;
+        }
+        if (is_past(self, answer, at)) {
+            *first = at.input < first->input ? at : *first;
+        } else if (at.input > first->input) {
+            answer->relapses++;
+            answer->last_relapse = at.input;
+        }
+    }
+}
+
 static void narrow(solver *self, point low, point high, fc_break_even *answer) {
     const fc_target_kind kind = self->question->kind;
     answer->rises = gap(self, high) > gap(self, low);
     point middle;
     for (int i = 0; i < MOST_BISECTIONS && probe_between(self, low.input, high.input, &middle);
          i++) {
-        const double beyond = answer->rises ? gap(self, middle) : -gap(self, middle);
-        *(beyond >= 0 ? &high : &low) = middle;
+        *(is_past(self, answer, middle) ? &high : &low) = middle;
     }
     const bool plateau = kind == FC_TARGET_MAX || kind == FC_TARGET_MIN;
+    if (self->is_count && !plateau) {
+        survey_counts(self, &high, answer);
+    }
     const point chosen = !plateau || answer->rises == (kind == FC_TARGET_MAX) ? high : low;
     answer->input = chosen.input;
     answer->result = chosen.result;
@@ -229,6 +264,13 @@ void fc_break_even_describe(const fc_break_even_question *question, const fc_bre
     }
     if (answer->jumps) {
         FC_DOC_NOTE(document, "The result steps over the target here; no value meets it exactly.");
+    }
+    if (answer->relapses > 0) {
+        FC_DOC_NOTE(
+            document,
+            "This is the smallest such count nearby, but %zu larger ones that were tried, up "
+            "to %s, are back on the other side.",
+            answer->relapses, fc_show(answer->last_relapse, FC_UNIT_COUNT).text);
     }
     if (answer->crossings > 1) {
         FC_DOC_NOTE(document,

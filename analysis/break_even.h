@@ -29,6 +29,8 @@ typedef struct {
     bool rises;          /* the result, less its target, grows with the input here */
     bool jumps;          /* the result steps over the target instead of meeting it */
     size_t crossings;    /* in the range searched; the one nearest the present value is given */
+    size_t relapses;     /* nearby counts above `input` that are back on the other side */
+    double last_relapse;
 } fc_break_even;
 
 /* FC_INFEASIBLE if nothing in the range meets the target. */

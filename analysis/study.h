@@ -34,9 +34,6 @@ typedef struct {
     bool skips_system; /* it needs no prepared fabric, so fc_case.system is not filled */
     bool is_slow;      /* a search: sweeps hand out its rows one by one */
 
-    /* Optional: keys or sections that it reads, but not in this scenario, separated by spaces. */
-    const char *(*unread_in)(const fc_scenario *scenario);
-
     /* Optional: fills the system and the allocation in place of fc_case_refresh. */
     fc_status (*prepare)(fc_case *input, fc_error *error);
 

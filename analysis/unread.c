@@ -1,58 +1,234 @@
 #include "analysis/unread.h"
 
+#include <math.h>
+
 #include "core/text.h"
-#include "scenario/hints.h"
+#include "reports/terminal.h"
+#include "scenario/value.h"
 
-void fc_given_add(fc_given_keys *self, fc_key key) {
-    self->given[key.group] |= UINT64_C(1) << key.row;
-}
+enum { MOST_TRIES = 6 };
 
-void fc_given_add_varied(fc_given_keys *self, fc_key key) {
-    fc_given_add(self, key);
-    self->choices_vary |= !fc_parameter_is_numeric(fc_key_parameter(key));
-}
+/* One alternative, and room to answer it again with one key changed. */
+typedef struct {
+    const fc_study *study;
+    fc_case asked;
+    fc_case pinned; /* with the study's choices fixed, which makes a try quick */
+    fc_case tried;
+    fc_inputs pins;
+    void *result, *pinned_result;
+    bool has_answer;
+    fc_buffer words; /* the whole answer, once a key has needed it */
+} probe;
 
-void fc_given_add_inputs(fc_given_keys *self, const fc_inputs *inputs) {
-    for (size_t i = 0; i < inputs->setting_count; i++) {
-        fc_given_add(self, inputs->settings[i].key);
+/* The ends of a number's range and its neighbours, or the first few names. */
+static size_t other_values(const fc_parameter *parameter, double present, double *values) {
+    size_t count = 0;
+    if (fc_parameter_is_numeric(parameter)) {
+        const double half =
+            parameter->field.type == FC_TYPE_COUNT ? ceil(present / 2) : present / 2;
+        const double numbers[] = {2 * present, half, parameter->max, parameter->min,
+                                  2 * parameter->min};
+        for (size_t i = 0; i < FC_COUNT_OF(numbers); i++) {
+            values[count] = fc_clamp(numbers[i], parameter->min, parameter->max);
+            count += values[count] != present;
+        }
     }
-    for (size_t i = 0; i < inputs->range_count; i++) {
-        fc_given_add(self, inputs->ranges[i].key);
+    const char *option = NULL;
+    for (size_t i = 0; count < MOST_TRIES && (option = fc_value_option(parameter, i)) != NULL;
+         i++) {
+        fc_value value;
+        if (fc_value_parse(parameter, option, NULL, &value, NULL) == FC_OK) {
+            values[count] = value.number;
+            count += value.number != present;
+        }
+    }
+    return count;
+}
+
+static bool try_value(probe *self, const fc_case *from, fc_key key, double number) {
+    const fc_setting setting = {.key = key, .value.number = number};
+    self->tried = *from;
+    if (fc_key_selects(key) &&
+        fc_resolve(from->inputs, &setting, 1, &self->tried.scenario, NULL) != FC_OK) {
+        return false;
+    }
+    fc_scenario_put(&self->tried.scenario, key, setting.value);
+    return fc_study_run(self->study, &self->tried, self->result, NULL) == FC_OK;
+}
+
+static void write_cells(const fc_study *study, const void *result, fc_buffer *out) {
+    for (size_t i = 0; i < study->column_count; i++) {
+        const fc_cell cell = fc_study_cell(study, &study->columns[i], result, 0, FC_OK);
+        fc_buffer_add(out, cell.text != NULL ? cell.text : (const char *)&cell.number,
+                      cell.text != NULL ? strlen(cell.text) : sizeof cell.number);
     }
 }
 
-static bool is_given(const fc_given_keys *self, fc_key key) {
-    return (self->given[key.group] >> key.row & 1) != 0;
+static void write_words(const probe *self, const fc_case *input, fc_buffer *out) {
+    fc_document document = {0};
+    write_cells(self->study, self->result, out);
+    self->study->describe(input, self->result, &document);
+    fc_write_document(&document, out);
+    fc_arena_free(&document.arena);
 }
 
-void fc_unread_describe(const fc_study *study, const fc_inputs *inputs, const fc_given_keys *given,
-                        fc_document *document) {
-    char unread[FC_MESSAGE_BYTES] = "";
-    fc_key_filter read = study->reads;
-    fc_scenario scenario;
-    if (study->unread_in != NULL && !given->choices_vary &&
-        fc_resolve(inputs, NULL, 0, &scenario, NULL) == FC_OK) {
-        fc_text_append(unread, sizeof unread, "%s %s", read.except != NULL ? read.except : "",
-                       study->unread_in(&scenario));
-        read.except = unread;
+static bool same_bytes(const fc_buffer *left, const fc_buffer *right) {
+    return left->length == right->length && left->length > 0 &&
+           memcmp(left->bytes, right->bytes, left->length) == 0;
+}
+
+/* A refusal shows that the key was read, too. */
+static bool moves_a_column(probe *self, fc_key key, const double *values, size_t count) {
+    fc_buffer before = {0};
+    write_cells(self->study, self->pinned_result, &before);
+    bool moves = false;
+    for (size_t i = 0; i < count && !moves; i++) {
+        fc_buffer after = {0};
+        if (try_value(self, &self->pinned, key, values[i])) {
+            write_cells(self->study, self->result, &after);
+        }
+        moves = !same_bytes(&before, &after);
+        fc_buffer_free(&after);
     }
+    fc_buffer_free(&before);
+    return moves;
+}
+
+/* Slower: with the study's own choices, ranges and details, and in its words. */
+static bool changes_the_answer(probe *self, fc_key key, const double *values, size_t count) {
+    if (self->words.length == 0) {
+        fc_case_want(&self->asked, FC_COLUMN_RANGE | FC_COLUMN_DETAIL);
+        if (fc_study_run(self->study, &self->asked, self->result, NULL) != FC_OK) {
+            return true;
+        }
+        write_words(self, &self->asked, &self->words);
+    }
+    bool changes = false;
+    for (size_t i = 0; i < count && !changes; i++) {
+        fc_buffer after = {0};
+        if (try_value(self, &self->asked, key, values[i])) {
+            write_words(self, &self->tried, &after);
+        }
+        changes = !same_bytes(&self->words, &after);
+        fc_buffer_free(&after);
+    }
+    return changes;
+}
+
+static bool has_effect(probe *self, fc_key key) {
+    double values[MOST_TRIES];
+    const fc_parameter *parameter = fc_key_parameter(key);
+    const size_t count =
+        other_values(parameter, fc_scenario_get(&self->asked.scenario, key).number, values);
+    return !self->has_answer || count == 0 || moves_a_column(self, key, values, count) ||
+           changes_the_answer(self, key, values, count);
+}
+
+static void start_probe(const fc_study *study, const fc_inputs *inputs, probe *self) {
+    self->study = study;
+    self->asked.inputs = inputs;
+    self->result = fc_arena_alloc(&self->pins.arena, 1, study->result_bytes);
+    self->pinned_result = fc_arena_alloc(&self->pins.arena, 1, study->result_bytes);
+    if (self->pins.arena.exhausted ||
+        fc_resolve(inputs, NULL, 0, &self->asked.scenario, NULL) != FC_OK ||
+        fc_study_run(study, &self->asked, self->pinned_result, NULL) != FC_OK) {
+        return;
+    }
+    self->pinned = self->asked;
+    if (study->pin != NULL &&
+        study->pin(&self->asked, self->pinned_result, &self->pins, NULL) == FC_OK) {
+        fc_scenario_put_all(&self->pinned.scenario, self->pins.settings, self->pins.setting_count);
+    }
+    self->has_answer = fc_study_run(study, &self->pinned, self->pinned_result, NULL) == FC_OK;
+}
+
+/* A key that the scenario refuses is no advice. */
+static bool is_accepted(probe *self, fc_key key) {
+    double values[MOST_TRIES];
+    const size_t count = other_values(fc_key_parameter(key),
+                                      fc_scenario_get(&self->asked.scenario, key).number, values);
+    bool accepted = !self->has_answer || count == 0;
+    for (size_t i = 0; i < count && !accepted; i++) {
+        accepted = try_value(self, &self->asked, key, values[i]);
+    }
+    return accepted;
+}
+
+static bool is_among(fc_key key, const fc_key *keys, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fc_key_equal(keys[i], key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_given(const fc_asked *asked, fc_key key) {
+    bool given = is_among(key, asked->varied, asked->varied_count);
+    for (size_t i = 0; i < asked->alternative_count; i++) {
+        const fc_inputs *inputs = &asked->alternatives[i].inputs;
+        given |= fc_inputs_find(inputs, key) != NULL;
+        for (size_t at = 0; at < inputs->range_count; at++) {
+            given |= fc_key_equal(inputs->ranges[at].key, key);
+        }
+    }
+    return given;
+}
+
+/* One scenario speaks for every row only where no other key varies. A search is too slow to try. */
+static bool is_read(const fc_asked *asked, probe *probes, fc_key key) {
+    if (!fc_study_reads(asked->study, key)) {
+        return false;
+    }
+    bool is_used = asked->study->is_slow ||
+                   asked->varied_count > (size_t)is_among(key, asked->varied, asked->varied_count);
+    for (size_t i = 0; i < asked->alternative_count && !is_used; i++) {
+        if (probes[i].study == NULL) {
+            start_probe(asked->study, &asked->alternatives[i].inputs, &probes[i]);
+        }
+        is_used = has_effect(&probes[i], key);
+    }
+    return is_used;
+}
+
+static void name_unread(const fc_asked *asked, probe *probes, fc_document *document) {
+    const fc_study *study = asked->study;
     char others[FC_MESSAGE_BYTES] = "";
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
-        if (!is_given(given, key) || fc_key_passes(&read, key) || fc_key_parameter(key)->is_label) {
+        const fc_parameter *parameter = fc_key_parameter(key);
+        if (!is_given(asked, key) || parameter->is_label || is_read(asked, probes, key)) {
             continue;
         }
-        const char *where = fc_study_reads(study, key) ? " in this scenario" : "";
-        fc_key meant;
-        if (fc_key_in_place_of(key, &read, &meant) && !is_given(given, meant)) {
-            FC_DOC_NOTE(document, "%s has no effect on %s%s; did you mean %s?",
-                        fc_key_full_name(key).text, study->name, where,
-                        fc_key_full_name(meant).text);
+        const fc_meanings meant = fc_plain_meanings(parameter->name, &study->reads);
+        size_t at = 0;
+        while (at < meant.count &&
+               (fc_key_equal(meant.keys[at], key) || !is_read(asked, probes, meant.keys[at]) ||
+                !is_accepted(probes, meant.keys[at]))) {
+            at++;
+        }
+        if (at < meant.count) {
+            FC_DOC_NOTE(document, "%s has no effect on %s here; did you mean %s?",
+                        fc_key_full_name(key).text, study->name,
+                        fc_key_full_name(meant.keys[at]).text);
         } else {
             fc_text_append(others, sizeof others, "%s%s", *others != '\0' ? ", " : "",
                            fc_key_full_name(key).text);
         }
     }
     if (*others != '\0') {
-        FC_DOC_NOTE(document, "no effect on %s here: %s", study->name, others);
+        FC_DOC_NOTE(document, "%s %s no effect on %s here", others,
+                    strchr(others, ',') != NULL ? "have" : "has", study->name);
+    }
+}
+
+void fc_unread_describe(const fc_asked *asked, fc_document *document) {
+    probe *probes = fc_arena_alloc(&document->arena, asked->alternative_count, sizeof *probes);
+    if (probes == NULL) {
+        return;
+    }
+    name_unread(asked, probes, document);
+    for (size_t i = 0; i < asked->alternative_count; i++) {
+        fc_arena_free(&probes[i].pins.arena);
+        fc_buffer_free(&probes[i].words);
     }
 }

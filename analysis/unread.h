@@ -1,25 +1,21 @@
-/* Keys that the user set and a study never reads. */
+/* Keys that the user gave and that can make no difference to the answer. */
 #ifndef FC_ANALYSIS_UNREAD_H
 #define FC_ANALYSIS_UNREAD_H
 
+#include "analysis/alternative.h"
 #include "analysis/study.h"
 
-/* Start from a zeroed one, and add each key that the user gave. */
+/* What a study is asked: its alternatives, and the keys that sweeps, columns or a search vary. */
 typedef struct {
-    uint64_t given[FC_MAX_GROUPS]; /* one bit for each key */
-    bool choices_vary;             /* from row to row, so no one scenario tells what is read */
-} fc_given_keys;
+    const fc_study *study;
+    const fc_alternative *alternatives;
+    size_t alternative_count;
+    const fc_key *varied;
+    size_t varied_count;
+} fc_asked;
 
-void fc_given_add(fc_given_keys *self, fc_key key);
-
-/* A key whose value differs from row to row, or between alternatives. */
-void fc_given_add_varied(fc_given_keys *self, fc_key key);
-
-/* Those set, and those with a range. */
-void fc_given_add_inputs(fc_given_keys *self, const fc_inputs *inputs);
-
-/* One note for each unread key that has a counterpart, and one for all the others. */
-void fc_unread_describe(const fc_study *study, const fc_inputs *inputs, const fc_given_keys *given,
-                        fc_document *document);
+/* One note for each such key that has a counterpart, and one for all the others. A key is unread if
+ * the study declares so, or if no value of it changes the answer to a scenario. */
+void fc_unread_describe(const fc_asked *asked, fc_document *document);
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "analysis/unread.h"
 #include "core/text.h"
 #include "reports/terminal.h"
 
@@ -142,6 +143,15 @@ void cli_remark_notes(const char *subject, const fc_document *notes) {
     for (size_t i = 0; !notes->arena.exhausted && i < notes->block_count; i++) {
         cli_remark("%s%s%s", subject, *subject != '\0' ? ": " : "", notes->blocks[i].text);
     }
+}
+
+void cli_remark_unread(const fc_study *study, const cli_alternatives *alternatives,
+                       const fc_key *varied, size_t varied_count) {
+    fc_document notes = {0};
+    fc_unread_describe(
+        &(fc_asked){study, alternatives->items, alternatives->count, varied, varied_count}, &notes);
+    cli_remark_notes("", &notes);
+    fc_arena_free(&notes.arena);
 }
 
 fc_row_layout cli_row_layout(const cli_request *request, const char *const *names,

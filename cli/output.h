@@ -40,4 +40,8 @@ void cli_remark_document(const fc_document *document);
 /* One line for each note, after `subject` unless that is empty. */
 void cli_remark_notes(const char *subject, const fc_document *notes);
 
+/* Names the keys that have no effect; `varied` are those of sweeps, columns and --solve. */
+void cli_remark_unread(const fc_study *study, const cli_alternatives *alternatives,
+                       const fc_key *varied, size_t varied_count);
+
 #endif

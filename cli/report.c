@@ -5,7 +5,6 @@
 
 #include "calibration/validate/shipped.h"
 #include "cli/output.h"
-#include "cli/unread.h"
 #include "core/text.h"
 
 /* Appends one word for a POSIX shell. Inside single quotes only the quote itself is special. */
@@ -94,7 +93,7 @@ static fc_status write_report(const cli_request *request, cli_alternatives *alte
     const fc_study *study = NULL;
     FC_TRY(choose_study(request, &study, error));
     FC_TRY(cli_alternatives_make(request, alternatives, error));
-    cli_remark_unread(study, alternatives, (fc_given_keys){0});
+    cli_remark_unread(study, alternatives, NULL, 0);
     FC_TRY(fc_report_build(study, alternatives->items, alternatives->count, report, error));
     describe_accuracy(report);
     describe_command(request, &report->sections[FC_REPORT_COMMAND].document);

@@ -8,7 +8,6 @@
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
-#include "cli/unread.h"
 
 enum { MOST_SHARDS = 1000000 };
 static const double PROGRESS_INTERVAL_S = 0.25;
@@ -83,17 +82,19 @@ static fc_status check_overlap(const fc_case_table *cases, const fc_sweep *sweep
     return FC_OK;
 }
 
-static fc_given_keys varied_keys(const fc_case_table *cases, const fc_sweep *sweep) {
-    fc_given_keys given = {0};
+static void remark_unread(const cli_study_run *run, const fc_case_table *cases,
+                          const fc_sweep *sweep) {
+    fc_key varied[FC_COUNT_OF(sweep->axes) + FC_MAX_SHEET_COLUMNS];
+    size_t count = 0;
     for (size_t axis = 0; axis < sweep->axis_count; axis++) {
-        fc_given_add_varied(&given, sweep->axes[axis].key);
+        varied[count++] = sweep->axes[axis].key;
     }
     for (size_t column = 0; cases != NULL && column < cases->column_count; column++) {
         if (cases->is_parameter[column]) {
-            fc_given_add_varied(&given, cases->keys[column]);
+            varied[count++] = cases->keys[column];
         }
     }
-    return given;
+    cli_remark_unread(run->study, run->alternatives, varied, count);
 }
 
 static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
@@ -117,7 +118,7 @@ static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
                       .alternative_count = run->alternatives->count,
                       .threads = run->threads};
     FC_TRY(read_shard(run, &batch, error));
-    cli_remark_unread(run->study, run->alternatives, varied_keys(cases, sweep));
+    remark_unread(run, cases, sweep);
     return stream(run, &batch, error);
 }
 

@@ -5,7 +5,6 @@
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
-#include "cli/unread.h"
 #include "scenario/scenario_writer.h"
 
 /* The outcomes and the columns to print of them. */
@@ -32,7 +31,7 @@ static fc_status evaluate_all(answers *self, fc_error *error) {
     FC_TRY_AT(fc_selection_make(&self->scope, cli_option_value(run->request, CLI_COLUMNS),
                                 run->arena, &self->selection, error),
               error, "--columns");
-    cli_remark_unread(run->study, run->alternatives, (fc_given_keys){0});
+    cli_remark_unread(run->study, run->alternatives, NULL, 0);
     while (self->count < run->alternatives->count) {
         const fc_alternative *alternative = &run->alternatives->items[self->count];
         fc_outcome *outcome = &self->outcomes[self->count++];

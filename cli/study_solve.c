@@ -2,7 +2,6 @@
 #include "analysis/break_even.h"
 #include "cli/output.h"
 #include "cli/study.h"
-#include "cli/unread.h"
 #include "core/text.h"
 #include "scenario/value.h"
 
@@ -50,9 +49,7 @@ fc_status cli_run_solve(const cli_study_run *run, fc_error *error) {
         .study = run->study, .inputs = &request->inputs, .column = run->followed};
     FC_TRY_AT(read_search(run, &question.search, error), error, "--solve");
     FC_TRY(read_target(run, &question, error));
-    fc_given_keys given = {0};
-    fc_given_add(&given, question.search.key);
-    cli_remark_unread(run->study, run->alternatives, given);
+    cli_remark_unread(run->study, run->alternatives, &question.search.key, 1);
     fc_break_even answer;
     FC_TRY(fc_break_even_solve(&question, &answer, error));
     fc_document document = {0};
@@ -64,12 +61,13 @@ fc_status cli_run_solve(const cli_study_run *run, fc_error *error) {
         const fc_key_name key = fc_key_full_name(question.search.key);
         const char *const names[] = {"input",    "value", "column", "result", "alternative_result",
                                      "crossings"};
-        const fc_cell cells[] = {fc_text(key.text),
-                                 fc_number(answer.input, FC_UNIT_NONE),
-                                 fc_text(run->followed->name),
-                                 fc_number(answer.result, FC_UNIT_NONE),
-                                 fc_number(answer.rival_result, FC_UNIT_NONE),
-                                 fc_count((int64_t)answer.crossings)};
+        const fc_cell cells[] = {
+            fc_text(key.text),
+            fc_number(answer.input, FC_UNIT_NONE),
+            fc_text(run->followed->name),
+            fc_number(answer.result, FC_UNIT_NONE),
+            fc_number(answer.rival_result, FC_UNIT_NONE),
+            fc_count((int64_t)answer.crossings + (answer.relapses > 0 ? 2 : 0))};
         status = cli_write_rows(request, names, FC_COUNT_OF(names), cells, 1, error);
     }
     fc_arena_free(&document.arena);

@@ -21,7 +21,9 @@ static const struct {
     {"nics", "network.nics_per_node"},
     {"taper,blocking,blocking factor,oversubscription ratio", "network.oversubscription"},
     {"operation,collective,benchmark", "collective.op"},
-    {"size,message size,msg size,bytes", "collective.size link.size training.micro_batch"},
+    {"size,message size,msg size,bytes",
+     "collective.size link.size training.micro_batch collective.tokens"},
+    {"tokens", "training.tokens collective.tokens"},
     {"algorithm,algo", "collective.algorithm training.dispatcher"},
     {"dtype,data type,datatype", "collective.dtype training.precision serving.precision"},
     {"imbalance", "collective.imbalance training.expert_imbalance"},
@@ -39,7 +41,7 @@ static const struct {
 
 /* Names of minor parameters that a buyer's sheet is far likelier to use in their everyday sense. */
 static const char label_words[] = "name cost offer fabric measured rows header count file log "
-                                  "source note notes block";
+                                  "source note notes block preset";
 
 /* The words of a name in lower case and in the singular, without those that add nothing. A plural
  * or a word such as "count" makes it a number: "# GPUs", "GPU count" and "gpus" are the same. */
@@ -129,12 +131,6 @@ fc_meanings fc_plain_meanings(const char *name, const fc_key_filter *read) {
         }
     }
     return meanings;
-}
-
-bool fc_key_in_place_of(fc_key unread, const fc_key_filter *read, fc_key *meant) {
-    const fc_meanings meanings = fc_plain_meanings(fc_key_parameter(unread)->name, read);
-    *meant = meanings.keys[0];
-    return meanings.count > 0;
 }
 
 /* A right name in the wrong section counts as this many edits; `network` wins over `scale_up`. */

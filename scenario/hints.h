@@ -14,9 +14,6 @@ typedef struct {
 /* The keys among `read` that a name in everyday words plainly means: "GPU count", "ranks". */
 fc_meanings fc_plain_meanings(const char *name, const fc_key_filter *read);
 
-/* The key among `read` that does for its reader what `unread` does for another. */
-bool fc_key_in_place_of(fc_key unread, const fc_key_filter *read, fc_key *meant);
-
 /* The key among `read` nearest to `name`, and how many edits away it is. A name may lack its
  * section. */
 fc_key fc_key_nearest(const char *name, const fc_key_filter *read, size_t *distance);

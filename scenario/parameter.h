@@ -96,6 +96,14 @@ typedef struct {
     const char *except;   /* keys or sections; may be NULL */
 } fc_key_filter;
 
+/* The keys that pose the question of one study, in sections that others read too. */
+#define FC_COLLECTIVE_QUESTION                                                               \
+    "collective.op collective.algorithm collective.size collective.tokens collective.dtype " \
+    "collective.imbalance "
+#define FC_OPTICAL_QUESTION                                                                \
+    "optical.size optical.mesh_op optical.mesh_size optical.mesh_count optical.rail_size " \
+    "optical.static_share "
+
 /* A NULL filter passes every key. */
 bool fc_key_passes(const fc_key_filter *filter, fc_key key);
 

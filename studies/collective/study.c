@@ -152,7 +152,8 @@ const fc_study fc_collective_study = {
         "collective.size=1KiB..8GiB:x8\n"
         "fabricast collective --set cluster.gpu=h800 --set cluster.gpus=64 --set "
         "model.preset=deepseek-v3 --set collective.op=dispatch --set collective.dtype=fp8\n",
-    .reads.sections = "cluster scale_up network sites job collective model",
+    .reads = {"cluster job sites scale_up network optical collective model uncertainty",
+              FC_OPTICAL_QUESTION},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_collective_result),

@@ -123,7 +123,7 @@ const fc_study fc_link_study = {
                 "fabricast link --set network.ber=1e-5 --sweep network.fec=rs272,rs528,rs544\n"
                 "fabricast link --sweep network.credit_window=4KiB..64KiB:x2\n"
                 "fabricast link --sweep network.load=0..1:+0.1 --format csv",
-    .reads.sections = "link network scale_up",
+    .reads = {"link cluster scale_up network", NULL},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_link_result),

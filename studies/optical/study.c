@@ -62,7 +62,7 @@ const fc_study fc_optical_study = {
                 "fabricast optical --set network.rate=100Gb/s --versus optical.preset=mzi-burst\n"
                 "fabricast optical --sweep optical.preset=mzi,mzi-burst,mems,piezo --columns "
                 "optical.preset,time_s,static_time_s,packet_time_s",
-    .reads.sections = "optical cluster network job",
+    .reads = {"optical cluster job scale_up network collective", FC_COLLECTIVE_QUESTION},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_optical_result),

@@ -88,8 +88,9 @@ const fc_study fc_plan_study = {
                 "fabricast plan --set model.preset=llama-3.1-8b --set goal.budget=20M "
                 "--set goal.candidate_gpus=h100,b200,mi355x\n"
                 "fabricast plan --set model.preset=qwen3-30b-a3b --set goal.power=2MW --format csv",
-    .reads.sections = "cluster scale_up network sites job optical collective model training "
-                      "reliability costs goal",
+    .reads = {"cluster job sites scale_up network optical collective model training reliability "
+              "costs goal uncertainty",
+              FC_COLLECTIVE_QUESTION FC_OPTICAL_QUESTION},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_plan_result),

@@ -143,7 +143,7 @@ const fc_study fc_topology_study = {
         "fabricast topology --set cluster.gpus=8192 --sweep network.oversubscription=1,2,3\n"
         "fabricast topology --set cluster.gpus=2048 --set network.link=roce-400g "
         "--sweep network.flows=1..64:x4\n",
-    .reads.sections = "cluster scale_up network sites",
+    .reads = {"cluster job sites scale_up network optical", FC_OPTICAL_QUESTION},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_topology_result),

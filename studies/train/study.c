@@ -132,8 +132,9 @@ const fc_study fc_train_study = {
         "fabricast train --set model.preset=llama-3.1-70b --sweep cluster.gpus=256..8192:x2\n"
         "fabricast train --set model.preset=deepseek-v3 --set cluster.gpus=2048 "
         "--versus network.link=ib-hdr",
-    .reads.sections = "cluster scale_up network sites job optical collective model training "
-                      "reliability costs uncertainty",
+    .reads = {"cluster job sites scale_up network optical collective model training reliability "
+              "costs uncertainty",
+              FC_COLLECTIVE_QUESTION FC_OPTICAL_QUESTION},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_train_result),

@@ -77,7 +77,8 @@ const fc_study fc_workload_study = {
     .examples = "fabricast workload examples/moe-decode.json\n"
                 "fabricast workload examples/hpc-loop.json --versus network.sharp=on\n"
                 "fabricast workload examples/kv-transfer.json --sweep network.link=ib-hdr,ib-ndr",
-    .reads.sections = "cluster scale_up network sites job optical collective model training",
+    .reads = {"cluster job sites scale_up network optical collective model training",
+              FC_OPTICAL_QUESTION "collective.op"},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_workload_result),
