@@ -2,8 +2,9 @@
 
 #include <math.h>
 
+#include "analysis/placement.h"
+#include "core/buffer.h"
 #include "core/text.h"
-#include "reports/terminal.h"
 #include "scenario/value.h"
 
 enum { MOST_TRIES = 6 };
@@ -56,19 +57,39 @@ static bool try_value(probe *self, const fc_case *from, fc_key key, double numbe
     return fc_study_run(self->study, &self->tried, self->result, NULL) == FC_OK;
 }
 
+/* The basis speaks of the inputs, read or not, so it is no part of the answer. */
+static const char *basis_of(const fc_study *study, const void *result) {
+    const fc_column *column = fc_study_column(study, "basis");
+    return column != NULL ? fc_study_cell(study, column, result, 0, FC_OK).text : NULL;
+}
+
+static void write_cell(fc_cell cell, const char *basis, fc_buffer *out) {
+    if (cell.text == NULL) {
+        fc_buffer_add(out, (const char *)&cell.number, sizeof cell.number);
+    } else if (basis == NULL || strcmp(cell.text, basis) != 0) {
+        fc_buffer_add_text(out, cell.text);
+    }
+}
+
 static void write_cells(const fc_study *study, const void *result, fc_buffer *out) {
+    const char *basis = basis_of(study, result);
     for (size_t i = 0; i < study->column_count; i++) {
-        const fc_cell cell = fc_study_cell(study, &study->columns[i], result, 0, FC_OK);
-        fc_buffer_add(out, cell.text != NULL ? cell.text : (const char *)&cell.number,
-                      cell.text != NULL ? strlen(cell.text) : sizeof cell.number);
+        write_cell(fc_study_cell(study, &study->columns[i], result, 0, FC_OK), basis, out);
     }
 }
 
 static void write_words(const probe *self, const fc_case *input, fc_buffer *out) {
+    const char *basis = basis_of(self->study, self->result);
     fc_document document = {0};
     write_cells(self->study, self->result, out);
-    self->study->describe(input, self->result, &document);
-    fc_write_document(&document, out);
+    fc_study_describe(self->study, input, self->result, &document);
+    for (size_t i = 0; !document.arena.exhausted && i < document.block_count; i++) {
+        const fc_block *block = &document.blocks[i];
+        write_cell(fc_text(block->text), basis, out);
+        for (size_t at = 0; at < block->cell_count; at++) {
+            write_cell(block->cells[at], basis, out);
+        }
+    }
     fc_arena_free(&document.arena);
 }
 

@@ -38,8 +38,7 @@ TEST(a_key_that_this_scenario_never_reaches_is_named) {
 
 TEST(a_key_that_is_read_draws_no_remark) {
     static const char *const commands[] = {
-        "train " LLAMA
-        " --set model.name=ours --set training.memory_reserve=1% --set uncertainty.seed=3",
+        "train " LLAMA " --set model.name=ours --set training.memory_reserve=1%",
         "train " LLAMA " --set network.ber=1e-9 --set costs.pue=1.4 --set training.tp=1",
         "topology --set network.oversubscription=2 --sweep cluster.gpus=8,2048",
         "topology --set cluster.gpus=8 --set network.oversubscription=2 --versus cluster.gpus=2048",

@@ -119,8 +119,9 @@ const fc_study fc_serve_study = {
                 "--set serving.tpot_target=30ms\n"
                 "fabricast serve --set model.preset=llama-3.1-70b --set serving.tp=4 "
                 "--sweep serving.request_rate=1..8:x2",
-    .reads.sections =
-        "cluster scale_up network optical job collective model serving costs uncertainty",
+    .reads = {"cluster job sites scale_up network optical collective model serving costs "
+              "reliability uncertainty",
+              FC_COLLECTIVE_QUESTION FC_OPTICAL_QUESTION},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_serve_result),
