@@ -68,6 +68,16 @@ typedef struct {
     bool rails_meet;
 } fc_dragonfly;
 
+/* A layer of cables and the switches at their far end. */
+typedef struct {
+    const char *name;       /* "leaf" */
+    const char *cable_name; /* "node-leaf" */
+    int64_t switches;
+    int64_t links;
+    int64_t cables; /* one for each link, or for each port that it bundles */
+    double cable_length_m;
+} fc_layer;
+
 /* What one port gets along a route. */
 typedef struct {
     double latency_s;
@@ -76,9 +86,11 @@ typedef struct {
 
 typedef struct {
     fc_topology_kind kind; /* never auto */
+    const char *title;     /* its topology's */
     bool is_built;         /* false if nothing needs it: one GPU, or one domain and no topology */
     fc_site site;
     double ports_per_gpu;
+    double cable_lanes;   /* the share of a port's lanes that one cable has */
     double working_ports; /* the share that the worst-hit endpoint or router keeps */
     bool can_congest;     /* false where no traffic can fill a link between switches */
     int64_t levels;       /* of nested subtrees, below the whole fabric */
@@ -91,5 +103,13 @@ typedef struct {
     } shape;
     fc_route_quality route[FC_MAX_TIERS]; /* from the nearest; each topology says which they are */
 } fc_fabric;
+
+/* One port's latency and goodput through this many switches or forwarding routers. */
+fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fabric,
+                                 double switches, double trunk_m);
+
+/* The planes that a host's ports are dealt to, and whether any two GPUs then share one. */
+fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
+                           bool *rails_meet, fc_error *error);
 
 #endif

@@ -51,7 +51,9 @@ fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_
                           fc_error *error) {
     const fc_site *site = &fabric->site;
     fabric->kind = kind;
+    fabric->title = fc_topologies[kind]->title;
     fabric->can_congest = true;
+    fabric->cable_lanes = 1;
     fabric->levels = 0;
     fabric->ports_per_gpu =
         (double)(site->endpoints_per_host * spec->topology.ports) / (double)site->gpus_per_host;
@@ -62,24 +64,4 @@ fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_
         ports > 1 ? fc_worst_working_share(&spec->topology, ports, endpoints) : 1;
     FC_TRY(refuse_unread(&spec->topology, fabric, error));
     return fc_topologies[kind]->build(spec, fabric, error);
-}
-
-fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fabric,
-                                 double switches, double trunk_m) {
-    const fc_route route = {switches, spec->link.cable_length_m, trunk_m};
-    return (fc_route_quality){fc_link_latency_s(&fabric->link, route),
-                              fc_link_goodput_bytes_per_s(&fabric->link, route)};
-}
-
-fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
-                           bool *rails_meet, fc_error *error) {
-    const int64_t host_ports = site->endpoints_per_host * spec->ports;
-    *planes = spec->planes == FC_AUTO ? spec->ports : spec->planes;
-    if (host_ports % *planes != 0) {
-        return FC_REFUSE(error, "%s.planes = %lld must divide the %lld ports of each %s",
-                         site->section, (long long)*planes, (long long)host_ports,
-                         site->gpus_per_host > 1 ? "node" : "GPU");
-    }
-    *rails_meet = *planes <= fc_max_count(spec->ports, host_ports / site->gpus_per_host);
-    return FC_OK;
 }

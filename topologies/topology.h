@@ -5,6 +5,7 @@
 
 #include "model/path.h"
 #include "topologies/outflow.h"
+#include "topologies/sketch.h"
 
 /* Hops are links, from endpoint to endpoint. Throughputs are shares of an endpoint's rate. */
 typedef struct {
@@ -22,16 +23,6 @@ typedef struct {
     int64_t separate_planes;  /* 0 where any two GPUs share a plane */
     fc_route_quality farthest;
 } fc_graph_measures;
-
-/* A layer of cables and the switches at their far end. */
-typedef struct {
-    const char *name;       /* "leaf" */
-    const char *cable_name; /* "node-leaf" */
-    int64_t switches;
-    int64_t links;
-    int64_t cables; /* one for each link, or for each port that it bundles */
-    double cable_length_m;
-} fc_layer;
 
 /* Settings that only some topologies read; the others refuse them. */
 typedef enum {
@@ -55,6 +46,7 @@ typedef struct {
     const fc_topology_formulas *formulas;
     bool has_switches;
     unsigned reads;
+    fc_peering peering; /* without switches, how a diagram joins its routers */
 
     /* Fills the shape and the routes from the fabric's site and link. */
     fc_status (*build)(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error);
@@ -68,6 +60,9 @@ typedef struct {
 
     /* Writes at most FC_MAX_TIERS layers and returns how many. */
     size_t (*layers)(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);
+
+    /* Adds the GPUs and the rows above them to a diagram of the network, which has layers. */
+    void (*sketch)(const fc_topology_spec *spec, const fc_fabric *fabric, fc_sketch *sketch);
 } fc_topology;
 
 extern const fc_topology fc_fat_tree_topology, fc_rail_optimized_topology, fc_rail_only_topology,
@@ -81,13 +76,5 @@ extern const fc_topology *const fc_topologies[];
 /* Builds the fabric as `kind`. Its site and link must be filled. */
 fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_fabric *fabric,
                           fc_error *error);
-
-/* One port's latency and goodput through this many switches or forwarding routers. */
-fc_route_quality fc_fabric_route(const fc_fabric_spec *spec, const fc_fabric *fabric,
-                                 double switches, double trunk_m);
-
-/* The planes that a host's ports are dealt to, and whether any two GPUs then share one. */
-fc_status fc_fabric_planes(const fc_topology_spec *spec, const fc_site *site, int64_t *planes,
-                           bool *rails_meet, fc_error *error);
 
 #endif

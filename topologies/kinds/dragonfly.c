@@ -257,6 +257,32 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     return global > 0 ? 3 : local > 0 ? 2 : 1;
 }
 
+static void sketch_groups(const fc_topology_spec *spec, const fc_fabric *fabric,
+                          fc_sketch *sketch) {
+    const fc_dragonfly *shape = &fabric->shape.dragonfly;
+    const fc_layer *layer = sketch->layers;
+    (void)spec;
+    fc_sketch_gpus(sketch, FC_DRAWN_DOMAINS);
+    const size_t groups = fc_drawn_count(shape->groups, sketch->gpus.blocks);
+    const size_t peers = fc_drawn_count(shape->switches_per_group, FC_DRAWN_GPUS);
+    const int64_t local_links = sketch->layer_count > 1 ? layer[1].links : 0;
+    const int64_t global_links = sketch->layer_count > 2 ? layer[2].links : 0;
+    sketch->rows[sketch->row_count++] = (fc_sketch_row){
+        .name = "Switches",
+        .detail = fc_sketch_text(
+            sketch, "%s in %s", fc_show((double)layer[0].switches, FC_UNIT_COUNT).text,
+            fc_sketch_count(sketch, sketch->sites * shape->groups * shape->planes, "group")),
+        .links = sketch->links[0],
+        .boxes = groups * peers,
+        .blocks = groups,
+        .wiring = FC_WIRING_RAILS,
+        .peering = FC_PEERING_GROUPS,
+        .peers = peers,
+        .peer_links = fc_sketch_text(sketch, "%s within groups\n%s between groups",
+                                     fc_sketch_count(sketch, local_links, "link"),
+                                     fc_show((double)global_links, FC_UNIT_COUNT).text)};
+}
+
 static const fc_topology_formulas formulas = {
     .switches = "g groups x a switches, each with p endpoints and h global ports",
     .diameter = "2 endpoint links + local + global + local, less the hops that no pair needs",
@@ -272,4 +298,5 @@ const fc_topology fc_dragonfly_topology = {.title = "a dragonfly",
                                            .build = build,
                                            .place = place,
                                            .measure = measure,
-                                           .layers = layers};
+                                           .layers = layers,
+                                           .sketch = sketch_groups};

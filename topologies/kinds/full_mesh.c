@@ -62,7 +62,9 @@ static const fc_topology_formulas formulas = {
 const fc_topology fc_full_mesh_topology = {.title = "a full mesh",
                                            .formulas = &formulas,
                                            .reads = FC_READS_DIMS,
+                                           .peering = FC_PEERING_ALL,
                                            .build = build,
                                            .place = place,
                                            .measure = measure,
-                                           .layers = layers};
+                                           .layers = layers,
+                                           .sketch = fc_grid_sketch};

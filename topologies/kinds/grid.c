@@ -66,7 +66,7 @@ fc_status fc_grid_choose_axes(const fc_topology_spec *spec, const fc_site *site,
 fc_status fc_grid_choose_line(const fc_topology_spec *spec, fc_fabric *fabric, fc_error *error) {
     if (spec->dims.extent[1] != 0) {
         return FC_REFUSE(error, "%s.dims has several axes, but %s takes one number or auto",
-                         fabric->site.section, fc_topologies[fabric->kind]->title);
+                         fabric->site.section, fabric->title);
     }
     return fc_grid_choose_axes(spec, &fabric->site, 1, &fabric->shape.grid, error);
 }
@@ -83,6 +83,7 @@ void fc_grid_share_ports(const fc_topology_spec *spec, int64_t degree, fc_fabric
     if (spec->ports_per_link != FC_AUTO) {
         grid->link_ports = fc_min(grid->link_ports, (double)spec->ports_per_link);
     }
+    fabric->cable_lanes = fc_min(grid->link_ports, 1);
     fabric->working_ports = fc_worst_working_share(
         spec, degree * fc_max_count((int64_t)grid->link_ports, 1), grid->routers);
 }
@@ -271,4 +272,24 @@ size_t fc_grid_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_la
     }
     layers[0] = fc_direct_layer(spec, grid, links);
     return 1;
+}
+
+void fc_grid_sketch(const fc_topology_spec *spec, const fc_fabric *fabric, fc_sketch *sketch) {
+    const fc_grid *grid = &fabric->shape.grid;
+    const bool one_each = grid->gpus_per_router == 1;
+    (void)spec;
+    fc_sketch_gpus(sketch, one_each ? FC_DRAWN_PEERS / FC_DRAWN_GPUS : FC_DRAWN_PEERS);
+    const size_t boxes = one_each ? sketch->gpus.boxes : sketch->gpus.blocks;
+    sketch->rows[sketch->row_count++] = (fc_sketch_row){
+        .name = "Routers",
+        .detail = fc_sketch_text(sketch, "%s in all\n%s each",
+                                 fc_show((double)grid->routers, FC_UNIT_COUNT).text,
+                                 fc_sketch_count(sketch, grid->degree, "neighbour")),
+        .boxes = boxes,
+        .blocks = sketch->gpus.blocks,
+        .wiring = one_each ? FC_WIRING_RAILS : FC_WIRING_BLOCKS,
+        .peering = sketch->peering,
+        .peers = boxes,
+        .peer_links = fc_sketch_text(sketch, "%s\nin %s", sketch->links[0],
+                                     fc_sketch_count(sketch, grid->axes, "dimension"))};
 }

@@ -28,6 +28,8 @@ void fc_grid_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                      fc_graph_measures *measures);
 size_t fc_grid_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);
 
+void fc_grid_sketch(const fc_topology_spec *spec, const fc_fabric *fabric, fc_sketch *sketch);
+
 /* The one layer of a direct network with this many links. */
 fc_layer fc_direct_layer(const fc_fabric_spec *spec, const fc_grid *grid, int64_t links);
 
@@ -35,6 +37,6 @@ extern const fc_topology_formulas fc_grid_formulas;
 
 #define FC_GRID_METHODS                                                                \
     .formulas = &fc_grid_formulas, .place = fc_grid_place, .measure = fc_grid_measure, \
-    .layers = fc_grid_layers
+    .layers = fc_grid_layers, .sketch = fc_grid_sketch
 
 #endif

@@ -22,5 +22,8 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     return FC_OK;
 }
 
-const fc_topology fc_hypercube_topology = {
-    .title = "a hypercube", .reads = FC_READS_DIMS, .build = build, FC_GRID_METHODS};
+const fc_topology fc_hypercube_topology = {.title = "a hypercube",
+                                           .reads = FC_READS_DIMS,
+                                           .peering = FC_PEERING_CUBE,
+                                           .build = build,
+                                           FC_GRID_METHODS};

@@ -40,11 +40,13 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
                      fc_graph_measures *measures);
 size_t fc_tree_layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_layer *layers);
 
+void fc_tree_sketch(const fc_topology_spec *spec, const fc_fabric *fabric, fc_sketch *sketch);
+
 extern const fc_topology_formulas fc_tree_formulas;
 
 /* The members of a descriptor that every tree has in common. */
 #define FC_TREE_METHODS                                                          \
     .has_switches = true, .formulas = &fc_tree_formulas, .place = fc_tree_place, \
-    .measure = fc_tree_measure, .layers = fc_tree_layers
+    .measure = fc_tree_measure, .layers = fc_tree_layers, .sketch = fc_tree_sketch
 
 #endif
