@@ -6,6 +6,7 @@
 #include "core/arena.h"
 #include "core/numeric.h"
 #include "core/unit.h"
+#include "core/wiring.h"
 
 typedef enum {
     FC_FIGURE_LINES,    /* lines and points */
@@ -84,22 +85,6 @@ typedef struct {
     size_t column, row;
     double value; /* FC_ABSENT leaves a hole */
 } fc_heat_cell;
-
-typedef enum {
-    FC_WIRING_NONE,
-    FC_WIRING_BLOCKS, /* every box joins every lower box of its own block */
-    FC_WIRING_RAILS   /* box i of each block joins box i of every lower block under it */
-} fc_wiring;
-
-/* How the boxes of one tier are wired to each other, within each set of peers. */
-typedef enum {
-    FC_PEERING_NONE,
-    FC_PEERING_ALL,
-    FC_PEERING_LINE,
-    FC_PEERING_RING,
-    FC_PEERING_CUBE,
-    FC_PEERING_GROUPS /* all within a set, and one wire between every two sets */
-} fc_peering;
 
 /* One row of boxes, which stand for however many the detail says there are. */
 typedef struct {

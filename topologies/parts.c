@@ -128,12 +128,9 @@ static void add_layers(const listing *self, const fc_fabric *fabric) {
 static listing open_list(const fc_system *system, const fc_fabric_spec *spec,
                          const fc_fabric *fabric, fc_parts *parts) {
     const fc_topology *topology = fc_topologies[fabric->kind];
-    const bool may_split =
-        !topology->has_switches && fabric->kind != FC_TOPOLOGY_OPTICAL_ALTERNATING;
     memset(parts, 0, offsetof(fc_parts, layer));
     parts->layer_count = fabric->is_built ? topology->layers(spec, fabric, parts->layer) : 0;
-    return (listing){&system->spec, spec, &spec->topology.parts,
-                     may_split ? fc_min(fabric->shape.grid.link_ports, 1) : 1, parts};
+    return (listing){&system->spec, spec, &spec->topology.parts, fabric->cable_lanes, parts};
 }
 
 /* Arithmetic need not keep the mark of an absent number. */

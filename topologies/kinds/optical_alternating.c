@@ -13,6 +13,7 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
                       .axes = domains > 1,
                       .extent = {(int32_t)domains}};
     fc_grid_wire(&spec->topology, true, fabric);
+    fabric->cable_lanes = 1;
     /* The latencies follow from the optics, and fc_system_prepare sets them. */
     fc_route route = {0, spec->link.cable_length_m, spec->link.cable_length_m};
     fabric->route[0].bytes_per_s = fc_link_goodput_bytes_per_s(&fabric->link, route);
@@ -62,9 +63,32 @@ static size_t layers(const fc_fabric_spec *spec, const fc_fabric *fabric, fc_lay
     return domains > 1 ? 2 : 1;
 }
 
+/* The same transceivers serve the mesh, among the GPUs, and the rails in turn. */
+static void sketch_phases(const fc_topology_spec *spec, const fc_fabric *fabric,
+                          fc_sketch *sketch) {
+    (void)spec;
+    (void)fabric;
+    fc_sketch_gpus(sketch, FC_DRAWN_DOMAINS);
+    fc_sketch_row *gpus = &sketch->gpus;
+    gpus->peering = FC_PEERING_ALL;
+    gpus->peers = gpus->boxes / gpus->blocks;
+    gpus->peer_links = fc_sketch_text(sketch, "Mesh phase:\n%s", sketch->links[0]);
+    if (sketch->layer_count > 1) {
+        sketch->rows[sketch->row_count++] =
+            (fc_sketch_row){.name = "Rails",
+                            .detail = "fibre rings, with no packet switches",
+                            .links = fc_sketch_text(sketch, "Rail phase:\n%s", sketch->links[1]),
+                            .boxes = gpus->peers,
+                            .blocks = 1,
+                            .wiring = FC_WIRING_RAILS,
+                            .kind = FC_ROW_FIBRE};
+    }
+}
+
 const fc_topology fc_optical_alternating_topology = {.title = "an alternating optical network",
                                                      .formulas = &fc_grid_formulas,
                                                      .build = build,
                                                      .place = place,
                                                      .measure = measure,
-                                                     .layers = layers};
+                                                     .layers = layers,
+                                                     .sketch = sketch_phases};
