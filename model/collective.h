@@ -54,9 +54,11 @@ typedef enum {
     FC_LIMIT_LATENCY,
     FC_LIMIT_SCALE_UP,
     FC_LIMIT_NETWORK,
-    FC_LIMIT_CHANNELS, /* the library's copy kernels */
-    FC_LIMIT_SWITCH,   /* the reduction engine's payloads or credits */
-    FC_LIMIT_HOST      /* its memory, its software, or its CPUs' PCIe ports */
+    FC_LIMIT_CHANNELS,  /* the library's copy kernels */
+    FC_LIMIT_SWITCH,    /* the reduction engine's payloads or credits */
+    FC_LIMIT_HOST,      /* its memory, its software, or its CPUs' PCIe ports */
+    FC_LIMIT_HOST_LINK, /* between a GPU and its NIC */
+    FC_LIMIT_SITES      /* the long links */
 } fc_limit;
 
 /* As scenarios spell them, in the enums' order and ending in NULL. */
@@ -82,6 +84,7 @@ typedef struct {
     double fill_s;         /* the part that is spent filling and draining pipelines */
     double scale_up_bytes; /* sent by the busiest GPU */
     double network_bytes;
+    double site_bytes;      /* that the whole group sends out of one site */
     double scale_up_busy_s; /* how long it occupies the GPU's scale-up ports */
     double network_busy_s;  /* how long it occupies the GPU's share of the NICs */
     double sms;             /* streaming multiprocessors that it holds meanwhile */

@@ -59,10 +59,12 @@ static bool is_multicast(const fc_fabric_path *fabric, fc_op op) {
 static inline fc_moe_copies copies_of(const fc_group_path *path, fc_op op, fc_algorithm algorithm,
                                       const reach *places) {
     const double home = (double)path->scale_up.members / (double)path->ranks;
-    const double away = 1 - 1 / (double)path->network.members; /* as in fc_far_peers */
     if (algorithm == FC_ALGORITHM_HIERARCHICAL) {
-        return (fc_moe_copies){.scale_up = places->ranks, .network = places->domains * away};
+        return (fc_moe_copies){.scale_up = places->ranks,
+                               .network =
+                                   places->domains * (1 - 1 / (double)path->network.members)};
     }
+    const double away = fc_far_peers(path) / (double)path->ranks;
     const double each = algorithm == FC_ALGORITHM_DIRECT ? places->experts : places->ranks;
     return (fc_moe_copies){
         .scale_up = (is_multicast(&path->scale_up, op) ? places->ranks : each) * home,

@@ -1,5 +1,7 @@
 #include "model/reduction.h"
 
+#include <math.h>
+
 const char *const fc_reduction_engine_names[] = {"none",     "sharp-v1", "sharp-v2", "sharp-v3",
                                                  "sharp-v4", "nvls",     "generic",  NULL};
 
@@ -61,10 +63,11 @@ fc_reduction_limits fc_reduction_limits_of(const fc_reduction_spec *spec) {
         .max_tenants = set->max_tenants != FC_AUTO ? set->max_tenants : own->max_tenants};
 }
 
-bool fc_reduction_has_free_tree(const fc_reduction_spec *spec) {
+bool fc_reduction_has_free_tree(const fc_reduction_spec *spec, double neighbours) {
     const fc_reduction_limits limits = fc_reduction_limits_of(spec);
-    return spec->tenants <= limits.max_tenants &&
-           spec->tenants * spec->trees_per_tenant <= limits.streaming_trees;
+    const int64_t tenants = spec->tenants + (neighbours > 0 ? llround(neighbours) : 0);
+    return tenants <= limits.max_tenants &&
+           tenants * spec->trees_per_tenant <= limits.streaming_trees;
 }
 
 bool fc_reduction_gathers(const fc_reduction_spec *spec) {

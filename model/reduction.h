@@ -53,8 +53,9 @@ static inline bool fc_reduction_is_enabled(const fc_reduction_spec *spec) {
 /* The engine's limits under the spec's overrides. */
 fc_reduction_limits fc_reduction_limits_of(const fc_reduction_spec *spec);
 
-/* Whether a streaming tree is left for this job after the other tenants have taken theirs. */
-bool fc_reduction_has_free_tree(const fc_reduction_spec *spec);
+/* Whether a streaming tree is left for this job after the other tenants, and its
+ * `neighbours` on average, have taken theirs. */
+bool fc_reduction_has_free_tree(const fc_reduction_spec *spec, double neighbours);
 
 /* Whether the engine also does AllGather and ReduceScatter. */
 bool fc_reduction_gathers(const fc_reduction_spec *spec);

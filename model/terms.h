@@ -21,7 +21,20 @@ typedef struct {
     fc_limit limit;          /* of simple_s */
 } fc_fabric_terms;
 
+/* Of a reduction or gather across sites, whose other terms are those of the stage inside one. */
 typedef struct {
+    fc_collective_time inside;
+    double hops, hop_s;
+    double bytes_per_s; /* of the transport, out of one site */
+    double nic_s;       /* that each GPU's share of those bytes takes on its NIC */
+    double inside_s;    /* the stage inside, with that time if it needs the NICs too */
+    double between_s;
+    double restart_s; /* of the stage inside, for each chunk */
+    double exposed_s; /* of the shorter stage */
+} fc_site_terms;
+
+typedef struct {
+    fc_site_terms sites; /* all zero if there is no such stage */
     fc_fabric_terms scale_up, network;
     double start_s; /* the algorithm's own */
     fc_protocol_cost protocol;

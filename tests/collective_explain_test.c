@@ -25,6 +25,10 @@ TEST(a_collectives_terms_work_out) {
         "cluster.gpus=144 --set cluster.gpu=gb200",
         "cluster.gpus=32 --set cluster.gpu=gb200 --set collective.buffers=symmetric",
         "cluster.gpus=16 --set cluster.gpu=a100-pcie",
+        "cluster.gpus=512 --set sites.count=2",
+        "cluster.gpus=32 --set sites.count=4 --set collective.op=allgather",
+        "cluster.gpus=512 --set sites.count=2 --set collective.op=alltoall",
+        "cluster.gpus=4096 --set job.gpus=256 --set network.oversubscription=4",
         "cluster.gpus=8 --set cluster.gpu=mi300x"};
     static const char *const sizes[] = {"1KiB", "2MiB", "4GiB"};
     for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {

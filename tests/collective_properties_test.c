@@ -16,6 +16,9 @@ static const char *const hardware[] = {
     "cluster.gpu=h100 network.link=tcp-100g network.nics_per_node=1",
     "cluster.gpu=h100 network.link=tcpxo-200g",
     "cluster.gpu=a100-pcie scale_up.link=pcie4-host",
+    "cluster.gpu=h100 cluster.gpus=100000 network.oversubscription=4",
+    "cluster.gpu=h100 cluster.gpus_per_node=1 sites.count=2",
+    "cluster.gpu=h100 cluster.gpus_per_node=2 sites.count=5 sites.distance=80km",
     "cluster.gpu=gh200",
     "cluster.gpu=b200 network.sharp=on network.multicast=on",
     "cluster.gpu=gb200 network.sharp=on",
@@ -49,8 +52,10 @@ static void for_all(property check) {
     for (int i = 0; i < CLUSTERS; i++) {
         const char *machine = pick(&random, hardware, FC_COUNT_OF(hardware));
         const char *library = pick(&random, libraries, FC_COUNT_OF(libraries));
-        load_case(&input, "%s %s model.preset=deepseek-v3 cluster.gpus=%d", machine, library,
-                  (int)random_log_uniform(&random, 2, i % 2 ? 100 : 1e5));
+        load_case(&input, "%s %s model.preset=deepseek-v3 %s.gpus=%d", machine, library,
+                  strstr(machine, "cluster.gpus=") != NULL ? "job" : "cluster",
+                  (int)random_log_uniform(&random, strstr(machine, "sites") != NULL ? 10 : 2,
+                                          i % 2 ? 100 : 1e5));
         for (fc_op op = FC_OP_ALLREDUCE; (int)op < FC_OPS; op++) {
             fc_collective_job job;
             input.scenario.collective.op = op;

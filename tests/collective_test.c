@@ -42,6 +42,7 @@ TEST(the_emptiest_node_paces_a_ring) {
     ideal_path ideal;
     ideal_path_open(&ideal, 5, 2);
     ideal.path.ranks = 9;
+    ideal.path.fewest_ranks = 4;
     assert_near(run(&ideal, FC_OP_ALLREDUCE, FC_ALGORITHM_RING, gigabyte).network_busy_s,
                 16.0 / 9 / 200, exact);
 }

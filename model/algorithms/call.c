@@ -26,12 +26,17 @@ static inline void prepare_leg(const fc_fabric_path *fabric, fc_limit limit, fc_
     leg->limit = limit;
 }
 
-static void hold_to_host(fc_leg *leg, double s_per_byte) {
+/* Something on the way allows no faster pace than this. */
+static void hold(fc_leg *leg, double s_per_byte, fc_limit limit) {
     leg->least_s_per_byte = fc_max(leg->least_s_per_byte, s_per_byte);
     if (s_per_byte > leg->s_per_byte) {
         leg->s_per_byte = s_per_byte;
-        leg->limit = FC_LIMIT_HOST;
+        leg->limit = limit;
     }
+}
+
+static void hold_to_host(fc_leg *leg, double s_per_byte) {
+    hold(leg, s_per_byte, FC_LIMIT_HOST);
 }
 
 /* The GPUs of a node share its memory's bandwidth, and those of a NIC share the software behind it.
@@ -68,12 +73,26 @@ static void pass_through_host(const fc_group_path *path, fc_leg *network) {
     }
 }
 
-/* Ranks are spread over the domains as evenly as they go, and the emptiest has fewest NICs.
+/* In a shift one rank of each site sends to the next site. In an exchange all r of a site's ranks
+ * send to the n - r elsewhere, and the farthest of K sites on a ring is K / 2 links away. */
+static void cross_sites(fc_call *call) {
+    const fc_group_path *path = call->path;
+    const fc_site_path *sites = &path->sites;
+    const bool shifts = call->op == FC_OP_SENDRECV;
+    const double ranks = (double)sites->ranks;
+    const double bytes_per_s = shifts ? sites->send_bytes_per_s : sites->exchange_bytes_per_s;
+    call->site_share = shifts ? 1 : ranks * ((double)path->ranks - ranks) / fc_far_peers(path);
+    call->start_s += sites->latency_s * (shifts ? 1 : floor((double)sites->members / 2));
+    hold(&call->network, call->site_share / (bytes_per_s * path->network.transport->efficiency),
+         FC_LIMIT_SITES);
+}
+
+/* A ring or tree has only the rails that all its domains have, so those of the emptiest.
  * Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
  * a stretch s becomes max(1, u s). */
 static void choose_rails(fc_call *call) {
     const double stretch = call->path->network.neighbour_stretch;
-    const double ranks = floor((double)call->path->ranks / call->network.members);
+    const double ranks = (double)call->path->fewest_ranks;
     call->rail_count = fc_min(ranks, call->library->max_rails);
     call->even_bytes = call->size_bytes / ranks;
     call->rail_bytes = call->size_bytes / call->rail_count;
@@ -107,6 +126,7 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->part_bytes = bytes / (double)path->ranks;
     call->even_bytes = call->rail_bytes = bytes;
     call->rail_count = 1;
+    call->site_share = 0;
     call->passes = op == FC_OP_ALLREDUCE || op == FC_OP_BARRIER ? 2 : 1;
     call->on_copy_engines = fc_runs_on_copy_engines(path->library, op);
     call->takes_turns = fc_path_takes_turns(path);
@@ -114,10 +134,14 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
                     (call->on_copy_engines ? path->library->copy_engine_start_s : 0);
     choose_protocols(call);
     prepare_domain(path, &call->scale_up);
-    prepare_leg(&path->network, FC_LIMIT_NETWORK, &call->network);
+    prepare_leg(&path->network, path->network.is_host_bound ? FC_LIMIT_HOST_LINK : FC_LIMIT_NETWORK,
+                &call->network);
     call->rails = &call->network;
     if (path->network.members > 1) {
         pass_through_host(path, &call->network);
+        if (path->sites.members > 1 && fc_op_is_exchange(op)) {
+            cross_sites(call);
+        }
         choose_rails(call);
     }
 }

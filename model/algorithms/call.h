@@ -27,10 +27,12 @@ typedef struct {
     double rail_bytes; /* S shared over the NICs that the library drives in one domain */
     double passes;     /* 2 if the result also returns to every rank, as in AllReduce; else 1 */
     double rail_count; /* those NICs, or rather their GPUs */
+    double site_share; /* what the group sends out of a site, over one GPU's network bytes */
     bool has_ll, has_ll128; /* for `auto` to choose */
     bool on_copy_engines;
     bool takes_turns;
-    double start_s; /* of every algorithm, beyond the launch: optical switchings, copy engines */
+    double start_s; /* of every algorithm, beyond the launch: optical switchings, copy engines, the
+                       way to another site */
     fc_leg scale_up, network;
     fc_leg few_rails;    /* filled only if `rails` points here */
     const fc_leg *rails; /* the network, for traffic of rail_bytes */
@@ -79,9 +81,14 @@ static inline bool fc_runs_on_copy_engines(const fc_library_spec *library, fc_op
     return library->copy_engines && (op == FC_OP_ALLGATHER || op == FC_OP_ALLTOALL);
 }
 
-/* Ranks outside the caller's domain, n (N - 1) / N: uneven domains count as their mean. */
-static inline double fc_far_peers(const fc_call *call) {
-    return (double)call->path->ranks * call->network.others;
+/* Whether every byte has one sender and one receiver, so that nothing can be merged on the way. */
+static inline bool fc_op_is_exchange(fc_op op) {
+    return op == FC_OP_ALLTOALL || op == FC_OP_SENDRECV || fc_op_is_moe(op);
+}
+
+/* Ranks outside the emptiest domain, whose own ranks have most to send across the network. */
+static inline double fc_far_peers(const fc_group_path *path) {
+    return path->network.members > 1 ? (double)(path->ranks - path->fewest_ranks) : 0;
 }
 
 /* `bytes` sent to neighbours, over `hops` hops; nothing if the group does not cross the fabric. */

@@ -45,8 +45,9 @@ static bool is_symmetric(const fc_group_path *path) {
 static unsigned switch_features(const fc_group_path *path, fc_op op) {
     unsigned features = 0;
     if (reduces(&path->scale_up)) {
-        features |= FC_HAS_NVLS | feature_if(fc_reduction_has_free_tree(path->scale_up.reduction),
-                                             FC_HAS_NVLS_TREE);
+        features |=
+            FC_HAS_NVLS |
+            feature_if(fc_reduction_has_free_tree(path->scale_up.reduction, 0), FC_HAS_NVLS_TREE);
     }
     if (reduces(&path->network)) {
         const fc_reduction_spec *engine = path->network.reduction;
@@ -54,7 +55,8 @@ static unsigned switch_features(const fc_group_path *path, fc_op op) {
             FC_HAS_SHARP |
             feature_if(!fc_op_gathers(op) || fc_reduction_gathers(engine), FC_HAS_SHARP_OP) |
             feature_if(fc_reduction_limits_of(engine).streaming_trees > 0, FC_HAS_STREAMING) |
-            feature_if(fc_reduction_has_free_tree(engine), FC_HAS_SHARP_TREE);
+            feature_if(fc_reduction_has_free_tree(engine, path->network.neighbour_jobs),
+                       FC_HAS_SHARP_TREE);
     }
     return features |
            feature_if(fc_fabric_multicasts(&path->scale_up) || fc_fabric_multicasts(&path->network),

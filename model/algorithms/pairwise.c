@@ -25,7 +25,7 @@ void fc_exchange_plan(const fc_call *call, double near_parts, double messages,
     }
 
     fc_load *outer = &exchange->network;
-    fc_load_far(outer, &call->network, 1, fc_far_peers(call) * call->part_bytes);
+    fc_load_far(outer, &call->network, 1, fc_far_peers(call->path) * call->part_bytes);
     outer->peers = messages;
     outer->transfer_s = outer->bytes * network_s_per_byte;
     exchange->start_s += rendezvous_s(call, call->part_bytes);
@@ -69,7 +69,7 @@ static void plan(const fc_call *call, fc_schedule *schedule) {
         plan_send(call, schedule);
     } else {
         fc_exchange_plan(
-            call, call->scale_up.members - 1, fc_far_peers(call),
+            call, call->scale_up.members - 1, fc_far_peers(call->path),
             fc_cross_rail_s_per_byte(call, fc_exchange_efficiency(call, &call->network)), schedule);
     }
 }

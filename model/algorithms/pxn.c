@@ -5,7 +5,7 @@
 
 /* With g ranks in a node, (g - 1) / g of the network's bytes first cross the scale-up fabric. */
 static void plan(const fc_call *call, fc_schedule *exchange) {
-    const double messages = fc_far_peers(call) / (double)call->path->ranks_per_node;
+    const double messages = fc_far_peers(call->path) / (double)call->path->ranks_per_node;
     fc_exchange_plan(call, (double)call->path->ranks - 1 - messages, messages,
                      fc_all_to_all_s_per_byte(call, &call->network), exchange);
 }

@@ -179,6 +179,7 @@ void fc_schedule_compete(const fc_call *call, const fc_schedule *schedule, fc_al
     best->fill_s = fill_s;
     best->scale_up_bytes = inner->bytes;
     best->network_bytes = outer->bytes;
+    best->site_bytes = outer->bytes * call->site_share;
     best->scale_up_busy_s = fc_min(inner->bytes * call->scale_up.s_per_byte, inner->transfer_s);
     best->network_busy_s = fc_min(outer->bytes * call->network.s_per_byte, outer->transfer_s);
     best->algorithm = algorithm;

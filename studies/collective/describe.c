@@ -1,6 +1,7 @@
 /* The `collective` study for people: the answer, every algorithm beside it, and the crossovers. */
 #include <math.h>
 
+#include "analysis/evidence/basis.h"
 #include "studies/collective/study.h"
 
 static const char *const limit_phrases[] = {
@@ -9,7 +10,9 @@ static const char *const limit_phrases[] = {
     [FC_LIMIT_NETWORK] = "the network",
     [FC_LIMIT_CHANNELS] = "the library's copy channels, not by a link",
     [FC_LIMIT_SWITCH] = "the bytes that the switches' reduction lets be in flight",
-    [FC_LIMIT_HOST] = "the host: its memory, its network stack or the way through its CPUs"};
+    [FC_LIMIT_HOST] = "the host: its memory, its network stack or the way through its CPUs",
+    [FC_LIMIT_HOST_LINK] = "the GPUs' host links, which cannot feed their NICs",
+    [FC_LIMIT_SITES] = "the links between the sites"};
 
 static fc_cell seconds(double value) {
     return fc_number(value, FC_UNIT_SECONDS);
@@ -70,6 +73,9 @@ static void say_answer(const fc_case *input, const fc_collective_job *job,
         if (time->fill_s > 0) {
             fc_doc_fact(document, "Pipeline fill", seconds(time->fill_s));
         }
+    }
+    if (time->site_bytes > 0 && job->size_bytes > 0) {
+        fc_doc_fact(document, "Sent out of each site", bytes(time->site_bytes));
     }
     fc_doc_fact(document, "SMs held", fc_number(time->sms, FC_UNIT_COUNT));
     fc_doc_fact(document, "Basis", fc_text(result->basis));
@@ -200,16 +206,17 @@ static void compare_sharp(const fc_collective_job *job, fc_document *document) {
 static void note_trees(const fc_fabric_path *fabric, const char *section, fc_document *document) {
     const fc_reduction_spec *engine = fabric->reduction;
     if (fabric->switch_levels == 0 || !fc_reduction_is_enabled(engine) ||
-        fc_reduction_has_free_tree(engine)) {
+        fc_reduction_has_free_tree(engine, fabric->neighbour_jobs)) {
         return;
     }
     const fc_reduction_limits limits = fc_reduction_limits_of(engine);
     FC_DOC_NOTE(document,
                 "No streaming tree is left in the %s switches, so large messages fall back to a "
                 "host algorithm. Each has streaming_trees = %lld and max_tenants = %lld, against "
-                "tenants = %lld with trees_per_tenant = %lld.",
+                "tenants = %lld and %.0f neighbouring jobs, with trees_per_tenant = %lld.",
                 section, (long long)limits.streaming_trees, (long long)limits.max_tenants,
-                (long long)engine->tenants, (long long)engine->trees_per_tenant);
+                (long long)engine->tenants, fabric->neighbour_jobs,
+                (long long)engine->trees_per_tenant);
 }
 
 static void note_unread(const fc_scenario *scenario, const void *member, fc_document *document) {
@@ -230,18 +237,17 @@ static void note_limits(const fc_case *input, const fc_collective_job *job, fc_d
                     fc_show(job->path.outage_s, FC_UNIT_SECONDS).text);
     }
     const fc_group_path *path = &job->path;
-    if (path->ranks != path->scale_up.members * path->network.members) {
+    if (path->network.members > 1 && path->fewest_ranks < path->scale_up.members) {
         FC_DOC_NOTE(document,
-                    "The %lld GPUs do not fill their %lld scale-up domains, and are taken as "
-                    "spread evenly over them. Filling the domains in order can be much slower, "
-                    "since the last would have the NICs of only %lld.",
-                    (long long)path->ranks, (long long)path->network.members,
-                    (long long)(path->ranks % path->scale_up.members));
+                    "The emptiest scale-up domain has %lld of these GPUs and the fullest %lld. A "
+                    "ring or tree has only the NICs of the emptiest, so a whole number of domains "
+                    "can be much faster.",
+                    (long long)path->fewest_ranks, (long long)path->scale_up.members);
     }
     note_trees(&job->path.scale_up, "scale-up", document);
     note_trees(&job->path.network, "network's", document);
-    if ((job->path.scale_up.members > 1 && !hardware->scale_up.link.measured) ||
-        (job->path.network.members > 1 && !hardware->network.link.measured)) {
+    if ((path->scale_up.members > 1 && !hardware->scale_up.link.measured) ||
+        (path->network.members > 1 && !hardware->network.link.measured)) {
         FC_DOC_NOTE(document,
                     "No public sweep of collectives exists for this link. The result rests on its "
                     "specification, with software terms fitted on other links.");
@@ -262,8 +268,8 @@ static void note_limits(const fc_case *input, const fc_collective_job *job, fc_d
 void fc_collective_describe(const fc_case *input, const void *result, fc_document *document) {
     fc_collective_job job;
     if (fc_collective_job_of(input, &job, NULL) != FC_OK || job.path.ranks == 1) {
-        FC_DOC_SAY(document,
-                   "One GPU has nothing to exchange, so this takes no time. Raise cluster.gpus.");
+        FC_DOC_SAY(document, "One GPU has nothing to exchange, so this takes no time. Raise %s.",
+                   input->allocation.size_key);
         return;
     }
     say_answer(input, &job, result, document);
@@ -277,4 +283,6 @@ void fc_collective_describe(const fc_case *input, const void *result, fc_documen
         compare_sharp(&job, document);
     }
     note_limits(input, &job, document);
+    const fc_forecast forecast = fc_collective_forecast(result);
+    fc_basis_describe(input, &forecast, document);
 }

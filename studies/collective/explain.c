@@ -118,6 +118,31 @@ static void explain_stage(const char *name, const fc_group_path *path, const fc_
                 SHOW(hidden_s, SECONDS), SHOW(pace_s, SECONDS), SHOW(time->fill_s, SECONDS));
 }
 
+static void explain_sites(const fc_group_path *path, const fc_terms *terms,
+                          const fc_collective_time *time, fc_document *document) {
+    const fc_site_terms *stage = &terms->sites;
+    const double shorter_s = fc_min(stage->inside_s, stage->between_s);
+    const double restart_s = fc_min(stage->restart_s, shorter_s);
+    if (path->sites.ranks > 1) {
+        explain_stage("Time in a site", path, terms, &stage->inside, document);
+    }
+    fc_doc_term(document, "Inside", CELL(stage->inside_s, SECONDS),
+                "time in a site %s + its NICs' time for other sites %s",
+                SHOW(stage->inside.time_s, SECONDS),
+                SHOW(stage->inside_s - stage->inside.time_s, SECONDS));
+    fc_doc_term(document, "Between sites", CELL(stage->between_s, SECONDS),
+                "max(%s out of a site / %s, their time on the NICs %s)",
+                SHOW(time->site_bytes, BYTES), SHOW(stage->bytes_per_s, BYTES_PER_S),
+                SHOW(stage->nic_s, SECONDS));
+    fc_doc_term(document, "Not overlapped", CELL(stage->exposed_s, SECONDS),
+                "2 x sqrt(the shorter stage %s x a chunk's start %s) - %s",
+                SHOW(shorter_s, SECONDS), SHOW(restart_s, SECONDS), SHOW(restart_s, SECONDS));
+    fc_doc_term(document, "Time", CELL(time->time_s, SECONDS),
+                "%g hops x %s + max(inside %s, between sites %s) + not overlapped %s", stage->hops,
+                SHOW(stage->hop_s, SECONDS), SHOW(stage->inside_s, SECONDS),
+                SHOW(stage->between_s, SECONDS), SHOW(stage->exposed_s, SECONDS));
+}
+
 static void explain_amount(const fc_collective_job *job, fc_algorithm algorithm,
                            fc_document *document) {
     const fc_cell name = fc_text(fc_algorithm_names[algorithm]);
@@ -143,7 +168,7 @@ void fc_collective_explain(const fc_case *input, const void *result, fc_document
     const fc_collective_result *answer = result;
     fc_collective_job job;
     fc_collective_time time;
-    fc_terms terms;
+    fc_terms terms = {0};
     if (fc_collective_job_of(input, &job, NULL) != FC_OK || job.path.ranks == 1) {
         return;
     }
@@ -160,7 +185,11 @@ void fc_collective_explain(const fc_case *input, const void *result, fc_document
                 "m = %lld in each of N = %lld scale-up domains", (long long)path->scale_up.members,
                 (long long)path->network.members);
     explain_amount(&job, time.algorithm, document);
-    explain_stage("Time", path, &terms, &time, document);
+    if (terms.sites.hops > 0) {
+        explain_sites(path, &terms, &time, document);
+    } else {
+        explain_stage("Time", path, &terms, &time, document);
+    }
     if (job.size_bytes > 0) {
         fc_doc_term(document, "Bus bandwidth", CELL(answer->busbw_bytes_per_s, BYTES_PER_S),
                     "S %s / time %s x %.4g", SHOW(job.size_bytes, BYTES),

@@ -2,6 +2,7 @@
 #ifndef FC_STUDIES_COLLECTIVE_STUDY_H
 #define FC_STUDIES_COLLECTIVE_STUDY_H
 
+#include "analysis/evidence/forecast.h"
 #include "analysis/figures/recipe.h"
 #include "model/moe.h"
 
@@ -12,6 +13,9 @@ typedef struct {
     double algbw_bytes_per_s; /* these two are FC_ABSENT where no data moves */
     double busbw_bytes_per_s;
     double copies_bound_s; /* FC_ABSENT but for an MoE exchange */
+    double wire_floor_s;
+    fc_placement placement;
+    double placement_slowdown; /* only under fc_case.with_details */
     const char *basis;
     double time_p10_s, time_p90_s; /* only under fc_case.with_ranges */
 } fc_collective_result;
@@ -49,6 +53,9 @@ typedef struct {
 fc_crossovers fc_collective_crossovers(const fc_collective_job *job, fc_algorithm asked,
                                        bool by_protocol);
 
+fc_forecast fc_collective_forecast(const fc_collective_result *result);
+
+fc_status fc_collective_study_evaluate(const fc_case *input, void *memory, fc_error *error);
 void fc_collective_describe(const fc_case *input, const void *result, fc_document *document);
 void fc_collective_explain(const fc_case *input, const void *result, fc_document *document);
 

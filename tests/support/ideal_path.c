@@ -60,11 +60,14 @@ void ideal_path_open(ideal_path *ideal, int64_t ranks_per_domain, int64_t domain
                                            .trees_per_tenant = 1,
                                            .llt_outstanding = 8,
                                            .chunk_bytes = 1};
-    ideal->path = (fc_group_path){.ranks = ranks_per_domain * domains,
-                                  .ranks_per_node = ranks_per_domain,
-                                  .gpus_per_node = ranks_per_domain,
-                                  .nics_per_gpu = 1,
-                                  .scale_up = fabric_of(ideal, ranks_per_domain, 1e-6, 400e9),
-                                  .network = fabric_of(ideal, domains, 5e-6, 50e9),
-                                  .library = &ideal->library};
+    ideal->path = (fc_group_path){
+        .ranks = ranks_per_domain * domains,
+        .ranks_per_node = ranks_per_domain,
+        .fewest_ranks = ranks_per_domain,
+        .sites = {.members = 1, .ranks = ranks_per_domain * domains, .domains = domains},
+        .gpus_per_node = ranks_per_domain,
+        .nics_per_gpu = 1,
+        .scale_up = fabric_of(ideal, ranks_per_domain, 1e-6, 400e9),
+        .network = fabric_of(ideal, domains, 5e-6, 50e9),
+        .library = &ideal->library};
 }
