@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/alternative.h"
+#include "scenario/scenario_writer.h"
 #include "scenario/value.h"
 
 static fc_status run(const fc_study *study, fc_outcome *outcome) {
@@ -25,6 +26,18 @@ fc_status fc_outcome_run(const fc_study *study, const fc_inputs *inputs, const c
 void fc_outcome_free(fc_outcome *outcome) {
     free(outcome->result);
     outcome->result = NULL;
+}
+
+fc_status fc_outcome_save(const fc_study *study, const fc_outcome *outcome, fc_buffer *out,
+                          fc_error *error) {
+    fc_inputs pinned;
+    fc_status status = fc_inputs_branch(outcome->input.inputs, &pinned, error);
+    if (status == FC_OK && study->pin != NULL) {
+        status = study->pin(&outcome->input, outcome->result, &pinned, error);
+    }
+    status = status == FC_OK ? fc_scenario_write(&pinned, out, error) : status;
+    fc_arena_free(&pinned.arena);
+    return status;
 }
 
 enum { MOST_CELLS = 2 * FC_MAX_ALTERNATIVES };

@@ -3,6 +3,7 @@
 #define FC_ANALYSIS_COMPARISON_H
 
 #include "analysis/study.h"
+#include "core/buffer.h"
 
 /* A case with its outcome. Free it with fc_outcome_free. */
 typedef struct {
@@ -17,6 +18,10 @@ typedef struct {
 fc_status fc_outcome_run(const fc_study *study, const fc_inputs *inputs, const char *name,
                          fc_outcome *outcome);
 void fc_outcome_free(fc_outcome *outcome);
+
+/* Appends the scenario, with every choice that the study made fixed. */
+fc_status fc_outcome_save(const fc_study *study, const fc_outcome *outcome, fc_buffer *out,
+                          fc_error *error);
 
 /* The inputs that differ, then each column with its change from outcomes[0]. NULL `columns` means
  * the study's default ones. */

@@ -1,22 +1,12 @@
-#include "api/fabricast.h"
+#include "api/query.h"
 
 #include <stdlib.h>
 
 #include "analysis/selection.h"
 #include "scenario/constants_file.h"
+#include "scenario/price_list.h"
 #include "scenario/value.h"
 #include "studies/registry.h"
-
-struct fc_query {
-    const fc_study *study;
-    fc_inputs inputs;
-    fc_case input;
-    bool is_resolved; /* `input.scenario` agrees with `inputs` */
-    unsigned column_flags;
-    void *result;
-    fc_status outcome;
-    fc_error error;
-};
 
 static fc_query_status public_status(fc_status status) {
     return (fc_query_status)fc_exit_status(status);
@@ -47,6 +37,7 @@ fc_query *fc_query_new(const char *study) {
 void fc_query_free(fc_query *query) {
     if (query != NULL) {
         fc_arena_free(&query->inputs.arena);
+        fc_buffer_free(&query->text);
         free(query);
     }
 }
@@ -71,6 +62,22 @@ fc_query_status fc_query_read_json(fc_query *query, const char *json) {
 
 fc_query_status fc_query_read_calibration(fc_query *query, const char *path) {
     return after_layer(query, fc_inputs_read_constants(&query->inputs, path, &query->error));
+}
+
+fc_query_status fc_query_read_prices(fc_query *query, const char *path) {
+    return after_layer(query, fc_inputs_read_prices(&query->inputs, path, &query->error));
+}
+
+fc_query_status fc_query_set_range(fc_query *query, const char *range) {
+    return after_layer(query, fc_inputs_assign_range(&query->inputs, range, &query->error));
+}
+
+const char *fc_query_text_or_null(fc_query *query, fc_status status) {
+    fc_buffer_add_text(&query->text, "");
+    if (status == FC_OK && query->text.exhausted) {
+        status = FC_OUT_OF_MEMORY(&query->error);
+    }
+    return status == FC_OK ? query->text.bytes : NULL;
 }
 
 static fc_status put(fc_query *query, fc_key key, fc_value value) {
@@ -147,9 +154,10 @@ fc_query_status fc_query_run(fc_query *query) {
     return public_status(query->outcome);
 }
 
-static fc_cell cell_of(const fc_query *query, int column) {
+static fc_cell cell_of(const fc_query *query, int row, int column) {
     const fc_study *study = query->study;
-    if (column < 0 || (size_t)column >= study->column_count || query->outcome == FC_FAILED) {
+    if (row < 0 || column < 0 || (size_t)column >= study->column_count ||
+        query->outcome == FC_FAILED) {
         return fc_text(NULL);
     }
     const unsigned worked_out = (query->input.with_ranges ? FC_COLUMN_RANGE : 0U) |
@@ -157,13 +165,31 @@ static fc_cell cell_of(const fc_query *query, int column) {
     if ((study->columns[column].flags & (FC_COLUMN_RANGE | FC_COLUMN_DETAIL) & ~worked_out) != 0) {
         return fc_text(NULL);
     }
-    return fc_study_cell(study, &study->columns[column], query->result, 0, query->outcome);
+    return fc_study_cell(study, &study->columns[column], query->result, (size_t)row,
+                         query->outcome);
 }
 
 double fc_query_number(const fc_query *query, int column) {
-    return cell_of(query, column).number;
+    return cell_of(query, 0, column).number;
 }
 
 const char *fc_query_text(const fc_query *query, int column) {
-    return cell_of(query, column).text;
+    return cell_of(query, 0, column).text;
+}
+
+int fc_query_rows(const fc_query *query) {
+    int rows = 0;
+    while (query->outcome == FC_OK &&
+           fc_study_row(query->study, query->result, (size_t)rows) != NULL) {
+        rows++;
+    }
+    return rows;
+}
+
+double fc_query_row_number(const fc_query *query, int row, int column) {
+    return cell_of(query, row, column).number;
+}
+
+const char *fc_query_row_text(const fc_query *query, int row, int column) {
+    return cell_of(query, row, column).text;
 }

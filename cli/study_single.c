@@ -5,7 +5,6 @@
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
-#include "scenario/scenario_writer.h"
 
 /* The outcomes and the columns to print of them. */
 typedef struct {
@@ -106,16 +105,10 @@ static fc_status write_sensitivity(const cli_study_run *run, const fc_sensitivit
 
 static fc_status save(const cli_study_run *run, const fc_outcome *outcome, const char *path,
                       fc_error *error) {
-    fc_inputs pinned;
     fc_buffer text = {0};
-    fc_status status = fc_inputs_branch(outcome->input.inputs, &pinned, error);
-    if (status == FC_OK && run->study->pin != NULL) {
-        status = run->study->pin(&outcome->input, outcome->result, &pinned, error);
-    }
-    status = status == FC_OK ? fc_scenario_write(&pinned, &text, error) : status;
+    fc_status status = fc_outcome_save(run->study, outcome, &text, error);
     status = status == FC_OK ? cli_write_bytes(path, &text, error) : status;
     fc_buffer_free(&text);
-    fc_arena_free(&pinned.arena);
     return status;
 }
 

@@ -1,7 +1,7 @@
 PREFIX ?= /usr/local
 SHARE := $(DESTDIR)$(PREFIX)/share
 RELEASE := fabricast-$(VERSION)
-RELEASE_FILES := Makefile README.md CHANGELOG.md .ci .clang-format .clang-tidy mk packaging tools \
+RELEASE_FILES := Makefile README.md CHANGELOG.md LICENSE .ci .clang-format .clang-tidy mk packaging tools \
     tests examples docs cli $(LIBRARY_FOLDERS)
 
 .PHONY: install dist deb docs tools
@@ -23,12 +23,14 @@ install: all $(BUILD)/fabricast.1 $(BUILD)/fabricast.bash ## install under DESTD
 	    "$(SHARE)/bash-completion/completions" "$(SHARE)/doc/fabricast" "$(SHARE)/fabricast"
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(PREFIX)/bin"
 	install -m 644 $(LIBRARY) "$(DESTDIR)$(PREFIX)/lib"
+	install -m 755 $(BUILD)/$(SONAME) "$(DESTDIR)$(PREFIX)/lib"
+	ln -sf $(SONAME) "$(DESTDIR)$(PREFIX)/lib/libfabricast.so"
 	install -m 644 api/fabricast.h "$(DESTDIR)$(PREFIX)/include"
 	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LDLIBS)|' \
 	    packaging/fabricast.pc.in > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/fabricast.pc"
 	install -m 644 $(BUILD)/fabricast.1 "$(SHARE)/man/man1"
 	install -m 644 $(BUILD)/fabricast.bash "$(SHARE)/bash-completion/completions/fabricast"
-	cp -R README.md CHANGELOG.md docs "$(SHARE)/doc/fabricast"
+	cp -R README.md CHANGELOG.md LICENSE docs "$(SHARE)/doc/fabricast"
 	cp -R examples "$(SHARE)/fabricast"
 
 dist: ## pack the sources as a tarball in the build folder

@@ -8,7 +8,7 @@ TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
 .PHONY: test check check-sanitized check-reference check-install
 
 test: ## run the tests, again under ASan and UBSan, and against an installed copy
-	+@$(MAKE_IN_PARALLEL) --output-sync=target check check-reference
+	+@$(MAKE_IN_PARALLEL) --output-sync=target check check-reference check-cycles
 	+@$(MAKE_IN_PARALLEL) --output-sync=target check-sanitized
 	+@$(MAKE_IN_PARALLEL) check-install
 

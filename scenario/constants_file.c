@@ -118,6 +118,15 @@ fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error
     return status;
 }
 
+fc_status fc_inputs_read_constants_json(fc_inputs *inputs, const char *json, const char *name,
+                                        fc_error *error) {
+    cJSON *root = NULL;
+    FC_TRY(fc_json_parse(json, name, &root, error));
+    const fc_status status = read_root(inputs, root, name, error);
+    cJSON_Delete(root);
+    return status;
+}
+
 fc_key_name fc_constant_scope(const fc_constant *constant) {
     fc_key_name scope = fc_key_full_name(constant->selector);
     fc_text_append(scope.text, sizeof scope.text, "=%s", fc_preset_of(constant->scope)->name);

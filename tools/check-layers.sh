@@ -16,5 +16,5 @@ check scenario core model topologies workloads
 check analysis core model topologies workloads scenario reports
 check studies core model topologies workloads scenario reports analysis
 check calibration core model topologies workloads scenario reports analysis studies
-check api core scenario analysis studies
+check api core scenario reports analysis studies calibration
 exit $status
