@@ -9,15 +9,6 @@
 /* The offsets of groups in subtrees soon repeat, so the first few subtrees hold about the worst. */
 enum { SUBTREES_TRIED = 8 };
 
-static double reach_of(const fc_members *group) {
-    return group->members * group->step_gpus;
-}
-
-static bool divides(double part, double whole) {
-    const double times = whole / part;
-    return times == (double)(int64_t)times;
-}
-
 /* What leaves x consecutive GPUs of one reach. A ring leaves once if it has members on both sides.
  * With y = x / s members inside, an all-to-all sends y (m - y) / (m - 1); where y has a fraction f,
  * the interleaved groups have its floor or its ceiling, which takes f (1 - f) off y (m - y). */
@@ -26,7 +17,7 @@ static fc_leaving leaving_piece(const fc_members *group, double gpus) {
     const double inside = gpus / step;
     const double fraction = inside - (double)(int64_t)inside;
     const double pairs = inside * (group->members - inside) - fraction * (1 - fraction);
-    return (fc_leaving){fc_max(fc_min(fc_min(gpus, step), reach_of(group) - gpus), 0),
+    return (fc_leaving){fc_max(fc_min(fc_min(gpus, step), fc_reach_gpus(group) - gpus), 0),
                         fc_max(step * pairs / (group->members - 1), 0)};
 }
 
@@ -46,7 +37,7 @@ static fc_leaving leaving_window(const fc_members *group, double gpus) {
 
 /* Whether no window of this size that starts at a multiple of it holds the ends of two reaches. */
 static bool lies_in_one_reach(const fc_members *group, double gpus) {
-    return reach_of(group) >= group->job_gpus || divides(gpus, reach_of(group));
+    return fc_reach_gpus(group) >= group->job_gpus || fc_goes_into(gpus, fc_reach_gpus(group));
 }
 
 static fc_leaving shares_of(fc_leaving traffic, double gpus) {
@@ -55,7 +46,7 @@ static fc_leaving shares_of(fc_leaving traffic, double gpus) {
 
 /* Consecutive subtrees of a packed job hold the end of one reach and the start of another. */
 static fc_leaving worst_straddle(const fc_members *group, double span_gpus) {
-    const double reach = reach_of(group);
+    const double reach = fc_reach_gpus(group);
     const double shift = span_gpus - reach * floor(span_gpus / reach);
     fc_leaving worst = {0};
     double offset = 0;
@@ -73,13 +64,12 @@ static fc_leaving worst_straddle(const fc_members *group, double span_gpus) {
     return worst;
 }
 
-/* A job in order that holds `held_gpus` of each subtree. One that straddles two has two hops out.
+/* A job in order that holds `held_gpus` of each subtree.
  */
 static void fill_in_order(const fc_members *group, double held_gpus, fc_leaving shares,
                           fc_level_outflow *outflow) {
-    const double reach = fc_min(reach_of(group), group->job_gpus);
-    outflow->hop_share =
-        fc_min(reach > held_gpus ? group->step_gpus / held_gpus : 2 / group->members, 1);
+    const double reach = fc_min(fc_reach_gpus(group), group->job_gpus);
+    outflow->hop_share = fc_hop_share_in_order(group, held_gpus);
     outflow->subtrees = group->job_gpus / held_gpus;
     outflow->ring = (fc_outflow){{.sure = shares.ring}, .targets = 1, .addressed = 1};
     outflow->exchange =
@@ -90,7 +80,7 @@ static void fill_in_order(const fc_members *group, double held_gpus, fc_leaving 
 
 /* The job's first subtree is all its own, and no other is fuller, so neighbours add nothing. */
 static bool packed(const fc_members *group, double span_gpus, fc_level_outflow *outflow) {
-    if (group->job_gpus <= span_gpus || divides(reach_of(group), span_gpus)) {
+    if (!fc_leaves_in_order(group, span_gpus)) {
         return false;
     }
     const fc_leaving traffic = lies_in_one_reach(group, span_gpus)
@@ -110,14 +100,32 @@ static void address(const fc_fabric *fabric, double span_gpus, double peers, dou
 static void address_both(const fc_fabric *fabric, double span_gpus, const fc_members *group,
                          fc_level_outflow *outflow) {
     const double busy_share = fc_busy_share(group);
-    outflow->ring.senders.draws = outflow->exchange.senders.draws = outflow->subtrees;
+    /* What leaves one subtree enters another, so B subtrees make B - 1 independent draws. */
+    outflow->ring.senders.draws = outflow->exchange.senders.draws =
+        outflow->subtrees * (1 - span_gpus / (double)fabric->site.gpus);
     address(fabric, span_gpus, 1, busy_share, &outflow->ring);
     address(fabric, span_gpus, group->members - 1, busy_share, &outflow->exchange);
 }
 
 static fc_leaving leaving_holding(const fc_members *group, double gpus) {
-    return reach_of(group) >= group->job_gpus ? shares_of(leaving_piece(group, gpus), gpus)
-                                              : leaving_window(group, gpus);
+    return fc_reach_gpus(group) >= group->job_gpus ? shares_of(leaving_piece(group, gpus), gpus)
+                                                   : leaving_window(group, gpus);
+}
+
+/* Groups that follow each other are cut at random by the ends of a holding, and worst when both
+ * ends halve one. The worst of k holdings lies (k - 1) / (k + 1) of the way from the mean to that,
+ * as the largest of k uniform variables does. */
+static fc_leaving leaving_worst_holding(const fc_members *group, fc_holding held) {
+    const fc_leaving largest = leaving_holding(group, held.most_gpus);
+    const fc_leaving mean = {largest.ring * held.most_gpus, largest.exchange * held.most_gpus};
+    if (fc_reach_gpus(group) >= group->job_gpus) {
+        return mean;
+    }
+    const fc_leaving half = leaving_piece(group, fc_min(held.most_gpus, fc_reach_gpus(group)) / 2);
+    const double holdings = group->job_gpus / held.mean_gpus;
+    const double way = (holdings - 1) / (holdings + 1);
+    return (fc_leaving){mean.ring + way * fc_max(2 * half.ring - mean.ring, 0),
+                        mean.exchange + way * fc_max(2 * half.exchange - mean.exchange, 0)};
 }
 
 /* The job takes every idle node of its subtrees, so the rest are busy. They send out the share that
@@ -133,15 +141,13 @@ static bool scheduled(const fc_fabric *fabric, int64_t level, const fc_members *
         return false;
     }
     const fc_leaving usual = leaving_holding(group, held.mean_gpus);
-    const fc_leaving largest = leaving_holding(group, held.most_gpus);
+    const fc_leaving largest = leaving_worst_holding(group, held);
     const double duty = group->neighbour_duty;
     const double beside_usual = held.mean_gpus + (span_gpus - held.mean_gpus) * duty;
     const double beside_largest = (span_gpus - held.most_gpus) * duty;
     const fc_leaving traffic = {
-        fc_max(beside_usual * usual.ring,
-               held.most_gpus * largest.ring + beside_largest * usual.ring),
-        fc_max(beside_usual * usual.exchange,
-               held.most_gpus * largest.exchange + beside_largest * usual.exchange)};
+        fc_max(beside_usual * usual.ring, largest.ring + beside_largest * usual.ring),
+        fc_max(beside_usual * usual.exchange, largest.exchange + beside_largest * usual.exchange)};
     fill_in_order(group, held.mean_gpus, shares_of(traffic, span_gpus), outflow);
     outflow->ring.targets *= beside_usual / held.mean_gpus;
     outflow->exchange.targets *= beside_usual / held.mean_gpus;
@@ -154,7 +160,7 @@ fc_leaving fc_leaving_runs(const fc_members *group) {
         return (fc_leaving){0};
     }
     const double run_gpus = group->tenancy->run_gpus;
-    if (group->job_gpus <= run_gpus || divides(reach_of(group), run_gpus)) {
+    if (!fc_leaves_in_order(group, run_gpus)) {
         return (fc_leaving){0};
     }
     return lies_in_one_reach(group, run_gpus) ? shares_of(leaving_piece(group, run_gpus), run_gpus)
@@ -196,7 +202,7 @@ static bool scattered(const fc_fabric *fabric, int64_t level, const fc_members *
     const double own = job_share < 1 ? fc_max(job_share * runs / used - 1, 0) / (runs - 1) : 1;
     const double chance = own + (1 - own) * tenancy->occupancy * group->neighbour_duty;
     const double elsewhere = (gpus - span_gpus) / (gpus - run_gpus);
-    const double reach = fc_min(reach_of(group), group->job_gpus);
+    const double reach = fc_min(fc_reach_gpus(group), group->job_gpus);
     const double partners = fc_max(reach / fc_max(run_gpus, group->step_gpus) - 1, 1);
     outflow->hop_share = shares.ring * elsewhere;
     outflow->subtrees = used * gpus / span_gpus;

@@ -17,6 +17,26 @@ typedef struct {
     double neighbour_duty;
 } fc_members;
 
+/* The GPUs of a group and of those interleaved with it. */
+static inline double fc_reach_gpus(const fc_members *group) {
+    return group->members * group->step_gpus;
+}
+
+static inline bool fc_goes_into(double part, double whole) {
+    return part <= whole && whole / part == (double)(int64_t)(whole / part);
+}
+
+/* Whether some group leaves its block, where the job is cut in order into blocks of this size. */
+static inline bool fc_leaves_in_order(const fc_members *group, double block_gpus) {
+    return group->job_gpus > block_gpus && !fc_goes_into(fc_reach_gpus(group), block_gpus);
+}
+
+/* The share of such a group's hops that do. One that only straddles two blocks has two. */
+static inline double fc_hop_share_in_order(const fc_members *group, double block_gpus) {
+    return fc_min(
+        fc_reach_gpus(group) > block_gpus ? group->step_gpus / block_gpus : 2 / group->members, 1);
+}
+
 /* The share of all the fabric's GPUs that send at once. */
 static inline double fc_busy_share(const fc_members *group) {
     const fc_tenancy *tenancy = group->tenancy;

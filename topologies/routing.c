@@ -79,8 +79,9 @@ static double fullest_pinned(const fc_topology_spec *spec, const fc_crossing *cr
                                             : fullest_fixed(crossing, senders, least);
 }
 
-/* Chance in the number of senders and chance in their routes are independent, so what each adds to
- * the mean link adds in quadrature. */
+/* Routes put every subtree's fullest link above its mean. How far, and how many senders it has,
+ * vary independently from one subtree to the next, so what those two add adds in quadrature. The
+ * excess of the fullest link grows as the root of the senders. */
 double fc_routing_stretch(const fc_topology_spec *spec, const fc_crossing *crossing) {
     const double uplinks = crossing->uplinks;
     const fc_senders *senders = &crossing->senders;
@@ -93,7 +94,10 @@ double fc_routing_stretch(const fc_topology_spec *spec, const fc_crossing *cross
     if (senders->each <= 0) {
         return fc_clamp(fullest_pinned(spec, crossing, mean, 1), even, most);
     }
-    const double by_count = fc_senders_fullest(senders, 0) / uplinks - even;
-    const double by_route = fullest_pinned(spec, crossing, mean, even) - even;
-    return fc_clamp(even + sqrt(by_count * by_count + by_route * by_route), 1, most);
+    fc_crossing one = *crossing;
+    one.subtrees = one.senders.draws = 1;
+    const double in_one = fullest_pinned(spec, &one, mean, even);
+    const double by_count = (fc_senders_fullest(senders, 0) / mean - 1) * (even + in_one) / 2;
+    const double by_route = fullest_pinned(spec, crossing, mean, even) - in_one;
+    return fc_clamp(in_one + sqrt(by_count * by_count + by_route * by_route), 1, most);
 }

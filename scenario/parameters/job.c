@@ -19,8 +19,9 @@ static const fc_parameter job[] = {
 };
 
 static const fc_parameter cluster[] = {
-    {"occupancy", JOB(occupancy), FC_UNIT_FRACTION, 0, 1, "80%", .standing = FC_PUBLISHED,
-     .source = "Meta's research clusters, arXiv:2410.21680: about 80% or more in use",
+    {"occupancy", JOB(occupancy), FC_UNIT_FRACTION, 0, 1, "80%", .standing = FC_ASSUMED,
+     .source =
+         "Meta's research clusters, arXiv:2410.21680: about 80% in use, as summarised by others",
      .help = "Of the nodes that are not this job's, the share that is busy."},
 };
 

@@ -36,9 +36,6 @@ static fc_crossing crossing_at(const fc_fabric *fabric, int64_t t, const fc_outf
 
 static double stretch_at(const fc_topology_spec *spec, const fc_fabric *fabric, int64_t t,
                          const fc_outflow *outflow, double subtrees, double peers) {
-    if (!fabric->can_congest) {
-        return 1;
-    }
     const fc_crossing crossing = crossing_at(fabric, t, outflow, subtrees, peers);
     return fc_routing_stretch(spec, &crossing);
 }
@@ -48,9 +45,6 @@ static double stretch_at(const fc_topology_spec *spec, const fc_fabric *fabric, 
 static double rail_change_stretch(const fc_topology_spec *spec, const fc_fabric *fabric,
                                   const fc_members *group) {
     const fc_tree *tree = &fabric->shape.tree;
-    if (!fabric->can_congest) {
-        return 1;
-    }
     const fc_outflow outflow = fc_busy_outflow(fabric, group, tree->cross_rail_share);
     return stretch_at(spec, fabric, 0, &outflow, group->job_gpus / tree->tier[0].span_gpus,
                       (group->members - 1) * group->rails);
@@ -69,6 +63,9 @@ void fc_tree_route(const fc_topology_spec *spec, const fc_fabric *fabric, const 
         const fc_level_outflow *out = &outflows[t];
         ring_latency_s += fc_min(out->hop_share * tree->tier[t].widening, 1) *
                           (route[t + 1].latency_s - route[t].latency_s);
+        if (!fabric->can_congest) {
+            continue;
+        }
         ring_stretch =
             fc_max(ring_stretch, stretch_at(spec, fabric, t, &out->ring, out->subtrees, 1));
         exchange_stretch = fc_max(exchange_stretch, stretch_at(spec, fabric, t, &out->exchange,
@@ -85,19 +82,27 @@ void fc_tree_route(const fc_topology_spec *spec, const fc_fabric *fabric, const 
     path->exchange_bytes_per_s = bytes_per_s / exchange_stretch;
     path->cross_rail_bytes_per_s = tree->rails_meet ? path->exchange_bytes_per_s : 0;
     if (tree->rails_meet && tree->cross_rail_share > 0) {
+        const double stretch = fabric->can_congest ? rail_change_stretch(spec, fabric, group) : 1;
         path->cross_rail_bytes_per_s =
-            fc_min(path->exchange_bytes_per_s,
-                   ports * route[1].bytes_per_s / rail_change_stretch(spec, fabric, group));
+            fc_min(path->exchange_bytes_per_s, ports * route[1].bytes_per_s / stretch);
     }
 }
 
+/* Where no link can fill, only the hops matter. */
 void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                    fc_fabric_path *path) {
     fc_level_outflow outflows[FC_MAX_TIERS - 1];
     int64_t crossed = 0;
-    while (crossed < fabric->levels &&
-           fc_level_outflow_of(fabric, crossed, group, &outflows[crossed])) {
-        crossed++;
+    if (!fabric->can_congest && group->tenancy->placement == FC_PLACEMENT_PACKED) {
+        for (; crossed < fabric->levels && fc_leaves_in_order(group, fabric->level_gpus[crossed]);
+             crossed++) {
+            outflows[crossed].hop_share = fc_hop_share_in_order(group, fabric->level_gpus[crossed]);
+        }
+    } else {
+        while (crossed < fabric->levels &&
+               fc_level_outflow_of(fabric, crossed, group, &outflows[crossed])) {
+            crossed++;
+        }
     }
     fc_tree_route(spec, fabric, group, outflows, crossed, path);
 }
