@@ -1,8 +1,8 @@
 #include "calibration/logs/log.h"
 
-#include "calibration/logs/nccl.h"
-#include "calibration/logs/osu.h"
-#include "calibration/logs/perftest.h"
+#include "calibration/logs/formats/nccl.h"
+#include "calibration/logs/formats/osu.h"
+#include "calibration/logs/formats/perftest.h"
 #include "core/source.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "calibration/logs/nccl.h"
+#include "calibration/logs/formats/nccl.h"
 
 static const unsigned SPLIT_OPS =
     FC_OP_BIT(FC_OP_ALLGATHER) | FC_OP_BIT(FC_OP_REDUCESCATTER) | FC_OP_BIT(FC_OP_ALLTOALL);

@@ -1,4 +1,4 @@
-#include "calibration/logs/osu.h"
+#include "calibration/logs/formats/osu.h"
 
 #include <strings.h>
 

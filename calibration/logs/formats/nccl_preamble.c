@@ -1,4 +1,4 @@
-#include "calibration/logs/nccl.h"
+#include "calibration/logs/formats/nccl.h"
 
 static const char PROGRAM_SUFFIX[] = "_perf";
 

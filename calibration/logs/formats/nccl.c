@@ -1,7 +1,7 @@
 /* The header's names give the order of the cells. nccl-tests writes a row in three pieces (its
  * sizes, then each timing), and other output lands between them, often glued to the last cell. So a
  * row is read cell by cell for as long as the words fit, and taken up again on a later line. */
-#include "calibration/logs/nccl.h"
+#include "calibration/logs/formats/nccl.h"
 
 #include <math.h>
 

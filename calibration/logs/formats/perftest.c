@@ -1,4 +1,4 @@
-#include "calibration/logs/perftest.h"
+#include "calibration/logs/formats/perftest.h"
 
 /* perftest halves the round trip of a write or a send, but not that of a read or an atomic. */
 typedef struct fc_perftest_verb {
