@@ -18,11 +18,16 @@ TEST(device_names_find_their_presets) {
                                            {"AMD Instinct MI300X VF", "mi300x"},
                                            {"NVIDIA GB200", "gb200"},
                                            {"NVIDIA B300 SXM6 AC", "b300"},
-                                           {"NVIDIA H100 PCIe", "none"},
+                                           {"NVIDIA H100 PCIe", "h100-pcie"},
                                            {"NVIDIA H200 NVL", "none"},
-                                           {"NVIDIA A100-PCIE-40GB", "none"},
-                                           {"NVIDIA H20", "none"},
-                                           {"NVIDIA RTX PRO 6000 Blackwell", "none"}};
+                                           {"NVIDIA A100-PCIE-40GB", "a100-pcie"},
+                                           {"NVIDIA A100 80GB PCIe", "a100-pcie"},
+                                           {"NVIDIA H100 NVL", "h100-nvl"},
+                                           {"NVIDIA GeForce RTX 4090", "rtx-4090"},
+                                           {"AMD Instinct MI250X/MI250", "mi250x"},
+                                           {"Tesla V100-PCIE-32GB", "none"},
+                                           {"NVIDIA H20", "h20"},
+                                           {"NVIDIA RTX PRO 6000 Blackwell", "rtx-pro-6000"}};
     for (size_t i = 0; i < FC_COUNT_OF(names); i++) {
         assert_int_equal(fc_gpu_of_device(names[i][0]), fc_preset_find(FC_PRESET_GPU, names[i][1]));
     }

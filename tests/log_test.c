@@ -364,7 +364,8 @@ TEST(real_logs_read_as_their_sources_say) {
             rows += run->row_count;
             append_operation(run, operations, sizeof operations);
             assert_int_equal(run->damaged_rows, 0);
-            if (run->tool == FC_LOG_NCCL_TESTS ? run->ops != 0 : run->most_ranks > 0) {
+            if (strcmp(run->format->name, "nccl-tests") == 0 ? run->ops != 0
+                                                             : run->most_ranks > 0) {
                 assert_int_equal(run->fewest_ranks, csv_number(sources, i, "ranks"));
                 assert_int_equal(run->most_ranks, run->fewest_ranks);
             }

@@ -57,7 +57,7 @@ static void name_sweep(const fc_case *input, fc_sweep_verdict *sweep) {
     const fc_hardware_spec *hardware = &input->scenario.hardware;
     const fc_fabric_spec *outer =
         input->allocation.domains > 1 ? &hardware->network : &hardware->scale_up;
-    sweep->gpu = fc_preset_of(hardware->gpu.preset)->name;
+    sweep->gpu = fc_gpu_name(&hardware->gpu);
     sweep->link = fc_preset_of(outer->link.preset)->name;
     sweep->gpus = input->allocation.gpus;
     sweep->nodes = input->allocation.nodes;

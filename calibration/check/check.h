@@ -5,6 +5,7 @@
 #include "calibration/check/faults.h"
 #include "model/collective.h"
 #include "reports/document.h"
+#include "scenario/gpu_name.h"
 
 typedef struct {
     size_t rows; /* 0 if the sweep has no size in this band */
@@ -19,7 +20,8 @@ typedef struct {
 typedef struct {
     const fc_measurement *first;
     const char *operation;
-    const char *gpu, *link; /* the presets' names; the link is that of the outer fabric */
+    fc_gpu_words gpu;
+    const char *link; /* the preset of the outer fabric */
     int64_t gpus, nodes;
     double busbw_factor;
     fc_band_verdict bands[FC_SIZE_BANDS];

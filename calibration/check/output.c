@@ -157,7 +157,7 @@ static void describe_sweep(const fc_sweep_verdict *sweep, fc_document *document)
     } else {
         FC_DOC_HEADING(document, "%s: %s on %s %s GPUs in %s node%s, over %s", id != NULL ? id : "",
                        sweep->operation, fc_show((double)sweep->gpus, FC_UNIT_COUNT).text,
-                       sweep->gpu, fc_show((double)sweep->nodes, FC_UNIT_COUNT).text,
+                       sweep->gpu.text, fc_show((double)sweep->nodes, FC_UNIT_COUNT).text,
                        sweep->nodes == 1 ? "" : "s", sweep->link);
     }
     if (is_judged(sweep)) {

@@ -1,47 +1,99 @@
 #include "calibration/logs/log.h"
 
-#include "calibration/logs/formats/nccl.h"
-#include "calibration/logs/formats/osu.h"
-#include "calibration/logs/formats/perftest.h"
+#include <sys/stat.h>
+
+#include "calibration/logs/formats/formats.h"
 #include "core/source.h"
+#include "core/text.h"
 
-typedef struct {
-    fc_log_builder builder;
-    fc_nccl_reader nccl;
-    fc_osu_reader osu;
-    fc_perftest_reader perftest;
-} readers;
+static const fc_log_format *const formats[] = {
+    &fc_nccl_tests_format,
+    &fc_osu_format,
+    &fc_perftest_format,
+};
 
-const char *fc_log_tool_name(fc_log_tool tool) {
-    static const char *const names[] = {
-        [FC_LOG_NCCL_TESTS] = "nccl-tests", [FC_LOG_OSU] = "OSU", [FC_LOG_PERFTEST] = "perftest"};
-    return names[tool];
+enum { FORMATS = FC_COUNT_OF(formats) };
+
+static fc_status read_lines(char *text, fc_log_builder *builder) {
+    void *states[FORMATS];
+    for (size_t i = 0; i < FORMATS; i++) {
+        states[i] = fc_arena_alloc(&builder->log->arena, 1, formats[i]->state_bytes + 1);
+        if (states[i] == NULL) {
+            return FC_OUT_OF_MEMORY(builder->error);
+        }
+    }
+    fc_log_line line = {0};
+    while (fc_log_line_next(&text, &line)) {
+        for (size_t i = 0; i < FORMATS; i++) {
+            builder->format = formats[i];
+            if (formats[i]->read_line != NULL) {
+                FC_TRY(formats[i]->read_line(states[i], builder, &line));
+            }
+        }
+    }
+    for (size_t i = 0; i < FORMATS; i++) {
+        builder->format = formats[i];
+        if (formats[i]->finish != NULL) {
+            FC_TRY(formats[i]->finish(states[i], builder));
+        }
+    }
+    return FC_OK;
 }
 
-static fc_status read_line(readers *all, const fc_log_line *line) {
-    FC_TRY(fc_nccl_read_line(&all->nccl, &all->builder, line));
-    FC_TRY(fc_osu_read_line(&all->osu, &all->builder, line));
-    return fc_perftest_read_line(&all->perftest, &all->builder, line);
+/* The object at `*cursor`, which moves past it; NULL if there is none. */
+static cJSON *next_document(const char **cursor) {
+    *cursor += strspn(*cursor, " \t\r\n");
+    return **cursor == '{' ? cJSON_ParseWithOpts(*cursor, cursor, false) : NULL;
+}
+
+static const fc_log_format *format_of(const cJSON *document) {
+    for (size_t i = 0; document != NULL && i < FORMATS; i++) {
+        if (formats[i]->claims_json != NULL && formats[i]->claims_json(document)) {
+            return formats[i];
+        }
+    }
+    return NULL;
+}
+
+static fc_status read_documents(const char *text, fc_log_builder *builder) {
+    size_t line = 1;
+    for (const char *cursor = text;;) {
+        for (cursor += strspn(cursor, " \t\r\n"); text < cursor; text++) {
+            line += *text == '\n';
+        }
+        cJSON *document = next_document(&cursor);
+        if (document == NULL) {
+            return FC_OK;
+        }
+        builder->format = format_of(document);
+        const fc_status status =
+            builder->format != NULL ? builder->format->read_json(document, line, builder) : FC_OK;
+        cJSON_Delete(document);
+        FC_TRY(status);
+    }
+}
+
+static fc_status refuse_without_runs(const char *name, fc_error *error) {
+    char tools[FC_MESSAGE_BYTES] = "";
+    for (size_t i = 0; i < FORMATS; i++) {
+        fc_text_append(tools, sizeof tools, "%s%s", i > 0 ? ", " : "", formats[i]->name);
+    }
+    return FC_REFUSE(error,
+                     "%s: found no measurements: expected a table with a measured_s column, or the "
+                     "output of one of %s",
+                     name, tools);
 }
 
 fc_status fc_log_parse(char *text, const char *name, fc_log *log, fc_error *error) {
-    readers all = {.builder = {.log = log, .error = error}};
-    fc_log_line line = {0};
-    while (fc_log_line_next(&text, &line)) {
-        FC_TRY_AT(read_line(&all, &line), error, "%s", name);
+    fc_log_builder builder = {.log = log, .error = error};
+    FC_TRY_AT(read_documents(text, &builder), error, "%s", name);
+    if (log->run_count == 0) {
+        FC_TRY_AT(read_lines(text, &builder), error, "%s", name);
     }
-    FC_TRY_AT(fc_nccl_close_table(&all.nccl, &all.builder), error, "%s", name);
     if (log->arena.exhausted) {
         return FC_OUT_OF_MEMORY(error);
     }
-    if (log->run_count == 0) {
-        return FC_REFUSE(error,
-                         "%s: found no measurements: expected a table with a measured_s column, or "
-                         "the output of nccl-tests, rccl-tests, an OSU test or perftest with its "
-                         "column header",
-                         name);
-    }
-    return FC_OK;
+    return log->run_count > 0 ? FC_OK : refuse_without_runs(name, error);
 }
 
 fc_status fc_log_read(const char *path, const char *encoding, fc_log *log, fc_error *error) {
@@ -53,4 +105,19 @@ fc_status fc_log_read(const char *path, const char *encoding, fc_log *log, fc_er
     }
     fc_buffer_free(&text);
     return status;
+}
+
+bool fc_log_claims_json(const char *path, const char *encoding) {
+    struct stat file;
+    fc_buffer text = {0};
+    cJSON *document = NULL;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+        fc_source_read_all(path, encoding, FC_MAX_LOG_BYTES, &text, NULL) == FC_OK &&
+        text.length > 0) {
+        document = next_document(&(const char *){text.bytes});
+    }
+    const bool is_claimed = format_of(document) != NULL;
+    cJSON_Delete(document);
+    fc_buffer_free(&text);
+    return is_claimed;
 }

@@ -6,13 +6,8 @@
 #include "core/text.h"
 #include "scenario/value.h"
 
-/* Below this size, the turns that one thread takes to launch on its GPUs show in the time. */
-static const double SHARED_THREAD_BYTES = 32 << 20;
 /* Below this size, a bandwidth test measures how fast one core posts messages. */
 static const double POSTING_BOUND_BYTES = 64 << 10;
-/* Between these sizes, an MPI ping-pong measures the library's copies and handshakes. */
-static const double EAGER_BYTES = 1 << 10;
-static const double STREAMING_BYTES = 1 << 20;
 
 typedef struct {
     const char *name;
@@ -48,17 +43,11 @@ static const char *why_run_is_not_fitted(const fc_log_run *run, const fc_scenari
 }
 
 static const char *why_size_is_not_fitted(const fc_log_run *run, double size_bytes) {
-    if (run->gpus_per_thread > 1 && size_bytes < SHARED_THREAD_BYTES) {
-        return "one thread drove several GPUs (-g), which inflates times under 32 MiB";
-    }
     if (run->probe == FC_PROBE_STREAM && size_bytes < POSTING_BOUND_BYTES) {
         return "under 64 KiB, a bandwidth test measures the CPU";
     }
-    if (run->tool == FC_LOG_OSU && run->probe == FC_PROBE_ONE_WAY && size_bytes > EAGER_BYTES &&
-        size_bytes < STREAMING_BYTES) {
-        return "between 1 KiB and 1 MiB, a ping-pong measures MPI's protocols";
-    }
-    return NULL;
+    return run->format->why_not_fitted != NULL ? run->format->why_not_fitted(run, size_bytes)
+                                               : NULL;
 }
 
 static fc_status add_rows(log_account *account, const fc_log_run *run, fc_run_setup *setup,
@@ -95,10 +84,24 @@ static fc_status add_rows(log_account *account, const fc_log_run *run, fc_run_se
     return FC_OK;
 }
 
+static fc_status add_figures(log_account *account, const fc_log_run *run,
+                             fc_measurement *measurement) {
+    measurement->kind = run->kind;
+    measurement->line = run->line;
+    for (size_t i = 0; i < run->row_count; i++) {
+        measurement->figure = run->rows[i].figure;
+        measurement->measured_s = run->rows[i].time_s;
+        measurement->shares_run = i > 0;
+        FC_TRY(fc_measurements_add(account->set, measurement, account->error));
+        account->used++;
+    }
+    return FC_OK;
+}
+
 static fc_status skip_run(log_account *account, const fc_log_run *run, const char *reason) {
     char text[FC_MESSAGE_BYTES];
-    snprintf(text, sizeof text, "%s%s%s: %s", fc_log_tool_name(run->tool),
-             run->test != NULL ? " " : "", run->test != NULL ? run->test : "", reason);
+    snprintf(text, sizeof text, "%s%s%s: %s", run->format->name, run->test != NULL ? " " : "",
+             run->test != NULL ? run->test : "", reason);
     if (account->first_skipped[0] == '\0') {
         fc_text_append(account->first_skipped, sizeof text, "; line %zu has %s", run->line, text);
     }
@@ -139,12 +142,14 @@ static fc_status add_run(log_account *account, const fc_log_run *run, size_t num
     const bool is_probe = run->probe != FC_PROBE_NONE;
     fc_measurement measurement = {.kind = is_probe ? FC_MEASURED_LINK : FC_MEASURED_COLLECTIVE,
                                   .settings = setup.settings,
+                                  .setting_count = setup.setting_count,
                                   .id = id,
-                                  .source = fc_log_tool_name(run->tool),
+                                  .source = run->format->name,
                                   .file = account->name,
-                                  .is_mpi = run->tool == FC_LOG_OSU && !is_probe,
+                                  .is_mpi = run->format->times_mpi && !is_probe,
                                   .has_wrong_results = run->has_wrong_results};
-    return add_rows(account, run, &setup, &measurement);
+    return fc_log_run_is_job(run) ? add_figures(account, run, &measurement)
+                                  : add_rows(account, run, &setup, &measurement);
 }
 
 static void tally(char *text, size_t count, const char *what) {

@@ -1,6 +1,7 @@
 #include "calibration/logs/reader.h"
 
 #include "core/text.h"
+#include "scenario/value.h"
 
 static const double SHORTEST_TIME_S = 1e-12;
 static const double LONGEST_TIME_S = 1e6;
@@ -18,13 +19,15 @@ fc_status fc_log_open_run(fc_log_builder *builder, fc_log_run run, fc_log_run **
     }
     log->runs = runs;
     *opened = &runs[log->run_count++];
+    run.format = builder->format;
     **opened = run;
     return FC_OK;
 }
 
-fc_log_run *fc_log_newest_run(const fc_log_builder *builder, fc_log_tool tool) {
+fc_log_run *fc_log_newest_run(const fc_log_builder *builder) {
     const fc_log *log = builder->log;
-    const bool is_own = log->run_count > 0 && log->runs[log->run_count - 1].tool == tool;
+    const bool is_own =
+        log->run_count > 0 && log->runs[log->run_count - 1].format == builder->format;
     return is_own ? &log->runs[log->run_count - 1] : NULL;
 }
 
@@ -36,7 +39,7 @@ void fc_log_add_damage(fc_log_run *run, size_t line) {
 
 fc_status fc_log_add_row(fc_log_builder *builder, fc_log_run *run, fc_log_row row) {
     const bool is_plausible = row.time_s >= SHORTEST_TIME_S && row.time_s <= LONGEST_TIME_S;
-    if (!is_plausible && row.size_bytes > 0) {
+    if (!is_plausible && (row.size_bytes > 0 || fc_log_run_is_job(run))) {
         fc_log_add_damage(run, row.line);
         return FC_OK;
     }
@@ -51,6 +54,31 @@ fc_status fc_log_add_row(fc_log_builder *builder, fc_log_run *run, fc_log_row ro
     run->rows = rows;
     rows[run->row_count++] = row;
     return FC_OK;
+}
+
+void fc_log_state(fc_log_builder *builder, fc_log_run *run, const char *key, const char *format,
+                  ...) {
+    fc_arena *arena = &builder->log->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = fc_arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    fc_setting *settings =
+        fc_arena_grow(arena, run->settings, run->setting_count, sizeof *settings);
+    if (text == NULL || settings == NULL) {
+        return;
+    }
+    run->settings = settings;
+    fc_setting *stated = &settings[run->setting_count];
+    stated->origin = "the log";
+    fc_error problem;
+    if (fc_key_find(key, &stated->key, &problem) == FC_OK &&
+        fc_value_parse(fc_key_parameter(stated->key), text, NULL, &stated->value, &problem) ==
+            FC_OK) {
+        run->setting_count++;
+    } else {
+        run->unmodelled = fc_arena_format(arena, "%s: %s", key, problem.message);
+    }
 }
 
 const char *fc_log_join(fc_log_builder *builder, const fc_log_line *line, size_t first,

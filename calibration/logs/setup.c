@@ -6,7 +6,7 @@
 
 #define TELL(setup, ...) fc_text_append((setup)->account, sizeof(setup)->account, __VA_ARGS__)
 
-static const char NAME_BREAKS[] = " -_";
+static const char NAME_BREAKS[] = " -_/";
 
 static bool has_part(const char *name, const char *part, size_t length) {
     while (*name != '\0') {
@@ -30,16 +30,18 @@ static bool has_every_part(const char *name, const char *parts) {
     return true;
 }
 
-/* The presets are of SXM and OAM modules; the cards of the same name have other links. */
+/* A PCIe or NVL card has other links than the module of the same name. */
+static bool has_same_form(const char *device, const char *preset) {
+    return has_every_part(device, "PCIe") == has_every_part(preset, "PCIe") &&
+           has_every_part(device, "NVL") == has_every_part(preset, "NVL");
+}
+
 fc_preset_id fc_gpu_of_device(const char *device) {
-    if (has_every_part(device, "PCIe") || has_every_part(device, "NVL")) {
-        return 0;
-    }
     const fc_catalog *catalog = fc_builtin_catalog();
     for (size_t id = 1; id < catalog->preset_count; id++) {
         const fc_preset *preset = &catalog->presets[id];
         if (preset->kind == FC_PRESET_GPU && !preset->is_family &&
-            has_every_part(device, preset->name)) {
+            has_every_part(device, preset->name) && has_same_form(device, preset->name)) {
             return (fc_preset_id)id;
         }
     }
@@ -127,7 +129,7 @@ static fc_status set_ranks(const fc_log_run *run, fc_run_setup *setup, int64_t *
         }
         *ranks = given;
         origin = " (from the scenario)";
-    } else if (run->tool == FC_LOG_NCCL_TESTS && run->listed_ranks != *ranks) {
+    } else if (!run->format->times_mpi && run->listed_ranks != *ranks) {
         origin = " (by busbw / algbw; the rank list is missing or short)";
     }
     put(setup, fc_scenario_job_gpus(&setup->scenario), (double)*ranks);
@@ -210,12 +212,53 @@ static void set_nodes(const fc_log_run *run, int64_t ranks, fc_run_setup *setup)
     }
 }
 
+/* Whether the log or the scenario gives one of the keys in "a|b", which ends at a space. */
+static bool gives_any(const fc_scenario *scenario, const char *names) {
+    for (;; names++) {
+        char name[FC_MESSAGE_BYTES] = "";
+        const size_t length = strcspn(names, "| ");
+        fc_text_append(name, sizeof name, "%.*s", (int)length, names);
+        fc_key key;
+        if (fc_key_find(name, &key, NULL) == FC_OK && fc_scenario_is_set(scenario, key)) {
+            return true;
+        }
+        names += length;
+        if (*names != '|') {
+            return false;
+        }
+    }
+}
+
+static fc_status set_up_job(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
+                            fc_error *error) {
+    if (run->setting_count >= FC_MAX_RUN_SETTINGS) {
+        return FC_REFUSE(error, "the log states more than %d parameters", FC_MAX_RUN_SETTINGS - 1);
+    }
+    for (size_t i = 0; i < run->setting_count; i++) {
+        setup->settings[setup->setting_count++] = run->settings[i];
+    }
+    TELL(setup, "%s", run->test != NULL ? run->test : "job");
+    FC_TRY(apply(setup, inputs, error));
+    for (const char *need = run->format->needs; need != NULL; need = strchr(need, ' ')) {
+        need += *need == ' ';
+        if (!gives_any(&setup->scenario, need)) {
+            const int length = (int)strcspn(need, "| ");
+            return FC_REFUSE(error, "the log does not state %.*s; add --set %.*s=VALUE", length,
+                             need, length, need);
+        }
+    }
+    return FC_OK;
+}
+
 fc_status fc_run_set_up(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
                         fc_error *error) {
     setup->setting_count = 0;
     setup->account[0] = '\0';
     FC_TRY(apply(setup, inputs, error));
-    TELL(setup, "%s ", fc_log_tool_name(run->tool));
+    TELL(setup, "%s ", run->format->name);
+    if (fc_log_run_is_job(run)) {
+        return set_up_job(run, inputs, setup, error);
+    }
     if (run->probe != FC_PROBE_NONE) {
         return set_up_probe(run, inputs, setup, error);
     }

@@ -2,10 +2,10 @@
 #ifndef FC_CALIBRATION_LOGS_SETUP_H
 #define FC_CALIBRATION_LOGS_SETUP_H
 
-#include "calibration/logs/log.h"
+#include "calibration/logs/format.h"
 #include "scenario/resolve.h"
 
-enum { FC_MAX_RUN_SETTINGS = 8 };
+enum { FC_MAX_RUN_SETTINGS = 96 };
 
 typedef struct {
     fc_setting settings[FC_MAX_RUN_SETTINGS]; /* with room for one more, the size */

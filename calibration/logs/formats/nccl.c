@@ -5,9 +5,48 @@
 
 #include <math.h>
 
+#include "calibration/logs/formats/formats.h"
+
 static const double GIGABYTE = 1e9;
 static const double MILLISECOND = 1e-3;
 static const double TIME_TOLERANCE = 0.05; /* between a row's time and size / algbw */
+/* Below this size, the turns that one thread takes to launch on its GPUs show in the time. */
+static const double SHARED_THREAD_BYTES = 32 << 20;
+
+typedef enum {
+    FC_NCCL_OTHER,
+    FC_NCCL_REDOP,
+    FC_NCCL_ROOT,
+    FC_NCCL_TIME,
+    FC_NCCL_ALGBW,
+    FC_NCCL_BUSBW,
+    FC_NCCL_WRONG, /* a count of wrong values */
+    FC_NCCL_ERROR  /* the largest rounding error, in old layouts */
+} fc_nccl_column;
+
+enum { FC_NCCL_MAX_COLUMNS = 64 };
+
+/* A row, which other output may tear into several lines. */
+typedef struct {
+    size_t line; /* 0 if no row is open */
+    size_t next_column;
+    size_t timings; /* 1 while out of place, 2 while in place */
+    int64_t size_bytes, part_bytes;
+    fc_printed time, algbw, busbw;
+} fc_nccl_row;
+
+typedef struct {
+    fc_nccl_preamble next;    /* of the table to come */
+    fc_nccl_preamble current; /* of the open table */
+    bool in_table;
+    size_t run_index;
+    size_t margin;
+    fc_nccl_column columns[FC_NCCL_MAX_COLUMNS]; /* those after the type */
+    size_t column_count;
+    double time_unit_s;
+    fc_nccl_row row;
+    fc_nccl_evidence evidence;
+} fc_nccl_reader;
 
 static const struct {
     const char *name;
@@ -197,10 +236,13 @@ static fc_status close_row(fc_nccl_reader *reader, fc_log_builder *builder) {
         narrow_factor(evidence, row.algbw, row.busbw);
     }
     const double time_s = row.time.value * reader->time_unit_s;
-    return fc_log_add_row(builder, run, (fc_log_row){(double)row.size_bytes, time_s, row.line});
+    return fc_log_add_row(
+        builder, run,
+        (fc_log_row){.size_bytes = (double)row.size_bytes, .time_s = time_s, .line = row.line});
 }
 
-fc_status fc_nccl_close_table(fc_nccl_reader *reader, fc_log_builder *builder) {
+static fc_status close_table(void *state, fc_log_builder *builder) {
+    fc_nccl_reader *reader = state;
     if (!reader->in_table) {
         return FC_OK;
     }
@@ -222,7 +264,7 @@ static fc_nccl_column column_named(const char *name) {
 /* "size count type ...", or "bytes N type ..." in the first layout, whose times are in ms. */
 static fc_status read_header(fc_nccl_reader *reader, fc_log_builder *builder,
                              const fc_log_line *line, size_t type) {
-    FC_TRY(fc_nccl_close_table(reader, builder));
+    FC_TRY(close_table(reader, builder));
     *reader = (fc_nccl_reader){
         .current = reader->next,
         .run_index = builder->log->run_count,
@@ -236,7 +278,6 @@ static fc_status read_header(fc_nccl_reader *reader, fc_log_builder *builder,
         reader->evidence.has_root_column |= column == FC_NCCL_ROOT;
     }
     const fc_log_run opened = {
-        .tool = FC_LOG_NCCL_TESTS,
         .line = line->number,
         .stopped_early = reader->current.gpus_per_thread > 0, /* until the closing lines */
         .unmodelled = fc_line_has(line, "cputime") ? "it reports the CPU's time (-C 1)" : NULL};
@@ -269,23 +310,23 @@ static fc_status read_table_line(fc_nccl_reader *reader, fc_log_builder *builder
     } else if (fc_line_has(line, "bounds") && fc_line_has(line, "values")) {
         run->has_wrong_results |= fc_line_has(line, "FAILED");
         run->stopped_early = false;
-        return fc_nccl_close_table(reader, builder);
+        return close_table(reader, builder);
     } else {
         *is_used = false;
     }
     return FC_OK;
 }
 
-fc_status fc_nccl_read_line(fc_nccl_reader *reader, fc_log_builder *builder,
-                            const fc_log_line *line) {
+static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_line *line) {
+    fc_nccl_reader *reader = state;
     const size_t type = fc_line_find(line, "type");
     if (type >= 2 && type < line->count && fc_line_has(line, "algbw") &&
         fc_line_has(line, "busbw")) {
         return read_header(reader, builder, line, type);
     }
-    fc_log_run *last = fc_log_newest_run(builder, FC_LOG_NCCL_TESTS);
+    fc_log_run *last = fc_log_newest_run(builder);
     if (fc_line_has(line, "nGpus") || last == NULL) {
-        FC_TRY(fc_nccl_close_table(reader, builder));
+        FC_TRY(close_table(reader, builder));
     }
     bool is_used = false;
     if (reader->in_table) {
@@ -298,3 +339,15 @@ fc_status fc_nccl_read_line(fc_nccl_reader *reader, fc_log_builder *builder,
     }
     return FC_OK;
 }
+
+static const char *why_not_fitted(const fc_log_run *run, double size_bytes) {
+    return run->gpus_per_thread > 1 && size_bytes < SHARED_THREAD_BYTES
+               ? "one thread drove several GPUs (-g), which inflates times under 32 MiB"
+               : NULL;
+}
+
+const fc_log_format fc_nccl_tests_format = {.name = "nccl-tests",
+                                            .state_bytes = sizeof(fc_nccl_reader),
+                                            .read_line = read_line,
+                                            .finish = close_table,
+                                            .why_not_fitted = why_not_fitted};

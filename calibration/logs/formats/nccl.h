@@ -44,43 +44,4 @@ typedef struct {
 fc_status fc_nccl_identify(fc_nccl_preamble *preamble, const fc_nccl_evidence *evidence,
                            fc_log_run *run, fc_error *error);
 
-typedef enum {
-    FC_NCCL_OTHER,
-    FC_NCCL_REDOP,
-    FC_NCCL_ROOT,
-    FC_NCCL_TIME,
-    FC_NCCL_ALGBW,
-    FC_NCCL_BUSBW,
-    FC_NCCL_WRONG, /* a count of wrong values */
-    FC_NCCL_ERROR  /* the largest rounding error, in old layouts */
-} fc_nccl_column;
-
-enum { FC_NCCL_MAX_COLUMNS = 64 };
-
-/* A row, which other output may tear into several lines. */
-typedef struct {
-    size_t line; /* 0 if no row is open */
-    size_t next_column;
-    size_t timings; /* 1 while out of place, 2 while in place */
-    int64_t size_bytes, part_bytes;
-    fc_printed time, algbw, busbw;
-} fc_nccl_row;
-
-typedef struct {
-    fc_nccl_preamble next;    /* of the table to come */
-    fc_nccl_preamble current; /* of the open table */
-    bool in_table;
-    size_t run_index;
-    size_t margin;
-    fc_nccl_column columns[FC_NCCL_MAX_COLUMNS]; /* those after the type */
-    size_t column_count;
-    double time_unit_s;
-    fc_nccl_row row;
-    fc_nccl_evidence evidence;
-} fc_nccl_reader;
-
-fc_status fc_nccl_read_line(fc_nccl_reader *reader, fc_log_builder *builder,
-                            const fc_log_line *line);
-fc_status fc_nccl_close_table(fc_nccl_reader *reader, fc_log_builder *builder);
-
 #endif

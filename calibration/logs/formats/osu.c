@@ -1,8 +1,12 @@
-#include "calibration/logs/formats/osu.h"
+/* Reads the OSU micro-benchmarks. */
+#include "calibration/logs/formats/formats.h"
 
 #include <strings.h>
 
 static const double OSU_MEGABYTE = 1e6;
+/* Between these sizes, an MPI ping-pong measures the library's copies and handshakes. */
+static const double EAGER_BYTES = 1 << 10;
+static const double STREAMING_BYTES = 1 << 20;
 
 typedef struct {
     const char *name; /* the title between the programming model and "Test" */
@@ -32,8 +36,18 @@ static const osu_test tests[] = {
      .size_is_per_rank = true},
 };
 
+typedef struct {
+    fc_log_run titled; /* what the title says; `test` is NULL until there is one */
+    double directions; /* that the printed bandwidth adds up */
+    int64_t ranks;     /* from the command line or the job's banner */
+    int64_t ranks_per_node;
+    bool in_table;
+    bool has_sizes;
+    size_t margin;
+} osu_reader;
+
 /* "# OSU MPI-CUDA Allreduce Latency Test v5.7". One-sided tests are "MPI_Put" and the like. */
-static void read_title(fc_osu_reader *reader, fc_log_builder *builder, const fc_log_line *line,
+static void read_title(osu_reader *reader, fc_log_builder *builder, const fc_log_line *line,
                        size_t osu, size_t end) {
     const char *library = line->words[osu + 1];
     const bool is_mpi = strcmp(library, "MPI") == 0 || fc_word_starts(library, "MPI-");
@@ -41,8 +55,7 @@ static void read_title(fc_osu_reader *reader, fc_log_builder *builder, const fc_
     const char *name = fc_log_join(builder, line, is_mpi || is_ccl ? osu + 2 : osu + 1, end);
     reader->in_table = false;
     reader->directions = 1;
-    reader->titled =
-        (fc_log_run){.tool = FC_LOG_OSU, .test = name, .unmodelled = "this test is not modelled"};
+    reader->titled = (fc_log_run){.test = name, .unmodelled = "this test is not modelled"};
     for (size_t i = 0; i < FC_COUNT_OF(tests); i++) {
         if (strcasecmp(name, tests[i].name) == 0 && (is_mpi || (is_ccl && tests[i].ops != 0))) {
             reader->titled.unmodelled = NULL;
@@ -68,7 +81,7 @@ static void read_option(const fc_log_line *line, size_t index, const char *const
 }
 
 /* OSU does not print its ranks, but a job's log often holds the command or a banner. */
-static void read_ranks(fc_osu_reader *reader, const fc_log_line *line) {
+static void read_ranks(osu_reader *reader, const fc_log_line *line) {
     static const char *const ranks[] = {"-np", "--np", "-n", "--ntasks", NULL};
     static const char *const per_node[] = {"-ppn", "-npernode", "--npernode", "--ntasks-per-node",
                                            NULL};
@@ -108,8 +121,8 @@ static size_t header_start(const fc_log_line *line) {
     return line->count;
 }
 
-static fc_status read_header(fc_osu_reader *reader, fc_log_builder *builder,
-                             const fc_log_line *line, size_t first) {
+static fc_status read_header(osu_reader *reader, fc_log_builder *builder, const fc_log_line *line,
+                             size_t first) {
     fc_log_run *run = NULL;
     FC_TRY(fc_log_open_run(builder, reader->titled, &run));
     run->line = line->number;
@@ -132,7 +145,7 @@ static fc_status read_header(fc_osu_reader *reader, fc_log_builder *builder,
     return FC_OK;
 }
 
-static fc_status read_row(fc_osu_reader *reader, fc_log_builder *builder, fc_log_run *run,
+static fc_status read_row(osu_reader *reader, fc_log_builder *builder, fc_log_run *run,
                           const fc_log_line *line) {
     int64_t size = 0;
     fc_printed value;
@@ -153,11 +166,13 @@ static fc_status read_row(fc_osu_reader *reader, fc_log_builder *builder, fc_log
     const double time_s = run->probe == FC_PROBE_STREAM
                               ? reader->directions * (double)size / (value.value * OSU_MEGABYTE)
                               : value.value * FC_LOG_MICROSECOND;
-    return fc_log_add_row(builder, run, (fc_log_row){(double)size, time_s, line->number});
+    return fc_log_add_row(
+        builder, run,
+        (fc_log_row){.size_bytes = (double)size, .time_s = time_s, .line = line->number});
 }
 
-fc_status fc_osu_read_line(fc_osu_reader *reader, fc_log_builder *builder,
-                           const fc_log_line *line) {
+static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_line *line) {
+    osu_reader *reader = state;
     const size_t osu = fc_line_find(line, "OSU");
     const size_t end = osu < line->count ? fc_line_find(line, "Test") : 0;
     if (osu + 2 < end && end < line->count) {
@@ -176,6 +191,19 @@ fc_status fc_osu_read_line(fc_osu_reader *reader, fc_log_builder *builder,
     if (first < line->count) {
         return read_header(reader, builder, line, first);
     }
-    fc_log_run *run = fc_log_newest_run(builder, FC_LOG_OSU);
+    fc_log_run *run = fc_log_newest_run(builder);
     return reader->in_table && run != NULL ? read_row(reader, builder, run, line) : FC_OK;
 }
+
+static const char *why_not_fitted(const fc_log_run *run, double size_bytes) {
+    return run->probe == FC_PROBE_ONE_WAY && size_bytes > EAGER_BYTES &&
+                   size_bytes < STREAMING_BYTES
+               ? "between 1 KiB and 1 MiB, a ping-pong measures MPI's protocols"
+               : NULL;
+}
+
+const fc_log_format fc_osu_format = {.name = "OSU",
+                                     .state_bytes = sizeof(osu_reader),
+                                     .read_line = read_line,
+                                     .times_mpi = true,
+                                     .why_not_fitted = why_not_fitted};

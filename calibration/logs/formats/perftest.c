@@ -1,7 +1,8 @@
-#include "calibration/logs/formats/perftest.h"
+/* Reads perftest: ib_write_bw, ib_read_lat and their kin. */
+#include "calibration/logs/formats/formats.h"
 
 /* perftest halves the round trip of a write or a send, but not that of a read or an atomic. */
-typedef struct fc_perftest_verb {
+typedef struct {
     const char *name;
     const char *banner;
     const char *program;
@@ -30,7 +31,25 @@ static const struct {
 
 enum { LEADING_COLUMNS = 2 }; /* #bytes and #iterations; each later name ends in a [unit] */
 
-static void read_verb(fc_perftest_reader *reader, const fc_log_line *line) {
+/* The LIDs, or the GIDs, of the two ends. */
+typedef struct {
+    const char *first;
+    bool has_local, has_remote, differ;
+} port_addresses;
+
+typedef struct {
+    const verb *verb; /* NULL until a banner or a command names it */
+    bool is_two_way;
+    bool in_remote_address;
+    port_addresses lids, gids;
+    bool in_table;
+    size_t margin;
+    size_t value_column;
+    size_t column_count;
+    double scale; /* of the value, to seconds or bytes per second */
+} perftest_reader;
+
+static void read_verb(perftest_reader *reader, const fc_log_line *line) {
     const bool is_banner =
         fc_line_has(line, "Test") && (fc_line_has(line, "BW") || fc_line_has(line, "Latency"));
     for (size_t i = 0; i < line->count; i++) {
@@ -38,16 +57,16 @@ static void read_verb(fc_perftest_reader *reader, const fc_log_line *line) {
         for (size_t k = 0; k < FC_COUNT_OF(verbs) && (is_banner || program != NULL); k++) {
             if (is_banner ? fc_word_starts(line->words[i], verbs[k].banner)
                           : fc_word_starts(program, verbs[k].program)) {
-                *reader = (fc_perftest_reader){.verb = &verbs[k],
-                                               .is_two_way = fc_line_has(line, "Bidirectional") ||
-                                                             fc_line_has(line, "-b") ||
-                                                             fc_line_has(line, "--bidirectional")};
+                *reader = (perftest_reader){.verb = &verbs[k],
+                                            .is_two_way = fc_line_has(line, "Bidirectional") ||
+                                                          fc_line_has(line, "-b") ||
+                                                          fc_line_has(line, "--bidirectional")};
             }
         }
     }
 }
 
-static void note_address(fc_perftest_addresses *addresses, fc_log_builder *builder,
+static void note_address(port_addresses *addresses, fc_log_builder *builder,
                          const fc_log_line *line, size_t index, bool is_remote) {
     if (addresses->first == NULL) {
         addresses->first = fc_log_join(builder, line, index, index + 1);
@@ -58,7 +77,7 @@ static void note_address(fc_perftest_addresses *addresses, fc_log_builder *build
 }
 
 /* "local address: LID 0x06 ...", and under it "GID: 00:..." on RoCE, where the LID is 0000. */
-static void read_address(fc_perftest_reader *reader, fc_log_builder *builder,
+static void read_address(perftest_reader *reader, fc_log_builder *builder,
                          const fc_log_line *line) {
     const size_t lid = fc_line_find(line, "LID") + 1;
     const size_t gid = fc_line_find(line, "GID:") + 1;
@@ -72,7 +91,7 @@ static void read_address(fc_perftest_reader *reader, fc_log_builder *builder,
     }
 }
 
-static bool ends_are_one_port(const fc_perftest_addresses *addresses) {
+static bool ends_are_one_port(const port_addresses *addresses) {
     return addresses->has_local && addresses->has_remote && !addresses->differ;
 }
 
@@ -84,14 +103,14 @@ static size_t columns_before(const fc_log_line *line, size_t first, size_t end) 
     return columns;
 }
 
-static fc_status read_header(fc_perftest_reader *reader, fc_log_builder *builder,
+static fc_status read_header(perftest_reader *reader, fc_log_builder *builder,
                              const fc_log_line *line, size_t first) {
     size_t kind = 0;
     while (kind < FC_COUNT_OF(value_columns) && !fc_line_has(line, value_columns[kind].name)) {
         kind++;
     }
     /* A server and its client that share a log both print the header. */
-    fc_log_run *run = fc_log_newest_run(builder, FC_LOG_PERFTEST);
+    fc_log_run *run = fc_log_newest_run(builder);
     if (kind == FC_COUNT_OF(value_columns) ||
         (reader->in_table && run != NULL && run->row_count == 0)) {
         return FC_OK;
@@ -99,7 +118,6 @@ static fc_status read_header(fc_perftest_reader *reader, fc_log_builder *builder
     const bool is_bandwidth = value_columns[kind].is_bandwidth;
     const verb *used = reader->verb;
     const fc_log_run opened = {
-        .tool = FC_LOG_PERFTEST,
         .line = line->number,
         .test = fc_arena_format(&builder->log->arena, "%s%s%s", used != NULL ? used->name : "",
                                 used != NULL ? " " : "", is_bandwidth ? "bandwidth" : "latency"),
@@ -120,8 +138,8 @@ static fc_status read_header(fc_perftest_reader *reader, fc_log_builder *builder
     return fc_log_open_run(builder, opened, &run);
 }
 
-static fc_status read_row(const fc_perftest_reader *reader, fc_log_builder *builder,
-                          fc_log_run *run, const fc_log_line *line) {
+static fc_status read_row(const perftest_reader *reader, fc_log_builder *builder, fc_log_run *run,
+                          const fc_log_line *line) {
     int64_t size = 0;
     int64_t iterations = 0;
     if (!fc_word_count(fc_line_word(line, reader->margin), &size) ||
@@ -137,17 +155,22 @@ static fc_status read_row(const fc_perftest_reader *reader, fc_log_builder *buil
     }
     const double scaled = value.value * reader->scale;
     const double time_s = run->probe == FC_PROBE_STREAM ? (double)size / scaled : scaled;
-    return fc_log_add_row(builder, run, (fc_log_row){(double)size, time_s, line->number});
+    return fc_log_add_row(
+        builder, run,
+        (fc_log_row){.size_bytes = (double)size, .time_s = time_s, .line = line->number});
 }
 
-fc_status fc_perftest_read_line(fc_perftest_reader *reader, fc_log_builder *builder,
-                                const fc_log_line *line) {
+static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_line *line) {
+    perftest_reader *reader = state;
     const size_t first = fc_line_find(line, "#bytes");
     if (first < line->count) {
         return read_header(reader, builder, line, first);
     }
     read_verb(reader, line);
     read_address(reader, builder, line);
-    fc_log_run *run = fc_log_newest_run(builder, FC_LOG_PERFTEST);
+    fc_log_run *run = fc_log_newest_run(builder);
     return reader->in_table && run != NULL ? read_row(reader, builder, run, line) : FC_OK;
 }
+
+const fc_log_format fc_perftest_format = {
+    .name = "perftest", .state_bytes = sizeof(perftest_reader), .read_line = read_line};

@@ -1,0 +1,9 @@
+/* The descriptors that log.c lists. */
+#ifndef FC_CALIBRATION_LOGS_FORMATS_FORMATS_H
+#define FC_CALIBRATION_LOGS_FORMATS_FORMATS_H
+
+#include "calibration/logs/reader.h"
+
+extern const fc_log_format fc_nccl_tests_format, fc_osu_format, fc_perftest_format;
+
+#endif
