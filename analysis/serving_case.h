@@ -1,25 +1,24 @@
-/* A case as a serving job reads it. */
+/* A case as a serving job reads it, and the figures of its forecast that measurements test. */
 #ifndef FC_ANALYSIS_SERVING_CASE_H
 #define FC_ANALYSIS_SERVING_CASE_H
 
 #include "analysis/case.h"
 #include "workloads/serving/forecast.h"
 
-static inline fc_serving_inputs fc_serving_inputs_of(const fc_case *input) {
-    const fc_scenario *scenario = &input->scenario;
-    return (fc_serving_inputs){&input->system,     &input->allocation,         &scenario->model,
-                               &scenario->serving, &scenario->serving_kernels, input->really_ran};
-}
+fc_serving_inputs fc_serving_inputs_of(const fc_case *input);
 
-/* Whoever sets serving.prefill_gpus, even to auto, wants a prefill pool. */
-static inline fc_serving_layout fc_serving_layout_of(const fc_case *input) {
-    const fc_serving_layout *given = &input->scenario.serving.layout;
-    fc_serving_layout layout = *given;
-    if (layout.pools == FC_POOLS_AUTO && layout.prefill_gpus == FC_UNSET &&
-        fc_scenario_member_is_set(&input->scenario, &given->prefill_gpus)) {
-        layout.pools = FC_POOLS_SEPARATE;
-    }
-    return layout;
-}
+/* As fc_serving_forecast_make, for the layout that the scenario gives. */
+fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,
+                                   fc_serving_forecast *forecast, fc_error *error);
+
+typedef enum {
+    FC_SERVED_TTFT,
+    FC_SERVED_TPOT,
+    FC_SERVED_THROUGHPUT, /* as the time for one output token */
+    FC_SERVED_TTFT_P99
+} fc_serving_figure;
+
+/* 0 where the deployment has no such figure. */
+double fc_serving_figure_s(const fc_serving_forecast *forecast, fc_serving_figure figure);
 
 #endif

@@ -13,7 +13,7 @@ static const fc_parameter rows[] = {
      .help = "Of the weights; auto is bf16, unless the model's preset names its checkpoint's."},
     {"dense_precision", SERVING(dense_precision), .initial = "auto",
      .choices = fc_number_format_names,
-     .help = "Of all but the routed experts; auto is `precision`, or bf16 beside 4-bit experts."},
+     .help = "Of the other weights, where routed experts have 4 bits; auto is bf16."},
     {"kv_precision", SERVING(kv_precision), .initial = "auto", .choices = fc_number_format_names,
      .help = "Of the KV cache; auto is bf16, or fp8 under quantises_cache."},
 

@@ -1,7 +1,9 @@
 /* The serving forecast for people. */
 #include "studies/serve/result.h"
 
+#include "analysis/evidence/basis.h"
 #include "analysis/price_notes.h"
+#include "analysis/serving_case.h"
 #include "scenario/gpu_name.h"
 #include "studies/serve/words.h"
 #include "studies/train/study.h"
@@ -241,4 +243,7 @@ void fc_serve_describe(const fc_case *input, const void *answer, fc_document *do
         describe_token(result, document);
     }
     describe_notes(input, &forecast, document);
+    fc_basis_describe(
+        input, &(fc_forecast){FC_FORECAST_SERVING, FC_SERVED_TPOT, .choices = &result->layout},
+        document);
 }

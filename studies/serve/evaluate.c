@@ -1,24 +1,10 @@
 #include "studies/serve/result.h"
 
+#include "analysis/evidence/basis.h"
 #include "analysis/serving_case.h"
+#include "studies/serve/ranges.h"
 #include "studies/serve/words.h"
 #include "workloads/serving/search.h"
-
-static const double million = 1e6;
-
-fc_status fc_serve_forecast_of(const fc_case *input, const fc_serve_result *result,
-                               fc_serving_forecast *forecast) {
-    const fc_serving_inputs inputs = fc_serving_inputs_of(input);
-    return fc_serving_forecast_make(&inputs, &result->layout, true, forecast, NULL);
-}
-
-fc_latency_figures fc_latency_figures_of(const fc_delay *delay) {
-    if (delay->usual.mean == 0) {
-        return (fc_latency_figures){FC_ABSENT, FC_ABSENT, FC_ABSENT, FC_ABSENT};
-    }
-    return (fc_latency_figures){fc_delay_mean_s(delay), fc_delay_at(delay, FC_P50),
-                                fc_delay_at(delay, FC_P90), fc_delay_at(delay, FC_P99)};
-}
 
 static void fill_deployment(const fc_deployment *deployment, fc_serve_result *result) {
     const fc_replica *replica = &deployment->replica;
@@ -58,30 +44,23 @@ static void fill_service(const fc_serving_forecast *forecast, fc_serve_result *r
     }
 }
 
-/* The job pays for its whole share of the cluster, idle GPUs included, at this load. */
 static void fill_costs(const fc_case *input, fc_serve_result *result) {
-    const fc_scenario *scenario = &input->scenario;
-    const fc_request_mix *mix = &scenario->serving.mix;
-    fc_costs costs;
-    fc_costs_evaluate(&scenario->costs, &input->system, 0, &costs);
-    const double share_s = input->allocation.cluster_share * million / result->output_tokens_per_s;
+    const fc_request_mix *mix = &input->scenario.serving.mix;
+    const fc_token_costs costs = fc_token_costs_of(input, result->output_tokens_per_s);
     const double output_share = mix->output_tokens / (mix->input_tokens + mix->output_tokens);
-    result->usd_per_million_tokens =
-        fc_cost_of_days(costs.ownership_usd_per_day, share_s / FC_SECONDS_PER_DAY);
+    result->usd_per_million_tokens = costs.usd_per_million;
     result->usd_per_million_total_tokens =
-        fc_cost_of_days(costs.ownership_usd_per_day, output_share * share_s / FC_SECONDS_PER_DAY);
-    result->joules_per_million_tokens = costs.facility_watts * scenario->costs.power_draw * share_s;
+        fc_is_absent(costs.usd_per_million) ? FC_ABSENT : costs.usd_per_million * output_share;
+    result->joules_per_million_tokens = costs.joules_per_million;
     result->purchase_usd = costs.purchase_usd;
-    result->power_watts = costs.facility_watts;
+    result->power_watts = costs.power_watts;
 }
 
 fc_status fc_serve_evaluate(const fc_case *input, void *answer, fc_error *error) {
     fc_serve_result *result = answer;
-    const fc_serving_inputs inputs = fc_serving_inputs_of(input);
-    const fc_serving_layout given = fc_serving_layout_of(input);
     fc_serving_forecast forecast;
-    const fc_status status =
-        fc_serving_forecast_make(&inputs, &given, input->with_details, &forecast, error);
+    const fc_status status = fc_serving_case_forecast(
+        input, input->with_details || input->with_ranges, &forecast, error);
     if (forecast.capacity.requests_per_s > 0) {
         result->max_requests_per_s = forecast.sustained.requests_per_s;
         result->capacity_requests_per_s = forecast.capacity.requests_per_s;
@@ -91,7 +70,11 @@ fc_status fc_serve_evaluate(const fc_case *input, void *answer, fc_error *error)
     fill_deployment(&forecast.deployment, result);
     fill_service(&forecast, result);
     fill_costs(input, result);
-    result->basis = "not validated";
+    result->basis = fc_basis_of(
+        input, &(fc_forecast){FC_FORECAST_SERVING, FC_SERVED_TPOT, .choices = &result->layout});
+    if (input->with_ranges) {
+        fc_serve_fill_ranges(input, &forecast, result);
+    }
     return FC_OK;
 }
 

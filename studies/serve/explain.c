@@ -58,7 +58,7 @@ static void explain_prefill(const fc_serving_forecast *forecast, const fc_serve_
                                       ? deployment->worker_costs
                                       : fc_prompt_costs_of(&deployment->replica, beside);
     const double lone_s = fc_wave_of(&costs, 1).last_s;
-    const double front_s = fc_front_end_s(deployment);
+    const double front_s = forecast->service.front_end_s;
     fc_doc_term(document, "Prefill", seconds(lone_s),
                 "%s for %s new tokens + %.3g steps of %s; %.3g prompts fill a step",
                 SHOW_S(costs.prompt_s),

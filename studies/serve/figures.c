@@ -85,10 +85,10 @@ static void add_rivals(fc_figure *figure, const fc_case *input, const fc_serve_r
         if (fc_serving_forecast_make(&inputs, &open, false, &rival, NULL) != FC_OK) {
             continue;
         }
-        const fc_serve_result pinned = {.layout = fc_deployment_layout(&rival.deployment)};
+        const fc_serving_layout chosen = fc_deployment_layout(&rival.deployment);
         spec.concurrency = input->scenario.serving.concurrency;
-        if (is_new(&drawn, &pinned.layout) &&
-            fc_deployment_set_load(&rival.deployment, fc_load_kind_of(&spec), NULL) == FC_OK) {
+        if (is_new(&drawn, &chosen)) {
+            fc_deployment_set_load(&rival.deployment, fc_load_kind_of(&spec));
             add_curve(figure, &rival.deployment, FC_COLOUR_NEXT);
         }
         spec.concurrency = 0;
@@ -148,7 +148,7 @@ static fc_status build_load(const fc_case *input, const void *answer, fc_figure 
     fc_serving_forecast forecast;
     FC_TRY(decoding_forecast(input, answer, &forecast, error));
     fc_deployment *deployment = &forecast.deployment;
-    FC_TRY(fc_deployment_set_load(deployment, FC_LOAD_OPEN, error));
+    fc_deployment_set_load(deployment, FC_LOAD_OPEN);
     figure->title = "Latency against the rate of open arrivals";
     figure->subtitle = fc_figure_text(figure, "%s; %s.", job_text(figure, input),
                                       fc_deployment_phrase(deployment).text);

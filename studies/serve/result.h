@@ -44,6 +44,16 @@ typedef struct {
     const char *basis;
 } fc_serve_result;
 
+/* Of a million output tokens. The job pays for its whole share of the cluster, idle GPUs included.
+ */
+typedef struct {
+    double usd_per_million; /* FC_ABSENT without prices */
+    double joules_per_million;
+    double purchase_usd, power_watts; /* of the cluster */
+} fc_token_costs;
+
+fc_token_costs fc_token_costs_of(const fc_case *input, double output_tokens_per_s);
+
 fc_status fc_serve_evaluate(const fc_case *input, void *answer, fc_error *error);
 fc_status fc_serve_pin(const fc_case *input, const void *answer, fc_inputs *pinned,
                        fc_error *error);

@@ -35,7 +35,8 @@ fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences) 
 /* A step that has any of a Poisson number of prompts, m on average, has m / (1 - e^-m) of them,
  * taken here as a Pade form. Only such a step's last prompt leaves it part empty. */
 double fc_steps_per_prompt(const fc_prompt_costs *costs, double others) {
-    const double sharing = 1 + others * (3 + others) / (6 + others);
+    const double met = others * costs->lone_steps;
+    const double sharing = 1 + met * (3 + met) / (6 + met);
     const double filling = 1 / costs->per_step;
     return fc_max(filling, costs->lone_steps / sharing);
 }

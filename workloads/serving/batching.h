@@ -17,7 +17,7 @@ typedef struct {
 /* Beside `sequences` that decode, which may be 0. */
 fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences);
 
-/* Prefill steps for each prompt, when `others` prompts on average are there to share them. */
+/* Prefill steps for each prompt, when `others` prompts on average start in the same step. */
 double fc_steps_per_prompt(const fc_prompt_costs *costs, double others);
 
 /* How long one such prompt holds up decoding. */

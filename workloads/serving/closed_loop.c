@@ -69,55 +69,69 @@ static fc_delay time_per_token(const fc_traffic_shape *traffic, const loop *self
     return (fc_delay){.usual = {mean_s, stalls_s * stalls_s * varied, 0}, .least = least_s};
 }
 
+/* A whole batch of prompts that arrives at once meets cold connections and caches, and trickles in.
+ * That costs each prompt a fixed time, but never more than its own prefill again. */
+static fc_prompt_costs cold_costs(const fc_replica *replica, fc_prompt_costs costs) {
+    const double cold_s = replica->job->kernels->cold_prompt_s;
+    costs.prompt_s += cold_s * costs.prompt_s / (cold_s + costs.prompt_s);
+    return costs;
+}
+
+/* A later request waits for the running step, and then starts with a clump of others. */
+static fc_cumulants later_prefill(const fc_prompt_costs *costs, const loop *self, double clump,
+                                  double spread) {
+    const double in_the_way = clump * fc_max(1, costs->lone_steps - 1);
+    const double stall_s = fc_stall_s(costs, fc_steps_per_prompt(costs, clump));
+    const double running_step_s = fc_min(self->admitted - 1, 1) * costs->decode_s / 2 +
+                                  (costs->carried_s > 0 ? clump * stall_s : 0);
+    const double prompts = fc_min(1 + in_the_way, self->admitted);
+    const double lone_s = fc_wave_of(costs, 1).last_s;
+    const double waiting_s = middle_s(fc_wave_of(costs, prompts)) + running_step_s - lone_s;
+    fc_cumulants delay = fc_cumulants_sum(fc_gamma_cumulants(costs->prompt_s, spread),
+                                          fc_gamma_cumulants(waiting_s, 1 / sqrt(2 + in_the_way)));
+    delay.mean = lone_s + waiting_s;
+    return delay;
+}
+
 static void serve_shared(const fc_deployment *deployment, loop *self, fc_service *service) {
     const fc_replica *replica = &deployment->replica;
     const fc_traffic_shape *traffic = &replica->requests.traffic;
     const fc_capacity limit = fc_batch_limit(replica);
     const double steps = traffic->decode_steps;
     const double running = self->admitted = fc_min(self->users, limit.sequences);
-    const bool is_full = self->users > running;
-    const fc_prompt_costs costs = fc_prompt_costs_of(replica, steps > 0 ? running : 0);
+    const double requests = self->users * self->rounds;
     const double others = running - 1;
-    const double front_s = fc_front_end_s(deployment);
+    const double first_share = running / requests;
+    const fc_prompt_costs costs = fc_prompt_costs_of(replica, steps > 0 ? running : 0);
+    const fc_prompt_costs cold = others > 0 ? cold_costs(replica, costs) : costs;
 
     /* Prompts that start in the same step as a given one. Mixed steps stagger what exceeds one. */
-    const double met = others / scatter_steps(traffic, self->rounds * self->users / running);
+    const double met = others / scatter_steps(traffic, requests / running);
     const double clump = costs.carried_s > 0 ? fc_min(met, costs.per_step) : met;
-    const double stall_s = fc_stall_s(&costs, fc_steps_per_prompt(&costs, clump));
-    const double bulk_s = fc_stall_s(&costs, fc_steps_per_prompt(&costs, others));
-    const double first_share = running / (self->users * self->rounds);
-    const double redone = 1 + (is_full ? limit.recomputed : 0);
-    const double mean_stall_s = redone * (stall_s + first_share * (bulk_s - stall_s));
-    const double idle_s = is_full ? 0 : front_s;
-    const double round_s = running * mean_stall_s + steps * costs.decode_s +
-                           costs.lone_steps * costs.carried_s + idle_s / running;
+    const double later_stall_s = fc_stall_s(&costs, fc_steps_per_prompt(&costs, clump));
+    const double first_stall_s = fc_stall_s(&cold, fc_steps_per_prompt(&cold, others));
+    const double redone = 1 + fc_min(self->users - running, 1) * limit.recomputed;
+    const double stall_s = redone * later_stall_s * (1 - first_share) + first_stall_s * first_share;
+    const double busy_s =
+        running * stall_s + steps * costs.decode_s + costs.lone_steps * costs.carried_s;
+    const double cycle_s = steps > 0 ? costs.decode_s + others * stall_s / (steps + 1) : 0;
+    const double front_s = fc_front_end_s(deployment, fc_min(others, 1) * cycle_s);
+    /* The replica stands idle only while all its users are in the front end. */
+    const double round_s = busy_s + front_s / (self->users * self->users);
 
-    const double in_the_way = clump * fc_max(1, costs.lone_steps - 1);
-    const double current_step_s =
-        fc_min(others, 1) * costs.decode_s / 2 + (costs.carried_s > 0 ? clump * stall_s : 0);
-    const double start_s = middle_s(fc_wave_of(&costs, 1 + in_the_way)) + current_step_s;
-    const fc_wave wave = fc_wave_of(&costs, running);
-    const double later_s = fc_min(start_s, wave.last_s + costs.decode_s);
-    const double slot_wait_s = (self->users / running - 1) * round_s;
-    const double served_s = later_s + first_share * (middle_s(wave) - later_s);
-    const double lone_s = fc_wave_of(&costs, 1).last_s;
-
-    const double spread = traffic->mix.input_spread;
-    service->ttft = (fc_delay){
-        .usual = fc_cumulants_sum(fc_cumulants_sum(fc_gamma_cumulants(costs.prompt_s, spread),
-                                                   fc_gamma_cumulants(fc_max(later_s - lone_s, 0),
-                                                                      1 / sqrt(1 + in_the_way))),
-                                  (fc_cumulants){.mean = fc_min(later_s, lone_s) - costs.prompt_s +
-                                                         fc_max(slot_wait_s, front_s)}),
-        .least = front_s};
-    const double first_served_s = later_s + running / self->users * (middle_s(wave) - later_s);
-    set_first_round(&service->ttft, self, front_s + wave.first_s,
-                    front_s + first_served_s + first_wait_share(self) * round_s);
-    service->tpot =
-        time_per_token(traffic, self, round_s - served_s - idle_s / running, costs.decode_s);
+    fc_cumulants later = later_prefill(&costs, self, clump, traffic->mix.input_spread);
+    const fc_wave wave = fc_wave_of(&cold, running);
+    const double first_excess_s = middle_s(wave) - later.mean;
+    const double life_s = busy_s - later.mean - first_share * first_excess_s;
+    const double first_s = front_s + later.mean + running / self->users * first_excess_s +
+                           first_wait_share(self) * round_s;
+    later.mean += fc_max((self->users / running - 1) * round_s, front_s);
+    service->ttft = (fc_delay){.usual = later, .least = front_s};
+    set_first_round(&service->ttft, self, front_s + wave.first_s, first_s);
+    service->tpot = time_per_token(traffic, self, life_s, costs.decode_s);
     service->sequences = running;
     service->decode_s = costs.decode_s;
-    const double requests = self->users * self->rounds;
+    service->front_end_s = front_s;
     const double drain_s =
         steps > 0 ? drain_steps(traffic, self) * fc_decode_step_s(replica, 1) : 0;
     service->requests_per_s = requests / (requests / running * round_s + drain_s);
@@ -156,8 +170,8 @@ static double worker_s(const fc_deployment *deployment, double users, double req
 static double excess_users(const fc_deployment *deployment, double users, double sequences,
                            flow *state) {
     *state = flow_at(deployment, sequences);
-    const double before_s =
-        fc_front_end_s(deployment) + worker_s(deployment, users, state->requests_per_s);
+    const double before_s = fc_front_end_s(deployment, state->decode_s) +
+                            worker_s(deployment, users, state->requests_per_s);
     const double most = (double)deployment->workers * fc_worker_requests_per_s(deployment);
     return fc_max(state->requests_per_s * (before_s + state->life_s) / users,
                   state->requests_per_s / most) -
@@ -195,10 +209,10 @@ static void serve_separate(const fc_deployment *deployment, loop *self, fc_servi
     fc_wave wave = {0};
     service->ttft = (fc_delay){0};
     if (deployment->workers > 0) {
-        const double front_s = fc_front_end_s(deployment);
+        const double front_s = service->front_end_s = fc_front_end_s(deployment, state.decode_s);
+        const fc_prompt_costs cold = cold_costs(replica, deployment->worker_costs);
         const double spread = traffic->mix.input_spread;
-        wave = fc_wave_of(&deployment->worker_costs,
-                          fc_max(self->users / (double)deployment->workers, 1));
+        wave = fc_wave_of(&cold, fc_max(self->users / (double)deployment->workers, 1));
         const double prompt_s = deployment->worker_costs.prompt_s;
         service->ttft = (fc_delay){.usual = fc_gamma_cumulants(prompt_s, spread), .least = front_s};
         service->ttft.usual.mean = later_s;

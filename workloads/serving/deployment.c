@@ -1,38 +1,39 @@
 #include "workloads/serving/deployment.h"
 
-/* Each GPU of a worker sends its part of the cache, and each of a replica's ranks receives its own.
- * A worker sends while it prefills the next prompts, so the slower of the two sets its pace. */
-fc_status fc_deployment_join(fc_deployment *deployment, fc_error *error) {
+/* A worker sends while it prefills the next prompts, so the slower of the two sets its pace. */
+static void price_worker(fc_deployment *deployment) {
     const fc_replica *worker = &deployment->worker;
-    const fc_replica *replica = &deployment->replica;
-    deployment->transfer_s = 0;
-    deployment->waits_for_transfers = false;
-    if (deployment->workers == 0) {
-        return FC_OK;
-    }
-    const double bytes =
-        fc_max(worker->requests.prompt_cache_bytes, replica->requests.prompt_cache_bytes);
-    FC_TRY(fc_cache_transfer_s(worker->job, worker->job->allocation.gpus, bytes,
-                               &deployment->transfer_s, error));
     fc_prompt_costs *costs = &deployment->worker_costs;
     *costs = fc_prompt_costs_of(worker, 0);
     costs->per_step = fc_min(costs->per_step, worker->requests.slots);
     const double sending_s = deployment->transfer_s / (double)worker->layout.attention_dp;
     const double full_setup_s = costs->setup_s / costs->per_step;
-    if (sending_s > costs->prompt_s + full_setup_s) {
-        deployment->waits_for_transfers = true;
-        costs->prompt_s = sending_s - full_setup_s;
+    deployment->waits_for_transfers = sending_s > costs->prompt_s + full_setup_s;
+    costs->prompt_s = fc_max(costs->prompt_s, sending_s - full_setup_s);
+}
+
+/* Each GPU of a worker sends its part of the cache, and each of a replica's ranks receives its own.
+ */
+fc_status fc_deployment_join(fc_deployment *deployment, fc_error *error) {
+    const fc_serving_job *job = deployment->replica.job;
+    if (deployment->workers > 0) {
+        const double bytes = fc_max(deployment->worker.requests.prompt_cache_bytes,
+                                    deployment->replica.requests.prompt_cache_bytes);
+        FC_TRY(
+            fc_cache_transfer_s(job, job->allocation.gpus, bytes, &deployment->transfer_s, error));
+        price_worker(deployment);
     }
     return FC_OK;
 }
 
-fc_status fc_deployment_set_load(fc_deployment *deployment, fc_load_kind load, fc_error *error) {
+/* The kind of load leaves the mean prompt, and so its transfer, as it is. */
+void fc_deployment_set_load(fc_deployment *deployment, fc_load_kind load) {
     const fc_traffic_shape traffic = fc_traffic_shape_of(deployment->replica.job, load);
     fc_replica_set_traffic(&deployment->replica, &traffic);
     if (deployment->workers > 0) {
         fc_replica_set_traffic(&deployment->worker, &traffic);
+        price_worker(deployment);
     }
-    return fc_deployment_join(deployment, error);
 }
 
 double fc_worker_requests_per_s(const fc_deployment *deployment) {
@@ -57,12 +58,13 @@ fc_throughput_limit fc_deployment_capacity(const fc_deployment *deployment) {
     return limit;
 }
 
-double fc_front_end_s(const fc_deployment *deployment) {
+double fc_front_end_s(const fc_deployment *deployment, double cycle_s) {
     const fc_serving_kernel_spec *kernels = deployment->replica.job->kernels;
     const double input_tokens = deployment->replica.requests.traffic.mix.input_tokens;
-    const double handoff_s =
-        deployment->workers > 0 ? kernels->handoff_s + deployment->transfer_s : 0;
-    return kernels->request_s + kernels->tokenize_s * input_tokens + handoff_s;
+    const double inside_s = deployment->workers > 0 ? kernels->handoff_s + deployment->transfer_s +
+                                                          kernels->handoff_steps * cycle_s
+                                                    : kernels->intake_steps * cycle_s;
+    return kernels->request_s + kernels->tokenize_s * input_tokens + inside_s;
 }
 
 /* The answer's time is its length, which is log-normal, times the time per token: a product of

@@ -35,6 +35,7 @@ typedef struct {
     double requests_per_s;
     double sequences; /* that decode together on one replica */
     double decode_s;  /* one step of those, without prompts */
+    double front_end_s;
 } fc_service;
 
 static inline bool fc_deployment_prefills(const fc_deployment *deployment) {
@@ -52,7 +53,7 @@ static inline int64_t fc_deployment_gpus(const fc_deployment *deployment) {
 fc_status fc_deployment_join(fc_deployment *deployment, fc_error *error);
 
 /* Prices another kind of load on the same deployment. */
-fc_status fc_deployment_set_load(fc_deployment *deployment, fc_load_kind load, fc_error *error);
+void fc_deployment_set_load(fc_deployment *deployment, fc_load_kind load);
 
 /* The rate of one prefill worker that is never idle. */
 double fc_worker_requests_per_s(const fc_deployment *deployment);
@@ -65,8 +66,9 @@ typedef struct {
 
 fc_throughput_limit fc_deployment_capacity(const fc_deployment *deployment);
 
-/* The part of the first token's time that is outside the batching loops. */
-double fc_front_end_s(const fc_deployment *deployment);
+/* The part of the first token's time that is neither prefill nor queueing, where the replica's
+ * steps come `cycle_s` apart. */
+double fc_front_end_s(const fc_deployment *deployment, double cycle_s);
 
 /* From a request's arrival to its last token. */
 fc_delay fc_request_latency(const fc_deployment *deployment, const fc_service *service);

@@ -29,7 +29,7 @@ static void resolve_precisions(fc_serving_job *job) {
     const double bytes = fc_precision_bytes(job->precision);
     const bool experts_alone = job->model.expert_layers > 0 && bytes < 1;
     job->dense_precision =
-        precision_of(spec->dense_precision, experts_alone ? FC_PRECISION_BF16 : job->precision);
+        experts_alone ? precision_of(spec->dense_precision, FC_PRECISION_BF16) : job->precision;
     const bool cache_follows = spec->policy.quantises_cache && bytes < FC_HALF_BYTES;
     job->kv_precision =
         precision_of(spec->kv_precision, cache_follows ? FC_PRECISION_FP8 : FC_PRECISION_BF16);
@@ -44,15 +44,14 @@ static fc_status prepare_rates(fc_serving_job *job, fc_error *error) {
     const fc_serving_kernel_spec *kernels = job->kernels;
     const fc_gpu_spec *gpu = &job->system->spec.gpu;
     const double age = (double)fc_max_count(NEWEST_ENGINE_YEAR - job->spec->engine_year, 0);
-    const double pace = 1 / (1 + kernels->yearly_slowdown * age);
+    const double pace = 1 / ((1 + kernels->yearly_slowdown * age) * kernels->engine_slowdown);
     const double matmul = kernels->matmul_efficiency * pace;
-    const double narrow = kernels->narrow_matmul_efficiency;
     const bool attends_in_fp8 =
         job->kv_precision == FC_PRECISION_FP8 && fc_peak_flops_per_s(gpu, FC_PRECISION_FP8) > 0;
-    job->overhead_factor = 1 + kernels->yearly_overhead * age;
+    job->overhead_factor = (1 + kernels->yearly_overhead * age) * kernels->engine_slowdown;
     job->forward = (fc_forward_spec){.matmul_efficiency = matmul,
-                                     .fp8_matmul_efficiency = matmul * narrow,
-                                     .fp4_matmul_efficiency = matmul * narrow * narrow,
+                                     .fp8_matmul_efficiency = matmul,
+                                     .fp4_matmul_efficiency = matmul,
                                      .attention_efficiency =
                                          kernels->attention_efficiency * pace *
                                          (attends_in_fp8 ? kernels->fp8_attention_speedup : 1),

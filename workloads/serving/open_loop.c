@@ -144,13 +144,14 @@ void fc_open_loop(const fc_deployment *deployment, const fc_throughput_limit *ca
                     .overlap = 1 / (1 + 0.7 * traffic->mix.output_spread)};
     double gain = 0;
     const double sequences = settle(&self, capacity->replica.sequences, &gain);
-    const double front_s = fc_front_end_s(deployment);
+    const double others = sequences - 1;
+    const double busy = self.prefills ? others / (others + exp(-others)) : 1;
+    const double front_s = service->front_end_s = fc_front_end_s(deployment, busy * self.cycle_s);
     fc_cumulants first = {0};
     if (self.prefills) {
         /* A prompt finds the others decoding, if there are any. */
         fc_prompt_costs costs = self.costs;
-        const double others = sequences - 1;
-        costs.decode_s *= others / (others + exp(-others));
+        costs.decode_s *= busy;
         const fc_prompt_queue queue = fc_prompt_queue_of(&costs, &self.arrivals);
         first = fc_prompt_delay(&costs, &self.arrivals, &queue);
     } else if (deployment->workers > 0) {

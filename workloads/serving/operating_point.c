@@ -85,7 +85,7 @@ static void serve_overload(const fc_deployment *deployment, const fc_throughput_
 }
 
 static bool serve_rate(const fc_deployment *deployment, fc_service *service) {
-    const double usual_peak_utilisation = 0.9;
+    const double usual_peak_utilisation = 0.97;
     const fc_serving_job *job = deployment->replica.job;
     const fc_throughput_limit capacity = fc_deployment_capacity(deployment);
     const double rate = job->spec->request_rate;

@@ -168,6 +168,7 @@ static void price_blocks(fc_replica *replica) {
     const double expert_layers = (double)model->expert_layers;
     fc_slice slice = replica->token_slice;
     slice.expert_rows /= slice.imbalance;
+    replica->expert_rows = slice.expert_rows;
     replica->common = replica->routed = replica->output = (fc_product_costs){0};
     replica->kernel_starts_s = layers * kernels->kernel_s + expert_layers * kernels->routing_s;
     fc_operations block;
@@ -183,6 +184,10 @@ static void price_blocks(fc_replica *replica) {
     }
     fc_output_operations(model, &slice, 1, 0, &block);
     add_block(replica, &block, 1, &replica->output);
+    if (expert_layers > 0) {
+        replica->routed.weights_s *=
+            (1 + kernels->expert_tile_width / slice.expert_width) / kernels->expert_read_efficiency;
+    }
     replica->kernel_starts_s *= job->overhead_factor;
     replica->eager_launch_s =
         layers * kernels->eager_layer_s + expert_layers * kernels->eager_routing_s;

@@ -31,6 +31,7 @@ typedef struct {
     double lanes;
     double stage_stretch; /* the deepest stage over the mean one */
     fc_product_costs common, routed, output;
+    double expert_rows; /* on the mean GPU, for each token of an attention rank */
     double kernel_starts_s;
     double eager_launch_s; /* the host's time to launch a step that no captured graph covers */
     fc_replica_transfers transfers;

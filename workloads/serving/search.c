@@ -67,7 +67,6 @@ static void deploy_alone(const search *self, const fc_replica *replica, bool is_
     deployment->is_separate = is_separate;
     deployment->replicas = fc_replicas_beside(self->job, fc_replica_gpus(&replica->layout), 0, 1);
     deployment->workers = 0;
-    fc_deployment_join(deployment, NULL);
 }
 
 /* Replicas that do both jobs, or that decode alone. */

@@ -94,9 +94,10 @@ typedef struct {
 /* Software terms of a serving engine. */
 typedef struct {
     double matmul_efficiency;
-    double narrow_matmul_efficiency;
     double widening_efficiency;
     double expert_efficiency;
+    double expert_read_efficiency;
+    double expert_tile_width;
     double attention_efficiency;
     double fp8_attention_speedup;
     double attention_startup_keys;
@@ -122,9 +123,13 @@ typedef struct {
     double overlap_share;
     double request_s;
     double tokenize_s;
+    double cold_prompt_s;
+    double intake_steps;
+    double handoff_steps;
     double handoff_s;
     double yearly_slowdown;
     double yearly_overhead;
+    double engine_slowdown;
 } fc_serving_kernel_spec;
 
 #endif

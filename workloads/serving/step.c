@@ -33,6 +33,31 @@ static lane_load busiest_lane(const fc_replica *replica, fc_step_load batch) {
     return lane;
 }
 
+/* The rows of the busiest GPU. fc_expert_imbalance bounds its excess from above; the mean excess of
+ * 4 to 64 ranks is 0.62 to 0.82 of that bound. The first token touches k of the E experts. Later
+ * ones favour the same experts: with popularity gamma-distributed with spread c, one stays
+ * untouched by m more rows for each expert with chance (1 + c^2 m)^(-1 / c^2). */
+static double load_experts(const fc_replica *replica, double tokens, fc_serving_step *step) {
+    const double mean_over_bound = 0.7;
+    const fc_serving_job *job = replica->job;
+    const double experts = (double)job->model.shape.experts;
+    const double local_experts = replica->token_slice.local_experts;
+    double rows = tokens * replica->expert_rows;
+    if (replica->layout.ep > 1) {
+        const double bound = fc_expert_imbalance((double)replica->layout.ep, experts,
+                                                 job->kernels->expert_load_spread, rows);
+        step->imbalance = 1 + mean_over_bound * (bound - 1);
+        rows *= step->imbalance;
+    }
+    const double variance =
+        job->kernels->expert_popularity_spread * job->kernels->expert_popularity_spread;
+    const double each = rows / local_experts;
+    const double first = fc_min((double)job->model.shape.top_k / experts, each);
+    step->touched_experts =
+        local_experts * (1 - (1 - first) * pow(1 + variance * (each - first), -1 / variance));
+    return rows;
+}
+
 static void time_lane(const fc_replica *replica, const lane_load *lane, fc_serving_step *step) {
     const fc_serving_job *job = replica->job;
     const fc_request_costs *requests = &replica->requests;
@@ -47,19 +72,11 @@ static void time_lane(const fc_replica *replica, const lane_load *lane, fc_servi
     part_s[FC_TOKEN_EXPERTS] = part_s[FC_TOKEN_EXCHANGE] = step->touched_experts = 0;
     step->imbalance = 1;
     if (job->model.expert_layers > 0) {
-        fc_slice slice;
-        fc_slice_of(&job->model, &replica->sharding, lane->mean_tokens,
-                    job->forward.expert_load_spread, &slice);
-        const double c2 = pow(job->kernels->expert_popularity_spread, 2);
-        const double m = slice.expert_rows / slice.local_experts;
-        slice.touched_experts =
-            fmin(slice.touched_experts, slice.local_experts * (1 - pow(1 + c2 * m, -1 / c2)));
-        step->touched_experts = slice.touched_experts;
-        step->imbalance = slice.imbalance;
+        const double rows = load_experts(replica, lane->mean_tokens, step);
         part_s[FC_TOKEN_EXPERTS] =
-            products_s(&replica->routed, exposure, slice.expert_rows, slice.touched_experts);
+            products_s(&replica->routed, exposure, rows, step->touched_experts);
         part_s[FC_TOKEN_EXCHANGE] = fc_token_curve_s(
-            &transfers->experts, fc_max(lane->tokens, lane->mean_tokens * slice.imbalance));
+            &transfers->experts, fc_max(lane->tokens, lane->mean_tokens * step->imbalance));
     }
 }
 
