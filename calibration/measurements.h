@@ -8,7 +8,12 @@
 enum { FC_MAX_MEASUREMENTS = 100000 };
 
 /* calibration/kinds/ describes each. */
-typedef enum { FC_MEASURED_COLLECTIVE, FC_MEASURED_TRAINING, FC_MEASURED_LINK } fc_measured_kind;
+typedef enum {
+    FC_MEASURED_COLLECTIVE,
+    FC_MEASURED_TRAINING,
+    FC_MEASURED_SERVING,
+    FC_MEASURED_LINK
+} fc_measured_kind;
 
 enum { FC_MEASURED_KINDS = FC_MEASURED_LINK + 1 };
 

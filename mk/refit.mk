@@ -1,9 +1,10 @@
 # `make refit DATA=FOLDER` takes the steps below in order; ONLY=STEP takes one of them.
-REFIT_STEPS := collectives training ground accuracy
+REFIT_STEPS := collectives training serving ground accuracy
 refit_tables = $(foreach name,$1,$(DATA)/$(name).csv $(wildcard $(DATA)/$(name)-more.csv))
 REFIT_TABLES_collectives = $(call refit_tables,collectives moe)
 REFIT_TABLES_training = $(call refit_tables,training)
-REFIT_TABLES_ground = $(REFIT_TABLES_collectives) $(REFIT_TABLES_training)
+REFIT_TABLES_serving = $(call refit_tables,serving)
+REFIT_TABLES_ground = $(REFIT_TABLES_collectives) $(REFIT_TABLES_training) $(REFIT_TABLES_serving)
 REFIT_TABLES_accuracy = $(REFIT_TABLES_ground)
 
 .PHONY: refit left-out

@@ -14,8 +14,9 @@ typedef struct fc_trial {
     fc_preset_id scale_up_link;
     fc_preset_id network_link; /* 0 if the runs stayed inside one scale-up domain */
     fc_preset_id stack;        /* training only */
+    fc_preset_id engine;       /* serving only */
     bool uses_sharp;
-    bool has_experts;                     /* training only */
+    bool has_experts;                     /* training and serving */
     fc_op op;                             /* collectives only, as are the sizes */
     double smallest_bytes, largest_bytes; /* 0 for an MoE exchange */
     double gpus;                          /* of the largest run */

@@ -9,6 +9,7 @@ static const fc_parameter fields[] = {
     {"scale_up_link", TRIAL(scale_up_link), .preset_kind = FC_PRESET_LINK},
     {"network_link", TRIAL(network_link), .preset_kind = FC_PRESET_LINK},
     {"stack", TRIAL(stack), .preset_kind = FC_PRESET_STACK},
+    {"engine", TRIAL(engine), .preset_kind = FC_PRESET_ENGINE},
     {"sharp", TRIAL(uses_sharp)},
     {"experts", TRIAL(has_experts)},
     {"gpus", TRIAL(gpus), FC_UNIT_COUNT, 1, 1 << 24},

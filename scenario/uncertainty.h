@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 /* analysis/evidence/kinds/ describes each. */
-typedef enum { FC_FORECAST_COLLECTIVE, FC_FORECAST_TRAINING } fc_forecast_kind;
+typedef enum { FC_FORECAST_COLLECTIVE, FC_FORECAST_TRAINING, FC_FORECAST_SERVING } fc_forecast_kind;
 
-enum { FC_FORECAST_KINDS = FC_FORECAST_TRAINING + 1 };
+enum { FC_FORECAST_KINDS = FC_FORECAST_SERVING + 1 };
 
 /* As files spell them, ending in NULL. */
 extern const char *const fc_forecast_kind_names[];

@@ -17,7 +17,7 @@ static const fc_study_entry entries[] = {
     {&fc_optical_study, fc_optical_figures, FC_FORECAST_COLLECTIVE, .borrows_evidence = true},
     {&fc_train_study, fc_train_figures, FC_FORECAST_TRAINING,
      .review = {"model", .title = fc_train_title}},
-    {&fc_serve_study, fc_serve_figures, FC_FORECAST_TRAINING, .borrows_evidence = true,
+    {&fc_serve_study, fc_serve_figures, FC_FORECAST_SERVING,
      .review = {"serving", .title = fc_serve_title}},
     {&fc_workload_study, fc_workload_figures, FC_FORECAST_COLLECTIVE, .borrows_evidence = true,
      .review = {.claims = "phases"}},

@@ -24,8 +24,8 @@ bool fc_trial_same_setup(const fc_trial *left, const fc_trial *right) {
     return left->kind == right->kind && left->gpu == right->gpu &&
            left->scale_up_link == right->scale_up_link &&
            left->network_link == right->network_link && left->stack == right->stack &&
-           left->uses_sharp == right->uses_sharp && left->has_experts == right->has_experts &&
-           left->op == right->op;
+           left->engine == right->engine && left->uses_sharp == right->uses_sharp &&
+           left->has_experts == right->has_experts && left->op == right->op;
 }
 
 /* Large messages are bound by bandwidth alone, so one of them speaks for all larger ones. */

@@ -6,6 +6,7 @@ const fc_measured_descriptor *fc_measured_descriptor_of(fc_measured_kind kind) {
     static const fc_measured_descriptor *const kinds[FC_MEASURED_KINDS] = {
         [FC_MEASURED_COLLECTIVE] = &fc_measured_collectives,
         [FC_MEASURED_TRAINING] = &fc_measured_training,
+        [FC_MEASURED_SERVING] = &fc_measured_serving,
         [FC_MEASURED_LINK] = &fc_measured_links};
     return kinds[kind];
 }

@@ -5,6 +5,6 @@
 #include "calibration/kinds/kind.h"
 
 extern const fc_measured_descriptor fc_measured_collectives, fc_measured_training,
-    fc_measured_links;
+    fc_measured_serving, fc_measured_links;
 
 #endif

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/serving_case.h"
+
 #define MEDIUM_BYTES (1024.0 * 1024)
 #define LARGE_BYTES (128 * MEDIUM_BYTES)
 
@@ -58,6 +60,13 @@ static bool is_tuned(const fc_prediction *prediction) {
     return has_experts(prediction) && !is_stock(prediction);
 }
 
+static bool has_two_pools(const fc_prediction *prediction) {
+    fc_serving_layout layout;
+    memcpy(&layout, prediction->reading.choices, sizeof layout);
+    return layout.pools == FC_POOLS_SEPARATE;
+}
+
+#define SERVED(figure) .kind = FC_MEASURED_SERVING, .figures = 1U << FC_SERVED_##figure
 #define COLLECTIVES .kind = FC_MEASURED_COLLECTIVE, .accepts
 #define STEPS .kind = FC_MEASURED_TRAINING, .accepts
 
@@ -76,6 +85,16 @@ const fc_row_class fc_row_classes[FC_ROW_CLASSES] = {
     [FC_CLASS_MOE] = {"Training steps, MoE", STEPS = is_tuned, .headline = "tuned MoE steps"},
     [FC_CLASS_STOCK_MOE] = {"Training steps, stock MoE", STEPS = is_stock},
     [FC_CLASS_MEMORY] = {"Training memory", STEPS = has_memory, .is_memory = true},
+    [FC_CLASS_TPOT] = {"Serving, time per token", SERVED(TPOT), .headline = "times per token"},
+    [FC_CLASS_TTFT] = {"Serving, first token", SERVED(TTFT), .headline = "first tokens"},
+    [FC_CLASS_THROUGHPUT] = {"Serving, closed-loop throughput", SERVED(THROUGHPUT)},
+    [FC_CLASS_SEPARATE_TPOT] = {"Disaggregated, time per token", SERVED(TPOT),
+                                .accepts = has_two_pools},
+    [FC_CLASS_SEPARATE_TTFT] = {"Disaggregated, first token", SERVED(TTFT),
+                                .accepts = has_two_pools},
+    [FC_CLASS_SEPARATE_THROUGHPUT] = {"Disaggregated, throughput", SERVED(THROUGHPUT),
+                                      .accepts = has_two_pools},
+    [FC_CLASS_TTFT_P99] = {"Serving, first token p99", SERVED(TTFT_P99)},
     [FC_CLASS_LINK] = {"Link tests", .kind = FC_MEASURED_LINK}};
 
 bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction) {

@@ -8,7 +8,8 @@
             .help = "The model's own error in ln(time), not exceeded by four in five " what "." \
     }
 
-const char *const fc_forecast_kind_names[FC_FORECAST_KINDS + 1] = {"collective", "training", NULL};
+const char *const fc_forecast_kind_names[FC_FORECAST_KINDS + 1] = {"collective", "training",
+                                                                   "serving", NULL};
 
 static const fc_parameter rows[] = {
     {"seed", SPEC(seed), FC_UNIT_COUNT, 0, 1e9, "1", .help = "Seed of the sampling."},

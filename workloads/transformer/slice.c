@@ -34,7 +34,7 @@ double fc_expected_largest(double count) {
 
 /* The busiest of n ranks lies about sqrt(2 ln n) standard deviations above the mean. A rank's load
  * varies by chance, as 1 / sqrt(rows), and by its experts' popularity, averaged over them. */
-static double expert_imbalance(double ranks, double experts, double spread, double rows) {
+double fc_expert_imbalance(double ranks, double experts, double spread, double rows) {
     const double variance = spread * spread * ranks / experts + 1 / rows;
     return fc_min(1 + fc_expected_largest(ranks) * sqrt(variance), ranks);
 }
@@ -55,7 +55,7 @@ static void slice_experts(const fc_model_spec *shape, const fc_sharding *shardin
     const double rows = slice->routed_tokens * (double)(shape->top_k * sharding->etp);
     slice->local_experts = experts / (double)sharding->ep;
     slice->imbalance =
-        sharding->ep > 1 ? expert_imbalance((double)sharding->ep, experts, spread, rows) : 1;
+        sharding->ep > 1 ? fc_expert_imbalance((double)sharding->ep, experts, spread, rows) : 1;
     slice->expert_rows = rows * slice->imbalance;
     slice->touched_experts =
         slice->local_experts * touched_share(shape, slice->expert_rows / slice->local_experts);

@@ -51,6 +51,9 @@ typedef struct {
 void fc_slice_of(const fc_transformer *model, const fc_sharding *sharding, double tokens,
                  double expert_load_spread, fc_slice *slice);
 
+/* fc_slice.imbalance of `ranks` that each expect `rows`. */
+double fc_expert_imbalance(double ranks, double experts, double spread, double rows);
+
 /* How many standard deviations the largest of `count` normal samples lies above their mean. */
 double fc_expected_largest(double count);
 

@@ -4,6 +4,7 @@
 
 #include "analysis/evidence/forecast.h"
 
-extern const fc_forecast_descriptor fc_collective_forecasts, fc_training_forecasts;
+extern const fc_forecast_descriptor fc_collective_forecasts, fc_training_forecasts,
+    fc_serving_forecasts;
 
 #endif

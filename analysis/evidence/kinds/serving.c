@@ -1,0 +1,29 @@
+/* A serving run. Its figures are fc_serving_figure's, and its choices an fc_serving_layout. */
+#include "analysis/evidence/kinds/kinds.h"
+#include "analysis/serving_case.h"
+
+static void describe_work(const fc_case *input, fc_trial *trial) {
+    trial->engine = input->scenario.serving.engine;
+    trial->has_experts = input->scenario.model.experts > 1;
+}
+
+static const char *work_name(const fc_trial *trial) {
+    return trial->has_experts ? "MoE serving" : "dense serving";
+}
+
+static fc_band_mix bands(const fc_case *input, const fc_forecast *forecast) {
+    static const fc_error_band of_figure[] = {[FC_SERVED_TTFT] = FC_BAND_FIRST_TOKEN,
+                                              [FC_SERVED_TPOT] = FC_BAND_NEXT_TOKEN,
+                                              [FC_SERVED_THROUGHPUT] = FC_BAND_THROUGHPUT,
+                                              [FC_SERVED_TTFT_P99] = FC_BAND_FIRST_TOKEN};
+    (void)input;
+    return (fc_band_mix){.first = of_figure[forecast->figure]};
+}
+
+const fc_forecast_descriptor fc_serving_forecasts = {
+    .sections = "cluster job sites scale_up network optical collective model serving",
+    .choices_offset = offsetof(fc_scenario, serving.layout),
+    .choices_bytes = sizeof(fc_serving_layout),
+    .describe_work = describe_work,
+    .work_name = work_name,
+    .bands = bands};
