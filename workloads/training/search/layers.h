@@ -5,7 +5,7 @@
 #include "workloads/training/step/footprint.h"
 #include "workloads/training/step/layer.h"
 
-enum { FC_RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1, FC_KEPT_MICRO_BATCHES = 16 };
+enum { FC_RECOMPUTE_KINDS = FC_RECOMPUTE_FULL + 1, FC_KEPT_MICRO_BATCHES = 8 };
 
 /* At one micro-batch. Bits of the masks stand for the entries of the arrays. */
 typedef struct {

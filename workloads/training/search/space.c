@@ -1,6 +1,7 @@
 #include "workloads/training/search/space.h"
 
 #include "core/counts.h"
+#include "workloads/training/search/rules.h"
 
 /* Every pipeline of up to this many stages is tried, and beyond it those of even stages. */
 enum { EVERY_PP = 128 };
@@ -114,6 +115,7 @@ static void list_pipelines(const fc_search_request *request, fc_layout_space *sp
         option->stage_layers = fc_stage_layers(job, pp);
         if ((pp <= EVERY_PP || pp == given || fc_divides(pp, layers)) &&
             limit_vpp(request, option) && limit_zero(request, option)) {
+            option->is_even = fc_stages_are_even(job, pp, 1);
             fc_fill_stages(job, pp, option->stages);
             space->pipeline_count++;
         }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     int64_t pp;
     int64_t stage_layers;
+    bool is_even;
     int64_t least_vpp, most_vpp;
     double most_chunks; /* fc_even_chunks of most_vpp */
     int64_t least_zero, most_zero;
