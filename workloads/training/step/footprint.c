@@ -99,9 +99,8 @@ fc_footprint fc_footprint_of(const fc_job *job, const fc_slice *slice, fc_recomp
 /* ZeRO shards the optimiser state from stage 1, gradients from 2 and weights from 3. What is
  * sharded is still held whole while in use: a layer at a time, or in a pipeline a virtual stage
  * (Rajbhandari et al., arXiv 1910.02054, section 5). Frozen weights have no gradients or state. */
-static inline void stage_memory(const fc_job *job, const fc_split *split, size_t kind,
-                                double in_flight, const fc_footprint *footprint,
-                                fc_memory *memory) {
+void fc_stage_memory(const fc_job *job, const fc_split *split, size_t kind, double in_flight,
+                     const fc_footprint *footprint, fc_memory *memory) {
     const fc_layout *layout = &split->layout;
     const fc_stage *stage = &split->stages[kind];
     const fc_weights *weights = &split->weights[kind];
@@ -134,14 +133,14 @@ static inline void stage_memory(const fc_job *job, const fc_split *split, size_t
 void fc_memory_evaluate(const fc_job *job, const fc_split *split, const fc_footprint *footprint,
                         fc_memory *memory) {
     const fc_pipeline pipeline = fc_split_pipeline(split);
-    stage_memory(job, split, FC_FIRST_STAGE, fc_pipeline_in_flight(&pipeline, 0), footprint,
-                 memory);
+    fc_stage_memory(job, split, FC_FIRST_STAGE, fc_pipeline_in_flight(&pipeline, 0), footprint,
+                    memory);
     if (split->layout.pp > 1) {
         const double positions[FC_STAGE_KINDS] = {0, 1, pipeline.stages - 1};
         for (size_t kind = FC_MIDDLE_STAGE; kind < FC_STAGE_KINDS; kind++) {
             fc_memory other;
-            stage_memory(job, split, kind, fc_pipeline_in_flight(&pipeline, positions[kind]),
-                         footprint, &other);
+            fc_stage_memory(job, split, kind, fc_pipeline_in_flight(&pipeline, positions[kind]),
+                            footprint, &other);
             if (other.total_bytes > memory->total_bytes) {
                 *memory = other;
             }

@@ -16,6 +16,10 @@ typedef struct {
 
 fc_footprint fc_footprint_of(const fc_job *job, const fc_slice *slice, fc_recompute recompute);
 
+/* Of one kind of stage that holds `in_flight` micro-batches, without the usable bytes. */
+void fc_stage_memory(const fc_job *job, const fc_split *split, size_t kind, double in_flight,
+                     const fc_footprint *footprint, fc_memory *memory);
+
 void fc_memory_evaluate(const fc_job *job, const fc_split *split, const fc_footprint *footprint,
                         fc_memory *memory);
 
