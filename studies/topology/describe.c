@@ -2,6 +2,7 @@
 
 #include "analysis/price_notes.h"
 #include "core/text.h"
+#include "studies/topology/audit.h"
 
 /* One fabric of the system, with what the study found of it. */
 typedef struct {
@@ -41,6 +42,10 @@ static void say_answer(const char *subject, int64_t gpus, fabric_view view, fc_d
 static const char *limit_of(fabric_view view) {
     const fc_topology_spec *spec = &view.spec->topology;
     const bool has_failures = spec->failed_links > 0;
+    if (spec->survey != NULL && !spec->survey->listing.is_locality) {
+        return view.fabric->working_ports < 1 ? "its slowest node and its fullest links"
+                                              : "its fullest links";
+    }
     if (spec->oversubscription > 1 || spec->spine_oversubscription > 1) {
         return has_failures ? "the oversubscribed links and the failed ones"
                             : "the oversubscribed links";
@@ -219,6 +224,14 @@ void fc_topology_describe(const fc_case *input, const void *output, fc_document 
     const fabric_view network = {&hardware->network, &system->network, &result->network};
     const fabric_view scale_up = {system->alternates ? &hardware->network : &hardware->scale_up,
                                   &system->scale_up, &result->scale_up};
+    const fc_survey *survey = hardware->network.topology.survey;
+    if (survey != NULL) {
+        fc_audit_summarise(input, document);
+    }
+    if (survey != NULL && survey->roles.nodes == 0) {
+        fc_audit_describe(input, document);
+        return;
+    }
     if (system->network.is_built) {
         say_answer("network", system->gpus, network, document);
         say_limit(network, document);
@@ -236,6 +249,9 @@ void fc_topology_describe(const fc_case *input, const void *output, fc_document 
     FC_DOC_SAY(document, "Racks: %s of nodes and %s of switches.",
                count_of(result->node_racks).text,
                count_of(result->racks - result->node_racks).text);
+    if (survey != NULL) {
+        fc_audit_describe(input, document);
+    }
     if (system->network.is_built) {
         show_fabric(input,
                     system->alternates ? "Rail phase, and the parts of both phases" : "Network",

@@ -2,6 +2,7 @@
 #include "studies/topology/study.h"
 
 #include "analysis/figures/parts.h"
+#include "studies/topology/audit.h"
 #include "topologies/system_sketch.h"
 
 static void add_row(fc_figure *figure, const fc_sketch_row *row) {
@@ -15,7 +16,10 @@ static void add_row(fc_figure *figure, const fc_sketch_row *row) {
 }
 
 fc_status fc_fabric_figure(const fc_case *input, FC_UNUSED const void *unused, fc_figure *figure,
-                           FC_UNUSED fc_error *error) {
+                           fc_error *error) {
+    if (input->system.spec.network.topology.survey != NULL) {
+        return fc_audit_wiring_figure(input, NULL, figure, error);
+    }
     fc_sketch sketch;
     fc_system_sketch(&input->system, figure->arena, &sketch);
     figure->kind = FC_FIGURE_TIERS;
@@ -61,6 +65,8 @@ static fc_status build_cost(const fc_case *input, const void *answer, fc_figure 
 }
 
 const fc_figure_recipe fc_topology_figures[] = {
-    {"fabric", "a diagram of the fabric by tier", fc_fabric_figure},
+    {"fabric", "a diagram of the fabric by tier, or of a fabric file with its faults",
+     fc_fabric_figure},
     {"cost", "the network's price by part", build_cost},
+    {"leaves", "the oversubscription of each leaf of a fabric file", fc_audit_leaves_figure},
     {0}};

@@ -1,5 +1,8 @@
 #include "studies/topology/study.h"
 
+#include "studies/topology/cabling.h"
+#include "topologies/files/survey.h"
+
 #define RESULT(member) FC_FIELD(fc_topology_result, member)
 #define NETWORK(member) RESULT(network.member)
 #define SCALE_UP(member) RESULT(scale_up.member)
@@ -11,7 +14,7 @@ static const fc_column columns[] = {
     {"endpoints", NETWORK(graph.endpoints), FC_UNIT_COUNT, 0, NULL, "Endpoints",
      "NICs on a switched network; routers on a direct one."},
     {"tiers", RESULT(tiers), FC_UNIT_COUNT, 0, NULL, "Tiers", "Tiers of switches."},
-    {"switches", NETWORK(parts.switches), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "Switches",
+    {"switches", RESULT(switches), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "Switches",
      "Packet switches in the network, over all tiers and planes."},
     {"leaf_switches", RESULT(tier_switches[0]), FC_UNIT_COUNT, 0, NULL, "Leaf switches",
      "Switches that hold endpoints."},
@@ -19,7 +22,7 @@ static const fc_column columns[] = {
      "Switches of the second tier."},
     {"core_switches", RESULT(tier_switches[2]), FC_UNIT_COUNT, 0, NULL, "Core switches",
      "Switches of the third tier."},
-    {"links", NETWORK(parts.trunk_links), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "Links",
+    {"links", RESULT(trunk_links), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "Links",
      "Links between switches or routers; those from endpoints to switches are not counted."},
     {"node_leaf_links", RESULT(tier_links[0]), FC_UNIT_COUNT, 0, NULL, "Node-leaf links",
      "Links from endpoints to switches."},
@@ -27,7 +30,7 @@ static const fc_column columns[] = {
      "Links from leaves to spines; a dragonfly's local links."},
     {"spine_core_links", RESULT(tier_links[2]), FC_UNIT_COUNT, 0, NULL, "Spine-core links",
      "Links from spines to cores; a dragonfly's global links."},
-    {"cables", NETWORK(parts.cables), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "Cables",
+    {"cables", RESULT(cables), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL, "Cables",
      "Copper cables and fibres, those of the endpoints included."},
     {"transceivers", NETWORK(parts.transceivers), FC_UNIT_COUNT, FC_COLUMN_DEFAULT, NULL,
      "Transceivers", "Ends of optical links; a twin-port module counts as two."},
@@ -92,6 +95,27 @@ static const fc_column columns[] = {
      "All the domains; empty where the fabric is sold only inside the server."},
     {"scale_up_power_watts", SCALE_UP(parts.power_watts), FC_UNIT_WATTS, 0, NULL, "Scale-up power",
      "Switches, cables and optics of all the domains."},
+    {"worst_oversubscription", RESULT(audit.worst_oversubscription), FC_UNIT_NONE, 0, NULL,
+     "Worst oversubscription",
+     "The worst leaf's rate to NICs over its rate to other switches; empty where no leaf has "
+     "uplinks."},
+    {"median_oversubscription", RESULT(audit.median_oversubscription), FC_UNIT_NONE, 0, NULL,
+     "Median oversubscription",
+     "The same for the median leaf of network.file; empty for a design."},
+    {"degraded_links", RESULT(audit.degraded_links), FC_UNIT_COUNT, 0, NULL, "Degraded links",
+     "Links of network.file at about half their neighbours' rate or less, or not active."},
+    {"missing_links", RESULT(audit.missing_links), FC_UNIT_COUNT, 0, NULL, "Missing links",
+     "Links that a switch or a node of network.file lacks and its peers have."},
+    {"wrong_rail_nics", RESULT(audit.wrong_rail_nics), FC_UNIT_COUNT, 0, NULL,
+     "NICs on the wrong rail", "NICs of network.file on a leaf that serves another rail."},
+    {"hosts", RESULT(audit.hosts), FC_UNIT_COUNT, 0, NULL, "Hosts",
+     "Nodes; in network.file, all the hosts with a name, storage and management included."},
+    {"unnamed_nics", RESULT(audit.unnamed_nics), FC_UNIT_COUNT, 0, NULL, "Unnamed NICs",
+     "NICs of network.file whose description names no host."},
+    {"sharp_engines", RESULT(audit.sharp_engines), FC_UNIT_COUNT, 0, NULL, "SHARP engines",
+     "Aggregation nodes that network.file lists; they count as neither NICs nor cables."},
+    {"separate_parts", RESULT(audit.separate_parts), FC_UNIT_COUNT, 0, NULL, "Separate parts",
+     "Sets of switches in network.file that no cable joins; 0 for a design."},
 };
 
 static void measure(const fc_topology_spec *spec, const fc_fabric *fabric, bool is_used,
@@ -106,6 +130,37 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric, bool 
                                     graph->working_share * graph->farthest.bytes_per_s;
     result->all_to_all_bytes_per_s =
         graph->all_to_all_share * fabric->ports_per_gpu * graph->farthest.bytes_per_s;
+}
+
+/* Slurm's files list no cables, so those stay as the scenario would need them. */
+static void take_survey(const fc_survey *survey, fc_topology_result *result) {
+    const fc_census *census = &survey->census;
+    const fc_graph *graph = &survey->graph;
+    const uint32_t *faults = survey->faults.cables;
+    result->audit = (fc_audit_result){
+        .hosts = census->hosts,
+        .unnamed_nics = census->unnamed_nics,
+        .sharp_engines = census->sharp_engines,
+        .separate_parts = graph->part_count,
+        .degraded_links = faults[FC_FAULT_DEGRADED],
+        .missing_links = faults[FC_FAULT_MISSING],
+        .wrong_rail_nics = faults[FC_FAULT_WRONG_RAIL],
+        .worst_oversubscription = survey->listing.is_locality ? result->audit.worst_oversubscription
+                                                              : census->worst_oversubscription,
+        .median_oversubscription = census->median_oversubscription};
+    if (!survey->listing.is_locality) {
+        result->cables = census->cables;
+        result->trunk_links =
+            graph->is_direct ? result->trunk_links : census->trunks + census->loops;
+        result->network.graph.endpoints = graph->is_direct ? graph->switch_count : graph->nic_count;
+    }
+    if (!graph->is_direct) {
+        result->switches = graph->switch_count;
+        result->tiers = survey->roles.tiers;
+        for (size_t i = 0; i < FC_COUNT_OF(result->tier_switches); i++) {
+            result->tier_switches[i] = i == 0 ? survey->roles.leaves : census->level[i].switches;
+        }
+    }
 }
 
 static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
@@ -126,6 +181,17 @@ static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
             result->tier_links[i] = parts->layer[i].links;
         }
     }
+    const double oversubscription = result->network.graph.oversubscription;
+    result->switches = parts->switches;
+    result->cables = parts->cables;
+    result->trunk_links = parts->trunk_links;
+    result->audit = (fc_audit_result){.hosts = system->nodes,
+                                      .worst_oversubscription =
+                                          oversubscription > 0 ? oversubscription : FC_ABSENT,
+                                      .median_oversubscription = FC_ABSENT};
+    if (spec->network.topology.survey != NULL) {
+        take_survey(spec->network.topology.survey, result);
+    }
     result->gpus = system->gpus;
     result->node_racks = fc_node_racks(system);
     result->racks = result->node_racks + parts->switch_racks + result->scale_up.parts.switch_racks;
@@ -136,17 +202,22 @@ static fc_status evaluate(const fc_case *input, void *output, fc_error *error) {
 
 const fc_study fc_topology_study = {
     .name = "topology",
-    .summary = "Diameter, bisection, throughput, parts list, cost and power of a fabric",
+    .summary = "Diameter, bisection, throughput, parts list, cost and power of a fabric; the audit "
+               "of a fabric file",
     .examples =
         "fabricast topology --set cluster.gpu=b200 --set cluster.gpus=4096\n"
         "fabricast topology --set network.topology=torus --set network.dims=32x32\n"
         "fabricast topology --set cluster.gpus=8192 --sweep network.oversubscription=1,2,3\n"
         "fabricast topology --set cluster.gpus=2048 --set network.link=roce-400g "
-        "--sweep network.flows=1..64:x4\n",
-    .reads = {"cluster job sites scale_up network optical", FC_OPTICAL_QUESTION},
+        "--sweep network.flows=1..64:x4\n"
+        "fabricast topology --set cluster.gpus=512 --cabling cables.csv\n"
+        "fabricast topology --set network.file=examples/fabric-delivered.txt\n",
+    .reads = {"cluster job sites scale_up network optical",
+              FC_OPTICAL_QUESTION " job.placement job.block job.neighbours cluster.occupancy"},
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_topology_result),
     .evaluate = evaluate,
     .describe = fc_topology_describe,
-    .explain = fc_topology_explain};
+    .explain = fc_topology_explain,
+    .list_cables = fc_cabling_write};

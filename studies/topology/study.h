@@ -14,14 +14,31 @@ typedef struct {
     fc_parts parts;
 } fc_fabric_result;
 
+/* What only a fabric file can show. A design has every node named, and no faults. */
+typedef struct {
+    int64_t hosts;
+    int64_t unnamed_nics;
+    int64_t sharp_engines;
+    int64_t separate_parts;
+    int64_t degraded_links;
+    int64_t missing_links;
+    int64_t wrong_rail_nics;
+    double worst_oversubscription;
+    double median_oversubscription;
+} fc_audit_result;
+
 typedef struct {
     int64_t gpus;
+    int64_t switches; /* these three are the file's where there is one, and else the parts' */
+    int64_t cables;
+    int64_t trunk_links;
     int64_t tiers;
     int64_t tier_switches[3]; /* leaf, spine and core */
     int64_t tier_links[3];    /* below each of those */
     int64_t node_racks;
     int64_t racks;
     double cost_per_gpu_usd;
+    fc_audit_result audit;
     fc_fabric_result network;
     fc_fabric_result scale_up;
 } fc_topology_result;
