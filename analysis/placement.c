@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/node_order.h"
+
 #define SHOW(value, unit) fc_show((double)(value), FC_UNIT_##unit).text
 
 fc_placement_words fc_placement_in_words(const fc_case *input) {
@@ -16,6 +18,9 @@ fc_placement_words fc_placement_in_words(const fc_case *input) {
         snprintf(how, sizeof how, "scattered in runs of %s nodes", SHOW(run_nodes, COUNT));
     } else if (tenancy->placement == FC_PLACEMENT_SCATTERED) {
         snprintf(how, sizeof how, "scattered node by node");
+    }
+    if (tenancy->placement == FC_PLACEMENT_LISTED) {
+        snprintf(how, sizeof how, "on the %s nodes of job.nodes", SHOW(job->nodes, COUNT));
     }
     fc_placement_words words;
     if (job->nodes == input->system.nodes) {
@@ -69,7 +74,8 @@ static void describe_placement(const fc_study *study, const fc_case *input, doub
     FC_DOC_SAY(document, "The job is %s.", fc_placement_in_words(input).text);
     FC_DOC_TABLE(document, "job.placement", headline->label, "Against packed");
     double packed = answer;
-    for (fc_placement each = FC_PLACEMENT_PACKED; each <= FC_PLACEMENT_SCATTERED; each++) {
+    for (fc_placement each = FC_PLACEMENT_PACKED; each <= FC_PLACEMENT_SCATTERED || each <= own;
+         each++) {
         if (each == FC_PLACEMENT_SCHEDULED && each != own && !is_shared) {
             continue;
         }
@@ -152,6 +158,7 @@ void fc_study_describe(const fc_study *study, const fc_case *input, const void *
     if (has_job && input->allocation.domains > 1) {
         describe_placement(study, input, answer, document);
     }
+    fc_node_order_describe(has_job ? study : NULL, input, answer, document);
     if (system->sites.count > 1) {
         FC_DOC_HEADING(document, "Between the sites");
         if (has_job && input->allocation.sites > 1) {

@@ -3,6 +3,7 @@
 #define FC_ANALYSIS_STUDY_H
 
 #include "analysis/case.h"
+#include "core/buffer.h"
 #include "reports/document.h"
 
 typedef enum {
@@ -52,6 +53,10 @@ typedef struct {
 
     /* Optional, for --save: adds the settings that fix what the study chose. */
     fc_status (*pin)(const fc_case *input, const void *result, fc_inputs *pinned, fc_error *error);
+
+    /* Optional, for --cabling: appends the sheet. */
+    fc_status (*list_cables)(const fc_case *input, bool decimal_comma, fc_buffer *out,
+                             fc_error *error);
 } fc_study;
 
 bool fc_study_reads(const fc_study *study, fc_key key);

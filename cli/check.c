@@ -1,5 +1,6 @@
 #include "calibration/check/check.h"
 
+#include "cli/check_fabric.h"
 #include "cli/measured.h"
 #include "cli/output.h"
 #include "scenario/value.h"
@@ -32,6 +33,9 @@ static fc_status check_logs(const cli_request *request, fc_measurements *set, fc
                             fc_error *error) {
     double tolerance = 0;
     FC_TRY(read_tolerance(request, &tolerance, error));
+    if (cli_names_fabric(request)) {
+        return cli_check_fabric(request, tolerance, error);
+    }
     FC_TRY(cli_read_measurements(request, set, error));
     fc_check check;
     FC_TRY(fc_check_run(set, &request->inputs, tolerance, &set->arena, &check, error));
@@ -54,10 +58,12 @@ static fc_status run(const cli_request *request, fc_error *error) {
 
 const cli_command cli_check_command = {
     .name = "check",
-    .operands = "[FILE.json...] LOG|TABLE.csv...",
-    .summary = "Pass or fail a delivered cluster's benchmark logs against its forecast",
+    .operands = "[FILE.json...] LOG|TABLE.csv|FABRIC_FILE...",
+    .summary = "Pass or fail a delivered cluster's benchmark logs against its forecast, or its "
+               "cabling against the order",
     .examples = "fabricast check examples/acceptance.txt --set network.link=ib-ndr\n"
-                "fabricast check examples/acceptance.txt --tolerance 40% --format csv",
+                "fabricast check examples/acceptance.txt --tolerance 40% --format csv\n"
+                "fabricast check examples/fabric-delivered.txt examples/fabric-order.json",
     .options =
         CLI_INPUT_OPTIONS | CLI_OUTPUT_OPTIONS | CLI_BIT(CLI_COLUMNS) | CLI_BIT(CLI_TOLERANCE),
     .takes_data = true,

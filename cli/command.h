@@ -25,6 +25,7 @@ typedef enum {
     CLI_COLUMNS,
     CLI_OUTPUT,
     CLI_SAVE,
+    CLI_CABLING,
     CLI_EXPLAIN,
     CLI_PLOT,
     CLI_FIGURE,

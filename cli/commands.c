@@ -20,13 +20,14 @@ bool cli_command_at(size_t index, cli_command *command) {
     const fc_study *study = NULL;
     for (size_t i = 0; (study = fc_study_at(i)) != NULL; i++, index--) {
         if (index == 0) {
-            *command = (cli_command){.name = study->name,
-                                     .operands = "[FILE.json...]",
-                                     .summary = study->summary,
-                                     .examples = study->examples,
-                                     .options = STUDY_OPTIONS,
-                                     .run = cli_run_study,
-                                     .study = study};
+            *command = (cli_command){
+                .name = study->name,
+                .operands = "[FILE.json...]",
+                .summary = study->summary,
+                .examples = study->examples,
+                .options = STUDY_OPTIONS | (study->list_cables != NULL ? CLI_BIT(CLI_CABLING) : 0),
+                .run = cli_run_study,
+                .study = study};
             return true;
         }
     }

@@ -52,6 +52,9 @@ static const cli_option_row rows[CLI_OPTION_COUNT] = {
                     .letter = 'o'},
     [CLI_SAVE] = {"save", "FILE.json",
                   .help = "Save the scenario, with every choice that was made for you fixed."},
+    [CLI_CABLING] = {"cabling", "FILE.csv",
+                     .help =
+                         "Write the network's cables, port by port; network.file reads them back."},
     [CLI_EXPLAIN] = {"explain", NULL,
                      .help = "Show each term with its formula, and each input with its source."},
     [CLI_PLOT] = {"plot", "FILE.svg|png|pdf", .help = "Draw the study's picture, or the sweep's."},

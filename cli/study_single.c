@@ -112,6 +112,16 @@ static fc_status save(const cli_study_run *run, const fc_outcome *outcome, const
     return status;
 }
 
+static fc_status write_cabling(const cli_study_run *run, const fc_case *input, const char *path,
+                               fc_error *error) {
+    const bool decimal_comma = cli_option_value(run->request, CLI_DECIMAL_COMMA) != NULL;
+    fc_buffer text = {0};
+    fc_status status = run->study->list_cables(input, decimal_comma, &text, error);
+    status = status == FC_OK ? cli_write_bytes(path, &text, error) : status;
+    fc_buffer_free(&text);
+    return status;
+}
+
 /* When the answer goes out as rows, the words around it go to standard error. */
 static fc_status present(const answers *self, const fc_sensitivity *sensitivity,
                          fc_document *document, fc_error *error) {
@@ -156,6 +166,10 @@ static fc_status answer_single(answers *self, fc_document *document, fc_error *e
             FC_TRY(write_rows(self, error));
         }
         return fail_as(outcome, error);
+    }
+    const char *cabling_path = cli_option_value(run->request, CLI_CABLING);
+    if (cabling_path != NULL) {
+        FC_TRY_AT(write_cabling(run, &outcome->input, cabling_path, error), error, "--cabling");
     }
     fc_sensitivity sensitivity;
     const bool has_ranges = run->request->inputs.range_count > 0;

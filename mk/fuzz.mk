@@ -19,7 +19,7 @@ $(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/harness.o $(LI
 	$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 
 # The readers' own words, for the fuzzer to splice in: every short string in their source.
-$(BUILD)/words.dict: $(call sources_in,scenario calibration/logs)
+$(BUILD)/words.dict: $(call sources_in,scenario calibration/logs topologies/files/formats)
 	@grep -ohE '"[][A-Za-z0-9_./#:-]{2,32}"' $^ | sort -u > $@
 
 fuzz-%: $(BUILD)/%_fuzz $(BUILD)/words.dict

@@ -116,6 +116,15 @@ fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_e
     return fc_inputs_add_range(inputs, range, error);
 }
 
+fc_shelf *fc_inputs_shelf(const fc_inputs *inputs) {
+    fc_inputs *owner = (fc_inputs *)inputs;
+    if (owner->shelf == NULL &&
+        (owner->shelf = fc_arena_alloc(&owner->arena, 1, sizeof *owner->shelf)) != NULL) {
+        owner->shelf->arena = &owner->arena;
+    }
+    return owner->shelf;
+}
+
 fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *error) {
     *copy = (fc_inputs){.phases = base->phases,
                         .trials = base->trials,
@@ -124,6 +133,10 @@ fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *err
     memcpy(copy->ranges, base->ranges, sizeof copy->ranges);
     for (size_t i = 0; i < base->setting_count; i++) {
         FC_TRY(fc_inputs_add_setting(copy, base->settings[i], error));
+        if (fc_key_parameter(base->settings[i].key)->is_path) {
+#pragma omp critical(fc_shelf)
+            copy->shelf = fc_inputs_shelf(base);
+        }
     }
     for (size_t i = 0; i < base->constant_count; i++) {
         FC_TRY(fc_inputs_add_constant(copy, base->constants[i], error));

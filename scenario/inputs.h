@@ -20,6 +20,12 @@ typedef struct {
     double low, high;
 } fc_input_range;
 
+/* Fabric files that were read, which inputs share with their branches and copies. */
+typedef struct {
+    fc_arena *arena;
+    struct fc_shelved *newest;
+} fc_shelf;
+
 enum { FC_SCENARIO_VERSION = 1, FC_MAX_RANGES = 32 };
 
 typedef struct {
@@ -34,6 +40,7 @@ typedef struct {
     const struct fc_trial *trials; /* what each calibration was fitted on */
     const char *encoding;          /* of the user's files; NULL is UTF-8 */
     const fc_key_filter *read;     /* by the study at hand, for hints; may be NULL */
+    fc_shelf *shelf;               /* NULL until it is needed */
 } fc_inputs;
 
 /* Adds a scenario file; "-" is standard input. */
@@ -64,6 +71,10 @@ fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_e
 
 fc_status fc_inputs_add_setting(fc_inputs *inputs, fc_setting setting, fc_error *error);
 fc_status fc_inputs_add_constant(fc_inputs *inputs, fc_constant constant, fc_error *error);
+
+/* The shelf is a cache, so it grows even in constant inputs, which must then stay where they are.
+ * Use it within `omp critical(fc_shelf)`. NULL if memory ran out. */
+fc_shelf *fc_inputs_shelf(const fc_inputs *inputs);
 
 /* Makes `copy` a further layer on `base`, which must outlive it. */
 fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *error);

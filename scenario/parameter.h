@@ -37,6 +37,7 @@ typedef struct {
     bool zero_is_a_value; /* of a number, whose `zero_word` is then stored as FC_UNSET */
     bool is_list;         /* text of comma-separated items; JSON may give an array */
     bool is_path;         /* text; in a scenario file, relative to that file */
+    bool selects;         /* text that is read along with a file, before the other values */
     bool is_label;        /* text that no model reads */
     fc_standing standing; /* of the default */
     const char *source;   /* of the default */

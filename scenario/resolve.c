@@ -1,5 +1,6 @@
 #include "scenario/resolve.h"
 
+#include "scenario/fabric/layer.h"
 #include "scenario/hf_config.h"
 #include "scenario/trace.h"
 
@@ -78,10 +79,22 @@ static fc_preset_id usual_link(fc_preset_id gpu, fc_key_fabric fabric) {
 /* Takes a fabric's link preset, and tells whether it is the GPU's usual one. */
 static fabric_mask take_link(const walk *self, const fc_preset_id *link, fc_key_fabric fabric) {
     const fc_preset_id usual = usual_link(self->scenario->hardware.gpu.preset, fabric);
+    const fc_preset_id cabled = fabric == FC_NETWORK_FABRIC ? fc_fabric_link(self->scenario) : 0;
+    const fc_preset_id implied = cabled != 0 ? cabled : usual;
     const fc_preset_id chosen =
-        usual == 0 || fc_scenario_member_is_set(self->scenario, link) ? *link : usual;
+        implied == 0 || fc_scenario_member_is_set(self->scenario, link) ? *link : implied;
     take_preset(self, chosen, 1U << fabric);
     return chosen == usual ? 1U << fabric : 0;
+}
+
+/* What network.file says. It needs the user's other values, so it is taken after them. */
+static void take_fabric(const walk *self) {
+    fc_setting settings[FC_MAX_FABRIC_SETTINGS];
+    const size_t count = fc_fabric_settings(self->scenario, settings);
+    for (size_t i = 0; i < count; i++) {
+        take(self, settings[i].key, settings[i].value,
+             (fc_origin){.from_user = true, .layer = settings[i].origin});
+    }
 }
 
 static void take_layers(const walk *self, const fc_inputs *inputs) {
@@ -97,6 +110,11 @@ static void take_layers(const walk *self, const fc_inputs *inputs) {
     take_preset(self, scenario->model.preset, EVERY_FABRIC);
     take_preset(self, scenario->training.stack, EVERY_FABRIC);
     take_preset(self, scenario->serving.engine, EVERY_FABRIC);
+    if (fc_fabric_link(scenario) != 0) {
+        take(self, fc_scenario_key_of(scenario, &hardware->network.link.preset),
+             (fc_value){.number = fc_fabric_link(scenario)},
+             (fc_origin){.from_user = true, .layer = hardware->network_file});
+    }
     take_constants(self, catalog->constants, catalog->constant_count, false);
     take_constants(self, inputs->constants, inputs->constant_count, true);
 }
@@ -121,6 +139,7 @@ fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_
     scenario->phases = inputs->phases;
     put_selectors(scenario, inputs->settings, inputs->setting_count);
     put_selectors(scenario, row, row_count);
+    FC_TRY(fc_fabric_attach(inputs, scenario, error));
     take_layers(&(walk){.scenario = scenario, .target = scenario}, inputs);
     scenario->nominal = fc_nominal_of(&scenario->hardware);
     if (scenario->model.hf_config != NULL) {
@@ -134,12 +153,13 @@ fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_
     }
     fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
     fc_scenario_put_all(scenario, row, row_count);
+    take_fabric(&(walk){.scenario = scenario, .target = scenario});
     return FC_OK;
 }
 
 bool fc_key_selects(fc_key key) {
     const fc_parameter *parameter = fc_key_parameter(key);
-    return parameter->field.type == FC_TYPE_PRESET || parameter->is_path;
+    return parameter->field.type == FC_TYPE_PRESET || parameter->is_path || parameter->selects;
 }
 
 bool fc_constant_applies(const fc_constant *constant, const fc_scenario *scenario) {
@@ -150,6 +170,7 @@ bool fc_constant_applies(const fc_constant *constant, const fc_scenario *scenari
 
 void fc_origins_of(const fc_inputs *inputs, const fc_scenario *scenario, fc_origins *origins) {
     take_layers(&(walk){.scenario = scenario, .origins = origins}, inputs);
+    take_fabric(&(walk){.scenario = scenario, .origins = origins});
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
         fc_origin *origin = &origins->of[key.group][key.row];
         if (fc_scenario_is_set(scenario, key)) {

@@ -26,7 +26,7 @@ static bool append(signature *self, const void *bytes, size_t length) {
 }
 
 static bool sign(signature *self, const fc_setting *setting) {
-    if (fc_key_parameter(setting->key)->is_path) {
+    if (fc_key_parameter(setting->key)->field.type == FC_TYPE_TEXT) {
         const char *path = setting->value.text != NULL ? setting->value.text : "";
         return append(self, &setting->key, sizeof setting->key) &&
                append(self, path, strlen(path) + 1);

@@ -26,6 +26,17 @@ static const char *beside(layer *self, const char *path) {
                            path);
 }
 
+static const char *each_beside(layer *self, const char *paths) {
+    fc_arena *arena = &self->inputs->arena;
+    char *rest = paths != NULL ? fc_arena_copy(arena, paths) : NULL;
+    const char *list = NULL;
+    for (const char *path = NULL; !arena->exhausted && (path = fc_text_next_item(&rest)) != NULL;) {
+        path = beside(self, path);
+        list = list == NULL || path == NULL ? path : fc_arena_format(arena, "%s,%s", list, path);
+    }
+    return list;
+}
+
 static fc_status read_setting(layer *self, const char *full_name, const cJSON *item,
                               fc_error *error) {
     fc_setting setting = {.origin = self->name};
@@ -39,7 +50,7 @@ static fc_status read_setting(layer *self, const char *full_name, const cJSON *i
     FC_TRY_AT(fc_json_value(item, parameter, &self->inputs->arena, &setting.value, error), error,
               "%s", full_name);
     if (parameter->is_path) {
-        setting.value.text = beside(self, setting.value.text);
+        setting.value.text = (parameter->is_list ? each_beside : beside)(self, setting.value.text);
     }
     return fc_inputs_add_setting(self->inputs, setting, error);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/decimal.h"
+#include "core/text.h"
 #include "scenario/json.h"
 #include "scenario/resolve.h"
 #include "scenario/value.h"
@@ -10,6 +11,21 @@
 static cJSON *section_of(cJSON *root, const char *name) {
     cJSON *section = cJSON_GetObjectItemCaseSensitive(root, name);
     return section != NULL ? section : cJSON_AddObjectToObject(root, name);
+}
+
+/* For the caller to free. */
+static char *absolute_paths(const char *paths) {
+    char *whole = realpath(paths, NULL);
+    char *copy = whole == NULL ? strdup(paths) : NULL;
+    fc_buffer list = {0};
+    for (char *rest = copy, *path = NULL; (path = fc_text_next_item(&rest)) != NULL;) {
+        char *absolute = realpath(path, NULL);
+        fc_buffer_format(&list, "%s%s", list.length > 0 ? "," : "",
+                         absolute != NULL ? absolute : path);
+        free(absolute);
+    }
+    free(copy);
+    return whole != NULL ? whole : list.bytes;
 }
 
 /* A path is made absolute, since the file may be saved anywhere. */
@@ -22,7 +38,7 @@ static bool add_value(cJSON *root, fc_key key, fc_value value) {
         return cJSON_AddRawToObject(section, parameter->name,
                                     fc_decimal_exact(value.number).text) != NULL;
     }
-    char *absolute = parameter->is_path && value.text != NULL ? realpath(value.text, NULL) : NULL;
+    char *absolute = parameter->is_path && value.text != NULL ? absolute_paths(value.text) : NULL;
     const fc_value_text spelled = fc_value_spell(parameter, value);
     const bool added = cJSON_AddStringToObject(section, parameter->name,
                                                absolute != NULL ? absolute

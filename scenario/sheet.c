@@ -19,6 +19,7 @@ typedef struct {
 
 struct fc_sheet {
     const char *path;
+    const char *const *other_columns;
     fc_source *source;
     bool source_ended;
     bool holds_text; /* while looking ahead, text that was read is kept */
@@ -168,6 +169,15 @@ static fc_sheet_column column_titled(const char *title, fc_arena *arena) {
     return column;
 }
 
+static bool is_known(const fc_sheet *sheet, const fc_sheet_options *options, const char *name) {
+    bool known = options->is_known_column(name);
+    for (const char *const *other = sheet->other_columns; other != NULL && *other != NULL;
+         other++) {
+        known |= *name != '\0' && fc_text_same_name(name, *other);
+    }
+    return known;
+}
+
 typedef struct {
     position at;
     char separator;
@@ -180,7 +190,7 @@ static size_t count_known_columns(fc_sheet *sheet, const fc_sheet_options *optio
     if (read_row(sheet, &filled, NULL) == FC_OK) {
         fc_arena scratch = {0};
         for (size_t i = 0; i < filled; i++) {
-            known += options->is_known_column(column_titled(sheet->cells[i], &scratch).name);
+            known += is_known(sheet, options, column_titled(sheet->cells[i], &scratch).name);
         }
         fc_arena_free(&scratch);
     }
@@ -222,7 +232,7 @@ static fc_decimal_mark find_decimal_mark(fc_sheet *sheet, const fc_sheet_options
                                          char separator) {
     bool known[FC_MAX_SHEET_COLUMNS];
     for (size_t i = 0; i < FC_MAX_SHEET_COLUMNS; i++) {
-        known[i] = i < sheet->column_count && options->is_known_column(sheet->columns[i].name);
+        known[i] = i < sheet->column_count && is_known(sheet, options, sheet->columns[i].name);
     }
     bool seen[FC_DECIMAL_UNKNOWN + 1] = {false};
     size_t filled = 0;
@@ -240,8 +250,15 @@ static fc_decimal_mark find_decimal_mark(fc_sheet *sheet, const fc_sheet_options
                : FC_DECIMAL_UNKNOWN;
 }
 
-static fc_status start(fc_sheet *sheet, const fc_sheet_options *options, fc_error *error) {
-    FC_TRY(fc_source_open(sheet->path, options->encoding, &sheet->source, error));
+static fc_status start(fc_sheet *sheet, const char *text, const fc_sheet_options *options,
+                       fc_error *error) {
+    if (text != NULL) {
+        fc_buffer_add_text(&sheet->text, text);
+        sheet->source_ended = true;
+        FC_TRY(sheet->text.exhausted ? FC_OUT_OF_MEMORY(error) : FC_OK);
+    } else {
+        FC_TRY(fc_source_open(sheet->path, options->encoding, &sheet->source, error));
+    }
     while (!sheet->source_ended && sheet->text.length < LOOKAHEAD_BYTES) {
         FC_TRY(read_more(sheet, error));
     }
@@ -268,13 +285,19 @@ static fc_status start(fc_sheet *sheet, const fc_sheet_options *options, fc_erro
 
 fc_status fc_sheet_open(const char *path, const fc_sheet_options *options, fc_sheet **sheet,
                         fc_error *error) {
+    return fc_sheet_open_text(path, NULL, NULL, options, sheet, error);
+}
+
+fc_status fc_sheet_open_text(const char *path, const char *text, const char *const *other_columns,
+                             const fc_sheet_options *options, fc_sheet **sheet, fc_error *error) {
     *sheet = malloc(sizeof **sheet);
     if (*sheet == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
-    **sheet = (fc_sheet){.path = path, .holds_text = true, .at.line = 1};
+    **sheet =
+        (fc_sheet){.path = path, .other_columns = other_columns, .holds_text = true, .at.line = 1};
     csv_init(&(*sheet)->parser, 0);
-    const fc_status status = start(*sheet, options, error);
+    const fc_status status = start(*sheet, text, options, error);
     if (status != FC_OK) {
         fc_sheet_close(*sheet);
         *sheet = NULL;

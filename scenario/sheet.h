@@ -32,6 +32,12 @@ typedef struct {
 
 fc_status fc_sheet_open(const char *path, const fc_sheet_options *options, fc_sheet **sheet,
                         fc_error *error);
+
+/* The same for a file that was read already. `other_columns` are more names to accept in the
+ * header, and end in NULL. */
+fc_status fc_sheet_open_text(const char *path, const char *text, const char *const *other_columns,
+                             const fc_sheet_options *options, fc_sheet **sheet, fc_error *error);
+
 const fc_sheet_column *fc_sheet_columns(const fc_sheet *sheet, size_t *count);
 
 /* The index of the column with this name in any letter case, or -1. */

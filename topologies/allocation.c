@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/counts.h"
+#include "topologies/files/node_set.h"
 
 enum { MOST_SETTLING_ROUNDS = 12 };
 static const double settled_duty = 1e-3;
@@ -72,6 +73,7 @@ static void lay_out(const fc_system *system, const fc_allocation_spec *job,
     const bool fills_cluster = allocation->nodes == system->nodes;
     fc_tenancy *tenancy = &allocation->tenancy;
     tenancy->placement = job->placement != FC_PLACEMENT_AUTO ? job->placement
+                         : job->nodes != NULL                ? FC_PLACEMENT_LISTED
                          : fills_cluster                     ? FC_PLACEMENT_PACKED
                                                              : FC_PLACEMENT_SCHEDULED;
     tenancy->run_gpus = run_gpus_of(system, job, tenancy->placement);
@@ -85,10 +87,30 @@ static void lay_out(const fc_system *system, const fc_allocation_spec *job,
     fc_tenancy_prepare(&system->network, tenancy);
 }
 
+static fc_status size_by_nodes(const fc_system *system, const fc_allocation_spec *job,
+                               fc_allocation *allocation, fc_error *error) {
+    const fc_node_set *nodes = system->spec.network.topology.job_nodes;
+    if (nodes == NULL) {
+        return job->placement != FC_PLACEMENT_LISTED
+                   ? FC_OK
+                   : FC_REFUSE(error, "job.placement = listed needs job.nodes");
+    }
+    const int64_t gpus = nodes->count * system->gpus_per_node;
+    if (job->gpus > gpus || gpus > system->sites.gpus) {
+        return FC_REFUSE(error, "job.nodes has %lld GPUs, which is %s; leave that on auto",
+                         (long long)gpus,
+                         job->gpus > gpus ? "fewer than job.gpus" : "more than cluster.gpus");
+    }
+    size(system, gpus, 0, allocation);
+    allocation->size_key = "job.nodes";
+    return FC_OK;
+}
+
 fc_status fc_allocate(const fc_hardware_spec *hardware, const fc_allocation_spec *job,
                       fc_system *system, fc_allocation *allocation, fc_error *error) {
     FC_TRY(prepare_cluster(hardware, job->gpus, system, error));
     *allocation = fc_whole_cluster(system);
+    FC_TRY(size_by_nodes(system, job, allocation, error));
     if (job->gpus > system->gpus) {
         return FC_REFUSE(error,
                          "job.gpus = %lld is more than the cluster's %lld GPUs; lower it or raise "

@@ -13,6 +13,7 @@ typedef struct {
     int64_t gpus;
     fc_placement placement;
     int64_t block_nodes;
+    const char *nodes; /* it reaches the fabric as network.topology.job_nodes */
     fc_neighbours neighbours;
     double occupancy;
 } fc_allocation_spec;

@@ -19,7 +19,8 @@ typedef enum {
     FC_TOPOLOGY_RING,
     FC_TOPOLOGY_FULL_MESH,
     FC_TOPOLOGY_SWITCH,
-    FC_TOPOLOGY_OPTICAL_ALTERNATING
+    FC_TOPOLOGY_OPTICAL_ALTERNATING,
+    FC_TOPOLOGY_MEASURED
 } fc_topology_kind;
 
 typedef enum {
@@ -50,6 +51,8 @@ typedef struct {
     double spine_oversubscription;
     double failed_links;
     double trunk_length_m;
+    const struct fc_survey *survey;      /* of network.file, or NULL; borrowed from the inputs */
+    const struct fc_node_set *job_nodes; /* of job.nodes, likewise */
     fc_parts_spec parts;
 } fc_topology_spec;
 

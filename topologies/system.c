@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "topologies/files/survey.h"
 #include "topologies/parts.h"
 
 #define SAME(left, right) fc_same_bytes(&(left), &(right), sizeof(left))
@@ -31,6 +32,13 @@ fc_status fc_system_count_gpus(const fc_hardware_spec *spec, int64_t *domain, in
                          spec->gpus_per_node, FC_MAX_DOMAIN, domain, error));
     FC_TRY(resolve_count(spec->gpus, &spec->network.topology, "network", *domain, FC_MAX_GPUS, gpus,
                          error));
+    const fc_topology_spec *network = &spec->network.topology;
+    if (spec->gpus == FC_AUTO && network->survey != NULL) {
+        const int64_t nics =
+            spec->nics_per_node == FC_AUTO ? spec->gpus_per_node : spec->nics_per_node;
+        *gpus =
+            fc_survey_gpus(network->survey, spec->gpus_per_node, nics * network->ports, *domain);
+    }
     if (spec->gpus == FC_AUTO) {
         *gpus = fc_min_count(*gpus * spec->sites.count, FC_MAX_GPUS);
     }
@@ -109,7 +117,8 @@ static fc_status prepare_scale_up(const fc_hardware_spec *spec, const fc_hardwar
 
 static fc_status prepare_network(const fc_hardware_spec *spec, const fc_hardware_spec *before,
                                  fc_system *system, fc_error *error) {
-    const fc_topology_kind asked = spec->network.topology.kind;
+    const fc_topology_kind asked =
+        spec->network.topology.survey != NULL ? FC_TOPOLOGY_MEASURED : spec->network.topology.kind;
     const fc_site site = {.section = "network",
                           .gpus = system->sites.gpus,
                           .hosts = fc_ceil_div(system->sites.gpus, system->gpus_per_node),

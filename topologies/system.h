@@ -20,8 +20,10 @@ typedef struct {
     fc_fabric_spec scale_up;
     fc_fabric_spec network;
     fc_sites_spec sites;
-    fc_optical_spec optical; /* these two stay last: fc_system_prepare compares up to them */
+    fc_optical_spec optical; /* fc_system_prepare compares up to here */
     fc_library_spec library;
+    const char *network_file; /* these reach the fabric as network.topology.survey */
+    const char *network_file_columns;
 } fc_hardware_spec;
 
 /* It holds no pointers into itself and may be copied. */

@@ -8,7 +8,8 @@
 
 #include "topologies/extremes.h"
 
-const char *const fc_placement_names[] = {"auto", "packed", "scheduled", "scattered", NULL};
+const char *const fc_placement_names[] = {"auto",      "packed", "scheduled",
+                                          "scattered", "listed", NULL};
 
 const fc_tenancy fc_sole_tenancy = {.placement = FC_PLACEMENT_PACKED, .job_share = 1};
 
@@ -58,7 +59,7 @@ static double count_neighbours(const fc_fabric *network, const fc_tenancy *tenan
     if (network->levels == 0 || all == 0) {
         return all;
     }
-    if (tenancy->placement == FC_PLACEMENT_SCATTERED) {
+    if (tenancy->placement == FC_PLACEMENT_SCATTERED || tenancy->placement == FC_PLACEMENT_LISTED) {
         return all * (1 - pow(1 - share, fc_max(span_gpus / tenancy->run_gpus - 1, 0)));
     }
     if (tenancy->placement == FC_PLACEMENT_SCHEDULED) {

@@ -8,7 +8,8 @@ typedef enum {
     FC_PLACEMENT_AUTO,
     FC_PLACEMENT_PACKED,
     FC_PLACEMENT_SCHEDULED,
-    FC_PLACEMENT_SCATTERED
+    FC_PLACEMENT_SCATTERED,
+    FC_PLACEMENT_LISTED
 } fc_placement;
 
 extern const char *const fc_placement_names[];

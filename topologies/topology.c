@@ -3,8 +3,9 @@
 #include "topologies/routing.h"
 
 const char *const fc_topology_names[] = {
-    "auto",      "fat-tree", "rail-optimized", "rail-only", "dragonfly",           "torus", "mesh",
-    "hypercube", "ring",     "full-mesh",      "switch",    "optical-alternating", NULL};
+    "auto",     "fat-tree",  "rail-optimized", "rail-only", "dragonfly", "torus",
+    "mesh",     "hypercube", "ring",           "full-mesh", "switch",    "optical-alternating",
+    "measured", NULL};
 
 const fc_topology *const fc_topologies[] = {
     [FC_TOPOLOGY_FAT_TREE] = &fc_fat_tree_topology,
@@ -18,6 +19,7 @@ const fc_topology *const fc_topologies[] = {
     [FC_TOPOLOGY_FULL_MESH] = &fc_full_mesh_topology,
     [FC_TOPOLOGY_SWITCH] = &fc_single_stage_topology,
     [FC_TOPOLOGY_OPTICAL_ALTERNATING] = &fc_optical_alternating_topology,
+    [FC_TOPOLOGY_MEASURED] = &fc_measured_topology,
 };
 
 static fc_status refuse_unread(const fc_topology_spec *spec, const fc_fabric *fabric,

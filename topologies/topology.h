@@ -16,6 +16,7 @@ typedef struct {
     int64_t bisection_links;
     double link_ports; /* ports' worth of bandwidth in each link */
     int64_t virtual_channels;
+    double oversubscription; /* of the fullest leaf; 0 where there is none with uplinks */
     double all_to_all_share;
     double permutation_share; /* each endpoint sends to one other, drawn at random */
     double collisions;        /* other flows that a flow of that permutation meets on an uplink */
@@ -41,6 +42,8 @@ typedef struct {
     const char *all_to_all;
 } fc_topology_formulas;
 
+struct fc_wiring_job;
+
 typedef struct {
     const char *title; /* with its article: "a fat tree" */
     const fc_topology_formulas *formulas;
@@ -63,12 +66,15 @@ typedef struct {
 
     /* Adds the GPUs and the rows above them to a diagram of the network, which has layers. */
     void (*sketch)(const fc_topology_spec *spec, const fc_fabric *fabric, fc_sketch *sketch);
+
+    /* Lists a design's cables port by port; see topologies/files/wiring.h. */
+    void (*wire)(struct fc_wiring_job *job);
 } fc_topology;
 
 extern const fc_topology fc_fat_tree_topology, fc_rail_optimized_topology, fc_rail_only_topology,
     fc_dragonfly_topology, fc_torus_topology, fc_mesh_topology, fc_hypercube_topology,
     fc_ring_topology, fc_full_mesh_topology, fc_single_stage_topology,
-    fc_optical_alternating_topology;
+    fc_optical_alternating_topology, fc_measured_topology;
 
 /* Indexed by kind; auto has no entry. */
 extern const fc_topology *const fc_topologies[];

@@ -27,6 +27,14 @@ static const fc_parameter network[] = {
     {"nics_per_node", FC_FIELD(fc_hardware_spec, nics_per_node), FC_UNIT_COUNT, 1, 1024, "auto",
      "auto",
      .help = "NICs that the job uses in each node, shared by its GPUs; auto is one for each GPU."},
+    {"file", FC_FIELD(fc_hardware_spec, network_file), .initial = "none", "none", .is_list = true,
+     .is_path = true,
+     .help = "The fabric as it is cabled, in place of a design: the output of ibnetdiscover, "
+             "iblinkinfo or scontrol show topology, a topology.conf, or cabling sheets."},
+    {"file_columns", FC_FIELD(fc_hardware_spec, network_file_columns), .initial = "auto", "auto",
+     .is_list = true, .selects = true,
+     .help = "A cabling sheet's own headings for the start device, start port, end device and end "
+             "port, then optionally for speed and length."},
     {"sharp", FC_FIELD(fc_hardware_spec, network.reduction.use), .initial = "off",
      .choices = reduction_uses,
      .help = "Reduce in the network's switches; auto does where they can."},

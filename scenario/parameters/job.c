@@ -14,6 +14,9 @@ static const fc_parameter job[] = {
     {"block", JOB(block_nodes), FC_UNIT_COUNT, 1, FC_MAX_GPUS, "auto", "auto",
      .help = "Consecutive nodes that are given out together; auto is one node, or one scale-up "
              "domain if that is larger."},
+    {"nodes", JOB(nodes), .initial = "none", "none", .is_list = true, .selects = true,
+     .help = "The job's nodes in network.file, as a Slurm hostlist in the order of its ranks. It "
+             "gives the job's size, and makes the placement listed."},
     {"neighbours", JOB(neighbours), .initial = "alike", .choices = neighbours,
      .help = "What the other busy nodes send: nothing, or the traffic of jobs like this one."},
 };

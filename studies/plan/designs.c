@@ -93,8 +93,9 @@ fc_status fc_design_load(const fc_case *input, const fc_designs *designs, size_t
         return FC_OUT_OF_MEMORY(error);
     }
     size_t count = fc_design_settings(designs, index, settings);
+    const fc_key model_file = fc_scenario_key_of(given, &given->model.hf_config);
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
-        if (fc_scenario_is_set(given, key) && !fc_key_parameter(key)->is_path) {
+        if (fc_scenario_is_set(given, key) && !fc_key_equal(key, model_file)) {
             settings[count++] = (fc_setting){.key = key, .value = fc_scenario_get(given, key)};
         }
     }

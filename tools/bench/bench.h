@@ -40,6 +40,10 @@ void bench_report(const char *measure, const char *subject, double value, const 
 /* Prints the message and exits 1. */
 _Noreturn void bench_fail(const char *what, const char *why);
 
+/* The least CPU time of a few runs of `fabricast` with these words, and their peak memory. */
+double bench_cpu_s(double *peak_mb, const char *words);
+
+void bench_fabric_files(const char *folder);
 void bench_library(void);
 void bench_program(const char *folder);
 

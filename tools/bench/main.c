@@ -29,6 +29,7 @@ int main(int argc, char **argv) {
         bench_library();
     }
     if (strcmp(argv[1], "library") != 0) {
+        bench_fabric_files(argv[2]);
         bench_program(argv[2]);
     }
     return 0;

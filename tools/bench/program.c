@@ -69,6 +69,12 @@ static usage FC_PRINTF(2, 3) best_of(int repeats, const char *format, ...) {
     return best;
 }
 
+double bench_cpu_s(double *peak_mb, const char *words) {
+    const usage used = best_of(5, "%s", words);
+    *peak_mb = used.peak_mb;
+    return used.cpu_s;
+}
+
 typedef struct {
     char text[COMMAND_BYTES / 2];
     double rows;

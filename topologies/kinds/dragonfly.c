@@ -3,6 +3,7 @@
  * route is local, global, local. */
 #include <math.h>
 
+#include "topologies/files/wiring.h"
 #include "topologies/routing.h"
 #include "topologies/topology.h"
 
@@ -228,6 +229,10 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->mean_hops = 2 + share_apart(shape->endpoints, shape->endpoints_per_switch) +
                           share_apart(shape->endpoints, group_endpoints) * local_hops;
     measures->degree = shape->endpoints_per_switch + shape->local_ports + shape->global_ports;
+    measures->oversubscription = level == SAME_SWITCH
+                                     ? 0
+                                     : (double)shape->endpoints_per_switch /
+                                           (double)(shape->local_ports + shape->global_ports);
     measures->bisection_links = shape->planes * bisection_links(shape);
     measures->link_ports = 1;
     measures->virtual_channels =
@@ -296,6 +301,7 @@ const fc_topology fc_dragonfly_topology = {.title = "a dragonfly",
                                            .reads =
                                                FC_READS_DIMS | FC_READS_TAPER | FC_READS_PLANES,
                                            .build = build,
+                                           .wire = fc_dragonfly_wire,
                                            .place = place,
                                            .measure = measure,
                                            .layers = layers,

@@ -1,5 +1,6 @@
 /* A full mesh: one link for each pair and no forwarding, so a group of g uses g - 1 of each
  * router's links. */
+#include "topologies/files/wiring.h"
 #include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
@@ -64,6 +65,7 @@ const fc_topology fc_full_mesh_topology = {.title = "a full mesh",
                                            .reads = FC_READS_DIMS,
                                            .peering = FC_PEERING_ALL,
                                            .build = build,
+                                           .wire = fc_full_mesh_wire,
                                            .place = place,
                                            .measure = measure,
                                            .layers = layers,

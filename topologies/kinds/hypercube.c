@@ -1,5 +1,6 @@
 /* A hypercube: a mesh with two routers along every axis. A count that is no power of two leaves
  * routers without a GPU. */
+#include "topologies/files/wiring.h"
 #include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
@@ -26,4 +27,5 @@ const fc_topology fc_hypercube_topology = {.title = "a hypercube",
                                            .reads = FC_READS_DIMS,
                                            .peering = FC_PEERING_CUBE,
                                            .build = build,
+                                           .wire = fc_grid_wire_ports,
                                            FC_GRID_METHODS};

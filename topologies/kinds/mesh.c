@@ -1,4 +1,5 @@
 /* A mesh: a grid whose axes end at its edges. */
+#include "topologies/files/wiring.h"
 #include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
@@ -11,4 +12,5 @@ const fc_topology fc_mesh_topology = {.title = "a mesh",
                                       .reads = FC_READS_DIMS,
                                       .peering = FC_PEERING_LINE,
                                       .build = build,
+                                      .wire = fc_grid_wire_ports,
                                       FC_GRID_METHODS};

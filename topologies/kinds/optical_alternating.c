@@ -1,6 +1,7 @@
 /* Optical alternation: 1x2 switches turn all of a GPU's transceivers either to a full mesh of its
  * scale-up domain or to its rail, a ring of the same GPU in every domain. This is the rail phase;
  * fc_system_prepare builds the mesh phase from the same ports, in place of the scale-up fabric. */
+#include "topologies/files/wiring.h"
 #include "topologies/kinds/grid.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
@@ -88,6 +89,7 @@ static void sketch_phases(const fc_topology_spec *spec, const fc_fabric *fabric,
 const fc_topology fc_optical_alternating_topology = {.title = "an alternating optical network",
                                                      .formulas = &fc_grid_formulas,
                                                      .build = build,
+                                                     .wire = fc_optical_alternating_wire,
                                                      .place = place,
                                                      .measure = measure,
                                                      .layers = layers,

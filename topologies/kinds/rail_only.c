@@ -1,5 +1,6 @@
 /* Rail-only: each NIC of a scale-up domain has a tree of its own across the domains, and traffic
  * changes rail inside a domain (Wang et al., arXiv:2307.12169). */
+#include "topologies/files/wiring.h"
 #include "topologies/kinds/tree.h"
 
 static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error) {
@@ -20,4 +21,5 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
 const fc_topology fc_rail_only_topology = {.title = "a rail-only network",
                                            .reads = FC_READS_TAPER | FC_READS_TIERS,
                                            .build = build,
+                                           .wire = fc_rail_only_wire,
                                            FC_TREE_METHODS};

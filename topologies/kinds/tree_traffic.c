@@ -190,6 +190,8 @@ void fc_tree_measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     measures->bisection_links = tree->planes * (int64_t)ceil(bisection_links);
     measures->link_ports = 1;
     measures->virtual_channels = 1;
+    measures->oversubscription =
+        tree->tiers > 1 ? tree->tier[0].endpoints / (double)tree->tier[0].uplinks : 0;
     measures->all_to_all_share = fabric->working_ports / exchange_stretch;
     measures->permutation_share = fabric->working_ports / permutation_stretch;
     measures->working_share = t > 0 || spec->ports > 1 ? 1 - spec->failed_links : 1;
