@@ -2,7 +2,13 @@
 
 #define TRAINING(member) FC_FIELD(fc_training_spec, member)
 
-enum { MAX_WAYS = 1 << 16, MAX_SEQUENCE = 1 << 24, MAX_RANKS = 1 << 24, MAX_LORA_RANK = 4096 };
+enum {
+    MAX_WAYS = 1 << 16,
+    MAX_SEQUENCE = 1 << 24,
+    MAX_RANKS = 1 << 24,
+    MAX_LORA_RANK = 4096,
+    MAX_SYNC_STEPS = 1000000
+};
 
 static const char *const gradient_collectives[] = {"auto", "allreduce", NULL};
 static const char *const context_exchanges[] = {"ring", "alltoall", NULL};
@@ -16,8 +22,14 @@ static const fc_parameter rows[] = {
      .help = "Tokens in one sequence."},
     {"global_batch", TRAINING(layout.global_batch), FC_UNIT_COUNT, 1, FC_MOST_BATCH, "auto", "auto",
      .help = "Sequences in one step; auto is the fastest of 0.71 to 1.41 times batch_tokens."},
-    {"batch_tokens", TRAINING(batch_tokens), FC_UNIT_LARGE_COUNT, 1, 1e11, "16777216",
-     .help = "Tokens in one step that global_batch aims for when it is auto."},
+    {"batch_tokens", TRAINING(batch_tokens), FC_UNIT_LARGE_COUNT, 1, 1e11, "auto", "auto",
+     .help = "Tokens in one step that an automatic global_batch aims for; auto is one of the next "
+             "two."},
+    {"pretraining_batch_tokens", TRAINING(pretraining_batch_tokens), FC_UNIT_LARGE_COUNT, 1, 1e11,
+     "16777216",
+     .help = "The usual batch when all weights are trained; model presets bring their own."},
+    {"lora_batch_tokens", TRAINING(lora_batch_tokens), FC_UNIT_LARGE_COUNT, 1, 1e11, "1048576",
+     .standing = FC_ASSUMED, .help = "The usual batch of fine-tuning, under lora_rank."},
     {"micro_batch", TRAINING(layout.micro_batch), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
      .help = "Sequences in one forward pass; auto is the fastest that fits."},
     {"tp", TRAINING(layout.tp), FC_UNIT_COUNT, 1, MAX_WAYS, "auto", "auto",
@@ -61,6 +73,12 @@ static const fc_parameter rows[] = {
     {"context_exchange", TRAINING(context_exchange), .initial = "ring",
      .choices = context_exchanges,
      .help = "Context parallelism passes keys and values round a ring, or swaps heads for tokens."},
+    {"site_split", TRAINING(site_split), .initial = "auto", .choices = fc_site_split_names,
+     .help = "What crosses between sites: the gradients of replicas (dp), or the activations of "
+             "pipeline stages (pp); auto is the faster."},
+    {"sync_steps", TRAINING(sync_steps), FC_UNIT_COUNT, 1, MAX_SYNC_STEPS, "1",
+     .help = "Steps that each site trains alone before the sites average their weights, as in "
+             "DiLoCo. Convergence is not modelled."},
     {"tuning", TRAINING(tuning), .initial = "tuned", .choices = tunings,
      .help = "A tuned recipe, as benchmarks run, or the framework's stock settings: no captured "
              "graphs, few fused kernels."},

@@ -14,6 +14,10 @@ static void note_idle_settings(const fc_scenario *scenario, const fc_step *step,
     } rows[] = {
         {&training->batch_tokens, training->layout.global_batch != FC_AUTO,
          "training.global_batch is set"},
+        {&training->site_split, step->site_split == FC_SITE_SPLIT_AUTO,
+         "the layout lies in one site"},
+        {&training->sync_steps, step->site_split == FC_SITE_SPLIT_AUTO,
+         "the layout lies in one site"},
         {&training->schedule, layout->pp == 1, "there is no pipeline"},
         {&training->context_exchange, layout->cp == 1, "training.cp is 1"},
         {&training->alltoall_offload, layout->ep == 1, "there is no expert all-to-all"},
@@ -50,6 +54,23 @@ static void note_savers(const fc_memory *memory, fc_document *document) {
     }
 }
 
+static void note_sites(const fc_training_spec *training, const fc_step *step,
+                       fc_document *document) {
+    if (step->site_split == FC_SITE_SPLIT_AUTO) {
+        return;
+    }
+    FC_DOC_NOTE(document, "%s cross between the sites (training.site_split=%s).",
+                step->site_split == FC_SITE_SPLIT_DP ? "The replicas' updates"
+                                                     : "The pipeline's activations",
+                fc_site_split_names[step->site_split]);
+    if (training->sync_steps > 1) {
+        FC_DOC_NOTE(document,
+                    "The sites average their weights only every %lld steps. Convergence is not "
+                    "modelled: the same quality may need more tokens.",
+                    (long long)training->sync_steps);
+    }
+}
+
 static void note_stock(const fc_case *input, const fc_train_result *result, fc_document *document) {
     fc_case stock = *input;
     stock.scenario.training.tuning = FC_TUNING_STOCK;
@@ -65,6 +86,7 @@ void fc_train_describe_notes(const fc_case *input, const fc_train_result *result
                              fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
     note_idle_settings(scenario, &result->step, document);
+    note_sites(&scenario->training, &result->step, document);
     note_savers(&result->step.memory, document);
     if (scenario->model.experts > 0 && scenario->training.tuning == FC_TUNING_TUNED) {
         note_stock(input, result, document);

@@ -212,6 +212,7 @@ void fc_train_explain(const fc_case *input, const void *answer, fc_document *doc
         fc_split_prepare(&job, &step->layout, &split, NULL) != FC_OK) {
         return;
     }
+    job.allocation.neighbour_duty = step->neighbour_duty;
     fc_slice slice;
     fc_slice_prepare(&job, &step->layout, &slice);
     fc_layer_paths paths;

@@ -31,6 +31,9 @@ typedef enum { FC_TUNING_TUNED, FC_TUNING_STOCK } fc_tuning;
 /* What carries tokens to their experts: the collective library, or kernels made for it. */
 typedef enum { FC_DISPATCHER_AUTO, FC_DISPATCHER_ALLTOALL, FC_DISPATCHER_DEEPEP } fc_dispatcher;
 
+/* Which groups cross from one site to the next: the replicas, or the pipeline's stages. */
+typedef enum { FC_SITE_SPLIT_AUTO, FC_SITE_SPLIT_DP, FC_SITE_SPLIT_PP } fc_site_split;
+
 /* What selective recomputation repeats: the cheap kernels, as Megatron does, or every other product
  * too, as torchtitan does. */
 typedef enum { FC_SELECTIVE_CHEAP, FC_SELECTIVE_PER_OPERATION } fc_selective_policy;
@@ -38,6 +41,7 @@ typedef enum { FC_SELECTIVE_CHEAP, FC_SELECTIVE_PER_OPERATION } fc_selective_pol
 /* As scenarios spell them, in the enums' order and ending in NULL. */
 extern const char *const fc_recompute_names[];
 extern const char *const fc_schedule_names[];
+extern const char *const fc_site_split_names[];
 
 enum { FC_MOST_BATCH = 1 << 28, FC_LAST_ZERO_STAGE = 3 };
 
@@ -65,7 +69,8 @@ typedef struct {
     int64_t stack_year;
     double tokens;
     int64_t seq_len;
-    double batch_tokens;
+    double batch_tokens; /* or FC_AUTO: read fc_batch_tokens */
+    double pretraining_batch_tokens, lora_batch_tokens;
     fc_layout layout; /* FC_AUTO where the search may choose; FC_UNSET for ZeRO's stage */
     double layout_tie;
     fc_stack_rules rules;
@@ -74,6 +79,8 @@ typedef struct {
     fc_precision precision;
     fc_gradient_collective gradient_collective;
     fc_context_exchange context_exchange;
+    fc_site_split site_split;
+    int64_t sync_steps;
     fc_tuning tuning;
     fc_dispatcher dispatcher;
     int64_t lora_rank; /* 0 trains every weight */
@@ -130,7 +137,11 @@ static inline double fc_gradient_bytes(const fc_training_spec *training) {
 
 /* The tokens in one step that an automatic batch aims for. */
 static inline double fc_batch_tokens(const fc_training_spec *training) {
-    return training->batch_tokens;
+    if (training->batch_tokens != FC_AUTO) {
+        return training->batch_tokens;
+    }
+    return training->lora_rank > 0 ? training->lora_batch_tokens
+                                   : training->pretraining_batch_tokens;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "workloads/training/step/assemble.h"
 
+#include "core/counts.h"
 #include "workloads/training/step/replicas.h"
 
 /* One member of the layers' costs, summed over a stage. */
@@ -36,14 +37,15 @@ static void add_layer_traffic(const fc_stage *whole, const fc_layer_costs *costs
 
 /* Each virtual stage sends an activation on and a gradient back for every micro-batch. Under GPipe
  * and 1F1B the neighbour is waiting for it; the other schedules have other work to run meanwhile.
- * The first micro-batch's way down and the last one's way back are never hidden. */
+ * The first micro-batch's way down and the last one's way back are never hidden, and few of
+ * their hops lie between sites. */
 static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
-                                      const fc_slice *slice, fc_cover *cover, fc_step *step,
-                                      fc_error *error) {
+                                      const fc_siting *siting, const fc_slice *slice,
+                                      fc_cover *cover, fc_step *step, fc_error *error) {
     const fc_layout *layout = &split->layout;
-    const fc_group group = {layout->pp, split->replicas.group.ranks * layout->tp};
+    const fc_group group = {layout->pp, fc_quotient(siting->one_part.gpus, layout->pp)};
     fc_group_path path;
-    fc_system_place(job->system, &job->allocation, group, &path);
+    fc_system_place(job->system, &siting->one_part, group, &path);
     const double bytes =
         slice->tokens * slice->per_tp * (double)job->model.shape.hidden * job->bytes.plain;
     const double sends = 2 * (double)layout->vpp;
@@ -55,9 +57,16 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
     const fc_overlap overlap = fc_traffic_overlap(job, &each, cover->forward_s + cover->backward_s,
                                                   has_other_work ? job->hideable.pipeline : 0);
     const double micro_batches = (double)split->micro_batches;
-    const double fills = 2 * (double)(layout->pp - 1) / sends;
-    step->part_s[FC_PART_PIPELINE] = micro_batches * overlap.exposed_s + fills * each.time_s;
-    fc_traffic_add(&step->pipeline, &each, micro_batches + fills);
+    const int64_t slowest_hops = path.sites.members > 1 ? path.sites.members - 1 : layout->pp - 1;
+    fc_traffic_add(&step->pipeline, &each, 2 * (double)slowest_hops / sends);
+    if (slowest_hops < layout->pp - 1) {
+        const fc_group_path in_site = fc_path_in_site(&path);
+        FC_TRY(fc_traffic_price(job, &in_site, FC_OP_SENDRECV, bytes,
+                                2 * (double)(layout->pp - 1 - slowest_hops), &step->pipeline,
+                                error));
+    }
+    step->part_s[FC_PART_PIPELINE] = micro_batches * overlap.exposed_s + step->pipeline.time_s;
+    fc_traffic_add(&step->pipeline, &each, micro_batches);
     cover->network_taken_s += fc_network_taken_s(&each, overlap);
     return FC_OK;
 }
@@ -83,9 +92,12 @@ static void start_step(const fc_split *split, fc_step *step) {
     step->tensor = step->context = step->expert = step->pipeline = (fc_traffic){0};
 }
 
-fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
-                           const fc_layer_costs *costs, fc_step *step, fc_error *error) {
+static fc_status assemble(const fc_job *job, const fc_split *split, const fc_siting *siting,
+                          const fc_slice *slice, const fc_layer_costs *costs, fc_step *step,
+                          fc_error *error) {
     start_step(split, step);
+    step->site_split = siting->split;
+    step->neighbour_duty = job->allocation.neighbour_duty;
     const fc_stage *whole = &job->whole;
     const double per_stage = 1 / (double)split->layout.pp;
     const double passes = (double)split->micro_batches * per_stage;
@@ -104,11 +116,11 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
     if (split->layout.pp > 1) {
         step->part_s[FC_PART_BUBBLE] =
             fc_max(working_s - passes * STAGE_SUM(whole, costs, total_s), 0);
-        FC_TRY(add_pipeline_traffic(job, split, slice, &cover, step, error));
+        FC_TRY(add_pipeline_traffic(job, split, siting, slice, &cover, step, error));
     }
 
     fc_replica_cost replicas;
-    FC_TRY(fc_replica_cost_evaluate(job, split, &cover, &replicas, error));
+    FC_TRY(fc_replica_cost_evaluate(job, split, siting, &cover, &replicas, error));
     step->gradients = replicas.gradients;
     step->weights = replicas.weights;
     step->part_s[FC_PART_DATA] = replicas.exposed_s;
@@ -121,6 +133,20 @@ fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_sl
     step->part_s[FC_PART_SWITCHING] = job->switching_s;
     for (size_t part = 0; part < FC_STEP_PARTS; part++) {
         step->time_s += step->part_s[part];
+    }
+    return FC_OK;
+}
+
+fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
+                           const fc_layer_costs *costs, fc_step *step, fc_error *error) {
+    fc_siting sitings[FC_MOST_SITINGS];
+    size_t count = 0;
+    FC_TRY(fc_sitings_of(job, split, sitings, &count, error));
+    FC_TRY(assemble(job, split, &sitings[0], slice, costs, step, error));
+    if (count > 1) {
+        fc_step other = *step;
+        FC_TRY(assemble(job, split, &sitings[1], slice, costs, &other, error));
+        *step = other.time_s < step->time_s ? other : *step;
     }
     return FC_OK;
 }

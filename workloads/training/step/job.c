@@ -51,6 +51,7 @@ fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocatio
     job->bytes = fc_element_bytes_of(training, kernels);
     job->host = fc_host_times_of(training, kernels);
     job->hideable = fc_hideable_of(training, kernels, system->alternates);
+    job->islands = training->sync_steps > 1 ? allocation->sites : 1;
     job->share_per_sm = 1 / (double)system->spec.gpu.sms;
     job->switching_s = system->alternates && allocation->domains > 1
                            ? FC_SWITCHINGS_PER_STEP * fc_optical_outage_s(&system->spec.optical)

@@ -24,6 +24,7 @@ typedef struct {
     fc_element_bytes bytes;
     fc_host_times host;
     fc_hideable hideable;
+    int64_t islands; /* sites that train alone between exchanges; else 1 */
     double share_per_sm;
     double switching_s; /* in each step */
     double usable_bytes;

@@ -1,10 +1,13 @@
 #include "workloads/training/step/replicas.h"
 
+#include "core/counts.h"
+
 /* One reduction of the gradients and one gather of the weights, over all of a stage's weights. */
 typedef struct {
     fc_traffic reduction;
     fc_traffic gather;
     fc_traffic across_shards; /* HSDP's AllReduce between the copies of a shard */
+    fc_traffic averaging;     /* of weights, between sites that train alone */
     double buckets;
 } exchange;
 
@@ -28,11 +31,23 @@ static fc_status add_gather(const fc_job *job, int64_t zero, const fc_group_path
                             gathers, gather, error);
 }
 
+/* Every sync_steps steps the sites average how far their weights have moved, and wait for the
+ * result (Douillard et al., DiLoCo, arXiv 2311.08105). Each of a site's `ranks` sends its share. */
+static fc_status add_averaging(const fc_job *job, const fc_siting *siting, const holding *weights,
+                               int64_t ranks, exchange *sum, fc_error *error) {
+    const fc_group sites = {job->islands, ranks * weights->replicas->group.stride};
+    fc_group_path path;
+    fc_place_replicas(job, siting, weights->replicas, sites, &path);
+    return fc_traffic_price(job, &path, FC_OP_ALLREDUCE,
+                            weights->trained * job->bytes.plain / (double)ranks,
+                            1 / (double)job->training->sync_steps, &sum->averaging, error);
+}
+
 /* Megatron Core's buckets grow with the group, so that a ring's pieces stay large. FSDP sends a
  * layer at a time. A stack that hands out weights tensor by tensor pays each one's way through all
  * the ranks. The operations are those of Rajbhandari et al., arXiv 1910.02054, section 7. */
-static fc_status add_exchange(const fc_job *job, int64_t zero, const holding *weights,
-                              exchange *sum, fc_error *error) {
+static fc_status add_exchange(const fc_job *job, const fc_siting *siting, int64_t zero,
+                              const holding *weights, exchange *sum, fc_error *error) {
     const fc_replicas *replicas = weights->replicas;
     if (replicas->group.ranks == 1 || weights->held == 0) {
         return FC_OK;
@@ -48,7 +63,7 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, const holding *we
     sum->buckets = fc_max(sum->buckets, buckets);
     fc_group_path path;
     if (shard.ranks > 1) {
-        fc_system_place(job->system, &job->allocation, shard, &path);
+        fc_place_replicas(job, siting, replicas, shard, &path);
         const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
         FC_TRY(fc_traffic_price(job, &path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
                                 bucket_bytes, buckets, &sum->reduction, error));
@@ -60,13 +75,14 @@ static fc_status add_exchange(const fc_job *job, int64_t zero, const holding *we
                 kernels->shard_broadcast_s * weights->layers * (double)shard.ranks;
         }
     }
-    if (shard.ranks < replicas->group.ranks) {
-        const fc_group copies = {replicas->group.ranks / shard.ranks, shard.stride * shard.ranks};
-        fc_system_place(job->system, &job->allocation, copies, &path);
+    const int64_t in_step = fc_quotient(replicas->group.ranks, job->islands);
+    if (shard.ranks < in_step) {
+        const fc_group copies = {in_step / shard.ranks, shard.stride * shard.ranks};
+        fc_place_replicas(job, siting, replicas, copies, &path);
         FC_TRY(fc_traffic_price(job, &path, FC_OP_ALLREDUCE, bucket_bytes / (double)shard.ranks,
                                 buckets, &sum->across_shards, error));
     }
-    return FC_OK;
+    return job->islands > 1 ? add_averaging(job, siting, weights, in_step, sum, error) : FC_OK;
 }
 
 /* Optical switches connect the mesh or the rails, so a collective cannot use both at once. */
@@ -128,7 +144,8 @@ static void overlap_exchange(const fc_job *job, const fc_split *split, const fc_
             .exposed_s;
 }
 
-fc_status fc_replica_cost_evaluate(const fc_job *job, const fc_split *split, const fc_cover *cover,
+fc_status fc_replica_cost_evaluate(const fc_job *job, const fc_split *split,
+                                   const fc_siting *siting, const fc_cover *cover,
                                    fc_replica_cost *cost, fc_error *error) {
     fc_weights weights;
     const fc_stage *stage = heaviest_stage(split, &weights);
@@ -139,18 +156,20 @@ fc_status fc_replica_cost_evaluate(const fc_job *job, const fc_split *split, con
     cost->updated_weights = zero == 0 ? cost->trained_weights : fc_sharded_weights(split, &trained);
     cost->gradients = cost->weights = (fc_traffic){0};
     exchange once;
-    once.reduction = once.gather = once.across_shards = (fc_traffic){0};
+    once.reduction = once.gather = once.across_shards = once.averaging = (fc_traffic){0};
     once.buckets = 1;
     const holding common = {&split->replicas, copies * weights.common, copies * trained.common,
                             copies * (stage->dense_layers + stage->expert_layers)};
     const holding routed = {&split->expert_replicas, copies * weights.routed,
                             copies * trained.routed, copies * stage->expert_layers};
-    FC_TRY(add_exchange(job, zero, &common, &once, error));
-    FC_TRY(add_exchange(job, zero, &routed, &once, error));
+    FC_TRY(add_exchange(job, siting, zero, &common, &once, error));
+    FC_TRY(add_exchange(job, siting, zero, &routed, &once, error));
     if (job->system->alternates) {
         take_phases_in_turn(job, &once.reduction);
         take_phases_in_turn(job, &once.gather);
     }
     overlap_exchange(job, split, cover, &once, cost);
+    fc_traffic_add(&cost->gradients, &once.averaging, 1);
+    cost->exposed_s += once.averaging.time_s;
     return FC_OK;
 }

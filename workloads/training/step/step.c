@@ -21,18 +21,51 @@ const char *fc_step_part_label(fc_step_part part) {
     return labels[part];
 }
 
+typedef struct {
+    const fc_job *job;
+    fc_split split;
+    fc_slice slice;
+    fc_step *step;
+} evaluation;
+
+static fc_status time_step(const fc_job *job, const evaluation *self, fc_error *error) {
+    fc_layer_paths paths;
+    fc_layer_paths_place(job, &self->split.layout, &paths);
+    fc_layer_costs costs;
+    FC_TRY(fc_layer_costs_evaluate(job, &self->split, &paths, &self->slice, &costs, error));
+    return fc_step_assemble(job, &self->split, &self->slice, &costs, self->step, error);
+}
+
+static fc_status time_among_neighbours(const fc_allocation *allocation, void *context,
+                                       double *busy_share, fc_error *error) {
+    const evaluation *self = context;
+    fc_job job = *self->job;
+    job.allocation = *allocation;
+    FC_TRY(time_step(&job, self, error));
+    const fc_step *step = self->step;
+    *busy_share = (step->tensor.network_busy_s + step->context.network_busy_s +
+                   step->expert.network_busy_s + step->pipeline.network_busy_s +
+                   step->gradients.network_busy_s + step->weights.network_busy_s) /
+                  step->time_s;
+    return FC_OK;
+}
+
 fc_status fc_step_evaluate(const fc_job *job, const fc_layout *layout, fc_step *step,
                            fc_error *error) {
-    fc_split split;
-    FC_TRY(fc_split_prepare(job, layout, &split, error));
-    fc_slice slice;
-    fc_slice_prepare(job, layout, &slice);
-    fc_layer_paths paths;
-    fc_layer_paths_place(job, layout, &paths);
-    fc_layer_costs costs;
-    FC_TRY(fc_layer_costs_evaluate(job, &split, &paths, &slice, &costs, error));
-    FC_TRY(fc_step_assemble(job, &split, &slice, &costs, step, error));
-    const fc_footprint footprint = fc_footprint_of(job, &slice, layout->recompute);
-    fc_memory_evaluate(job, &split, &footprint, &step->memory);
+    evaluation self;
+    self.job = job;
+    self.step = step;
+    FC_TRY(fc_split_prepare(job, layout, &self.split, error));
+    fc_slice_prepare(job, layout, &self.slice);
+    step->time_s = 0; /* until timed: settling does that only where neighbours matter */
+    if (job->allocation.has_neighbours) {
+        fc_allocation shared = job->allocation;
+        FC_TRY(fc_allocation_settle(job->system, &shared, time_among_neighbours, &self, error));
+    }
+    if (step->time_s == 0) {
+        FC_TRY(time_step(job, &self, error));
+    }
+    const fc_footprint footprint = fc_footprint_of(job, &self.slice, layout->recompute);
+    fc_memory_evaluate(job, &self.split, &footprint, &step->memory);
     return FC_OK;
 }

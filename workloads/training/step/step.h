@@ -30,7 +30,9 @@ typedef struct {
     fc_pipeline_schedule schedule;
     int64_t dp; /* GPUs / (tp x cp x pp) */
     int64_t micro_batches;
-    int64_t idle_gpus; /* in each scale-up domain, so that no group straddles two */
+    int64_t idle_gpus;        /* in each scale-up domain, so that no group straddles two */
+    fc_site_split site_split; /* auto in one site */
+    double neighbour_duty;    /* the share of the time that other jobs are taken to send */
     double time_s;
     double part_s[FC_STEP_PARTS];                 /* these sum to time_s */
     fc_traffic tensor, context, expert, pipeline; /* over the whole step */
@@ -40,7 +42,8 @@ typedef struct {
 } fc_step;
 
 /* `layout` has no FC_AUTO in it. A layout that cannot run is refused; one that does not fit in
- * memory is still evaluated, and fc_memory_fits tells. */
+ * memory is still evaluated, and fc_memory_fits tells. Neighbours like this job send for as much of
+ * the time as it does. */
 fc_status fc_step_evaluate(const fc_job *job, const fc_layout *layout, fc_step *step,
                            fc_error *error);
 
