@@ -191,7 +191,8 @@ int64_t fc_idle_gpus(int64_t domain, int64_t gpus, const fc_layout *layout) {
 
 static fc_replicas replicas_of(const fc_job *job, int64_t ranks, int64_t stride) {
     const int64_t shard_group = job->training->shard_group;
-    const int64_t shard_ranks = shard_group == FC_AUTO ? ranks : fc_gcd(shard_group, ranks);
+    const int64_t sharing = job->islands > 1 ? fc_ceil_div(ranks, job->islands) : ranks;
+    const int64_t shard_ranks = shard_group == FC_AUTO ? sharing : fc_gcd(shard_group, sharing);
     return (fc_replicas){.group = {.ranks = ranks, .stride = stride},
                          .shard_ranks = shard_ranks,
                          .shard_share = 1 / (double)shard_ranks};
