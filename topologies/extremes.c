@@ -1,18 +1,26 @@
 #include "topologies/extremes.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
 #include <math.h>
 
 /* A count of less variance is summed term by term, and a wider one is nearly normal. */
 static const double least_normal_variance = 2;
 
-/* Terms of the sum that are this near to 0 or 1 are taken to be so. */
-static const double negligible = 1e-4;
+/* Terms of the sum that are this near to 0 or 1 are taken to be so; e^-7 is as small. */
+static const double negligible = 1e-3;
+static const double sure_count = 7;
+
+/* The z that a standard normal variable exceeds with this chance, to 0.0005 (Abramowitz and Stegun,
+ * 26.2.23). GSL's exact one would cost a third of a sweep's row. */
+static double normal_above(double chance) {
+    const double t = sqrt(-2 * log(fc_min(chance, 1 - chance)));
+    const double z = t - (2.515517 + t * (0.802853 + t * 0.010328)) /
+                             (1 + t * (1.432788 + t * (0.189269 + t * 0.001308)));
+    return chance < 0.5 ? z : -z;
+}
 
 /* z = Phi^-1((n - 3/8) / (n + 1/4)) (Blom, Statistical Estimates, 1958). */
 double fc_largest_normal(double copies) {
-    return copies > 1 ? gsl_cdf_ugaussian_Pinv((copies - 3.0 / 8) / (copies + 1.0 / 4)) : 0;
+    return copies > 1 ? normal_above(5.0 / 8 / (copies + 1.0 / 4)) : 0;
 }
 
 /* P(X = k + 1) from P(X = k). */
@@ -22,7 +30,7 @@ static double next_term(fc_binomial count, double term, double k) {
 
 /* Where successes are rare: E[max(q, M)] = q + the sum over k >= q of 1 - P(X <= k)^n. */
 static double largest_of_rare(fc_binomial count, double copies, double least) {
-    double term = exp(count.trials * log1p(-count.chance));
+    double term = pow(1 - count.chance, count.trials);
     double at_most = term;
     double mean = least;
     for (int successes = 0; successes < count.trials; successes++) {
@@ -33,7 +41,7 @@ static double largest_of_rare(fc_binomial count, double copies, double least) {
         }
         const double width = fc_min(k + 1, count.trials) - fc_max(k, least);
         if (width > 0) {
-            mean += width * (expected_above * negligible > 1 ? 1 : 1 - pow(at_most, copies));
+            mean += width * (expected_above > sure_count ? 1 : 1 - pow(at_most, copies));
         }
         term = next_term(count, term, k);
         at_most += term;
@@ -103,6 +111,7 @@ double fc_mean_of_largest(fc_binomial count, double share) {
     if (share >= 1) {
         return mean;
     }
-    const double tail = gsl_ran_ugaussian_pdf(gsl_cdf_ugaussian_Qinv(share)) / share;
+    const double z = normal_above(share);
+    const double tail = exp(-z * z / 2) / (sqrt(2 * M_PI) * share);
     return mean + tail * sqrt(mean * (1 - count.chance));
 }

@@ -25,6 +25,7 @@ typedef struct {
     double endpoints;       /* in the fullest subtree */
     double span_gpus;       /* consecutive GPUs whose rails stay inside one subtree */
     double widening;        /* endpoints over those of a non-blocking subtree; at least 1 */
+    bool can_fill;          /* its uplinks can be the fullest links of a route */
 } fc_tree_tier;
 
 typedef struct {

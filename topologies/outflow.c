@@ -9,6 +9,20 @@
 /* The offsets of groups in subtrees soon repeat, so the first few subtrees hold about the worst. */
 enum { SUBTREES_TRIED = 8 };
 
+/* The GPUs of a group and of those interleaved with it. */
+static double reach_of(const fc_members *group) {
+    return group->members * group->step_gpus;
+}
+
+static bool divides(double part, double whole) {
+    return part <= whole && whole / part == (double)(int64_t)(whole / part);
+}
+
+/* Whether some group leaves its block, where the job is cut in order into blocks of this size. */
+static bool leaves_in_order(const fc_members *group, double block_gpus) {
+    return group->job_gpus > block_gpus && !divides(reach_of(group), block_gpus);
+}
+
 /* What leaves x consecutive GPUs of one reach. A ring leaves once if it has members on both sides.
  * With y = x / s members inside, an all-to-all sends y (m - y) / (m - 1); where y has a fraction f,
  * the interleaved groups have its floor or its ceiling, which takes f (1 - f) off y (m - y). */
@@ -17,7 +31,7 @@ static fc_leaving leaving_piece(const fc_members *group, double gpus) {
     const double inside = gpus / step;
     const double fraction = inside - (double)(int64_t)inside;
     const double pairs = inside * (group->members - inside) - fraction * (1 - fraction);
-    return (fc_leaving){fc_max(fc_min(fc_min(gpus, step), fc_reach_gpus(group) - gpus), 0),
+    return (fc_leaving){fc_max(fc_min(fc_min(gpus, step), reach_of(group) - gpus), 0),
                         fc_max(step * pairs / (group->members - 1), 0)};
 }
 
@@ -37,7 +51,7 @@ static fc_leaving leaving_window(const fc_members *group, double gpus) {
 
 /* Whether no window of this size that starts at a multiple of it holds the ends of two reaches. */
 static bool lies_in_one_reach(const fc_members *group, double gpus) {
-    return fc_reach_gpus(group) >= group->job_gpus || fc_goes_into(gpus, fc_reach_gpus(group));
+    return reach_of(group) >= group->job_gpus || divides(gpus, reach_of(group));
 }
 
 static fc_leaving shares_of(fc_leaving traffic, double gpus) {
@@ -46,7 +60,7 @@ static fc_leaving shares_of(fc_leaving traffic, double gpus) {
 
 /* Consecutive subtrees of a packed job hold the end of one reach and the start of another. */
 static fc_leaving worst_straddle(const fc_members *group, double span_gpus) {
-    const double reach = fc_reach_gpus(group);
+    const double reach = reach_of(group);
     const double shift = span_gpus - reach * floor(span_gpus / reach);
     fc_leaving worst = {0};
     double offset = 0;
@@ -64,12 +78,10 @@ static fc_leaving worst_straddle(const fc_members *group, double span_gpus) {
     return worst;
 }
 
-/* A job in order that holds `held_gpus` of each subtree.
- */
+/* A job in order that holds `held_gpus` of each subtree. */
 static void fill_in_order(const fc_members *group, double held_gpus, fc_leaving shares,
                           fc_level_outflow *outflow) {
-    const double reach = fc_min(fc_reach_gpus(group), group->job_gpus);
-    outflow->hop_share = fc_hop_share_in_order(group, held_gpus);
+    const double reach = fc_min(reach_of(group), group->job_gpus);
     outflow->subtrees = group->job_gpus / held_gpus;
     outflow->ring = (fc_outflow){{.sure = shares.ring}, .targets = 1, .addressed = 1};
     outflow->exchange =
@@ -79,15 +91,11 @@ static void fill_in_order(const fc_members *group, double held_gpus, fc_leaving 
 }
 
 /* The job's first subtree is all its own, and no other is fuller, so neighbours add nothing. */
-static bool packed(const fc_members *group, double span_gpus, fc_level_outflow *outflow) {
-    if (!fc_leaves_in_order(group, span_gpus)) {
-        return false;
-    }
+static void packed(const fc_members *group, double span_gpus, fc_level_outflow *outflow) {
     const fc_leaving traffic = lies_in_one_reach(group, span_gpus)
                                    ? leaving_piece(group, span_gpus)
                                    : worst_straddle(group, span_gpus);
     fill_in_order(group, span_gpus, shares_of(traffic, span_gpus), outflow);
-    return true;
 }
 
 /* Destinations are as many as the flows, until every busy endpoint elsewhere is one. */
@@ -108,8 +116,8 @@ static void address_both(const fc_fabric *fabric, double span_gpus, const fc_mem
 }
 
 static fc_leaving leaving_holding(const fc_members *group, double gpus) {
-    return fc_reach_gpus(group) >= group->job_gpus ? shares_of(leaving_piece(group, gpus), gpus)
-                                                   : leaving_window(group, gpus);
+    return reach_of(group) >= group->job_gpus ? shares_of(leaving_piece(group, gpus), gpus)
+                                              : leaving_window(group, gpus);
 }
 
 /* Groups that follow each other are cut at random by the ends of a holding, and worst when both
@@ -118,10 +126,10 @@ static fc_leaving leaving_holding(const fc_members *group, double gpus) {
 static fc_leaving leaving_worst_holding(const fc_members *group, fc_holding held) {
     const fc_leaving largest = leaving_holding(group, held.most_gpus);
     const fc_leaving mean = {largest.ring * held.most_gpus, largest.exchange * held.most_gpus};
-    if (fc_reach_gpus(group) >= group->job_gpus) {
+    if (reach_of(group) >= group->job_gpus) {
         return mean;
     }
-    const fc_leaving half = leaving_piece(group, fc_min(held.most_gpus, fc_reach_gpus(group)) / 2);
+    const fc_leaving half = leaving_piece(group, fc_min(held.most_gpus, reach_of(group)) / 2);
     const double holdings = group->job_gpus / held.mean_gpus;
     const double way = (holdings - 1) / (holdings + 1);
     return (fc_leaving){mean.ring + way * fc_max(2 * half.ring - mean.ring, 0),
@@ -130,16 +138,10 @@ static fc_leaving leaving_worst_holding(const fc_members *group, fc_holding held
 
 /* The job takes every idle node of its subtrees, so the rest are busy. They send out the share that
  * the job does from its mean subtree. The fullest subtree is that one or the job's largest. */
-static bool scheduled(const fc_fabric *fabric, int64_t level, const fc_members *group,
+static void scheduled(const fc_fabric *fabric, int64_t level, const fc_members *group,
                       fc_level_outflow *outflow) {
     const double span_gpus = fabric->level_gpus[level];
     const fc_holding held = group->tenancy->holding[level];
-    if (held.mean_gpus >= span_gpus) {
-        return packed(group, span_gpus, outflow);
-    }
-    if (group->job_gpus <= held.most_gpus) {
-        return false;
-    }
     const fc_leaving usual = leaving_holding(group, held.mean_gpus);
     const fc_leaving largest = leaving_worst_holding(group, held);
     const double duty = group->neighbour_duty;
@@ -152,7 +154,6 @@ static bool scheduled(const fc_fabric *fabric, int64_t level, const fc_members *
     outflow->ring.targets *= beside_usual / held.mean_gpus;
     outflow->exchange.targets *= beside_usual / held.mean_gpus;
     address_both(fabric, span_gpus, group, outflow);
-    return true;
 }
 
 fc_leaving fc_leaving_runs(const fc_members *group) {
@@ -160,7 +161,7 @@ fc_leaving fc_leaving_runs(const fc_members *group) {
         return (fc_leaving){0};
     }
     const double run_gpus = group->tenancy->run_gpus;
-    if (!fc_leaves_in_order(group, run_gpus)) {
+    if (!leaves_in_order(group, run_gpus)) {
         return (fc_leaving){0};
     }
     return lies_in_one_reach(group, run_gpus) ? shares_of(leaving_piece(group, run_gpus), run_gpus)
@@ -180,36 +181,34 @@ static fc_outflow scattered_outflow(double runs, double chance, double share, do
     return (fc_outflow){senders, .targets = (1 + (runs - 1) * chance) * partners};
 }
 
+/* Another run lies outside a given run's subtree with chance (N - S) / (N - run). */
+static double chance_elsewhere(const fc_fabric *fabric, int64_t level, const fc_tenancy *tenancy) {
+    const double gpus = (double)fabric->site.gpus;
+    return (gpus - fabric->level_gpus[level]) / (gpus - tenancy->run_gpus);
+}
+
 /* Each run is the job's with chance f = J / N, so a share P = 1 - (1 - f)^C of the subtrees hold
  * some, f C / P on average. Any other run is a neighbour's that is sending with chance occupancy x
- * duty. Another run lies outside the subtree with chance (N - S) / (N - run). */
-static bool scattered(const fc_fabric *fabric, int64_t level, const fc_members *group,
+ * duty. */
+static void scattered(const fc_fabric *fabric, int64_t level, const fc_members *group,
                       fc_level_outflow *outflow) {
     const fc_tenancy *tenancy = group->tenancy;
     const double span_gpus = fabric->level_gpus[level];
     const double run_gpus = tenancy->run_gpus;
-    if (run_gpus >= span_gpus) {
-        return packed(group, span_gpus, outflow);
-    }
     const fc_leaving shares = fc_leaving_runs(group);
-    if (shares.ring <= 0) {
-        return false;
-    }
     const double gpus = (double)fabric->site.gpus;
     const double runs = span_gpus / run_gpus;
     const double job_share = fc_min(group->job_gpus / gpus, 1);
     const double used = job_share < 1 ? 1 - pow(1 - job_share, runs) : 1;
     const double own = job_share < 1 ? fc_max(job_share * runs / used - 1, 0) / (runs - 1) : 1;
     const double chance = own + (1 - own) * tenancy->occupancy * group->neighbour_duty;
-    const double elsewhere = (gpus - span_gpus) / (gpus - run_gpus);
-    const double reach = fc_min(fc_reach_gpus(group), group->job_gpus);
+    const double elsewhere = chance_elsewhere(fabric, level, tenancy);
+    const double reach = fc_min(reach_of(group), group->job_gpus);
     const double partners = fc_max(reach / fc_max(run_gpus, group->step_gpus) - 1, 1);
-    outflow->hop_share = shares.ring * elsewhere;
     outflow->subtrees = used * gpus / span_gpus;
     outflow->ring = scattered_outflow(runs, chance, shares.ring, elsewhere, 1);
     outflow->exchange = scattered_outflow(runs, chance, shares.exchange, elsewhere, partners);
     address_both(fabric, span_gpus, group, outflow);
-    return true;
 }
 
 fc_outflow fc_busy_outflow(const fc_fabric *fabric, const fc_members *group, double share) {
@@ -236,14 +235,45 @@ fc_outflow fc_busy_outflow(const fc_fabric *fabric, const fc_members *group, dou
     return (fc_outflow){{.sure = share * (own + beside * group->neighbour_duty)}, .addressed = 1};
 }
 
-bool fc_level_outflow_of(const fc_fabric *fabric, int64_t level, const fc_members *group,
-                         fc_level_outflow *outflow) {
+/* Subtrees that the job gets whole hold it as if it were packed. */
+static fc_placement placement_at(const fc_fabric *fabric, int64_t level,
+                                 const fc_tenancy *tenancy) {
     const double span_gpus = fabric->level_gpus[level];
-    if (group->tenancy->placement == FC_PLACEMENT_PACKED ||
-        span_gpus >= (double)fabric->site.gpus) {
-        return packed(group, span_gpus, outflow);
+    const double held_gpus = tenancy->placement == FC_PLACEMENT_SCHEDULED
+                                 ? tenancy->holding[level].mean_gpus
+                                 : tenancy->run_gpus;
+    return held_gpus >= span_gpus || span_gpus >= (double)fabric->site.gpus ? FC_PLACEMENT_PACKED
+                                                                            : tenancy->placement;
+}
+
+/* A group that only straddles two blocks has two hops between them. */
+static double hop_share_in_order(const fc_members *group, double block_gpus) {
+    const bool straddles = reach_of(group) <= block_gpus;
+    return fc_min(straddles ? 2 / group->members : group->step_gpus / block_gpus, 1);
+}
+
+double fc_level_hop_share(const fc_fabric *fabric, int64_t level, const fc_members *group) {
+    const fc_tenancy *tenancy = group->tenancy;
+    const fc_placement placement = placement_at(fabric, level, tenancy);
+    if (placement == FC_PLACEMENT_PACKED) {
+        const double span_gpus = fabric->level_gpus[level];
+        return leaves_in_order(group, span_gpus) ? hop_share_in_order(group, span_gpus) : 0;
     }
-    return group->tenancy->placement == FC_PLACEMENT_SCHEDULED
-               ? scheduled(fabric, level, group, outflow)
-               : scattered(fabric, level, group, outflow);
+    if (placement == FC_PLACEMENT_SCHEDULED) {
+        const fc_holding held = tenancy->holding[level];
+        return group->job_gpus > held.most_gpus ? hop_share_in_order(group, held.mean_gpus) : 0;
+    }
+    return fc_leaving_runs(group).ring * chance_elsewhere(fabric, level, tenancy);
+}
+
+void fc_level_outflow_of(const fc_fabric *fabric, int64_t level, const fc_members *group,
+                         fc_level_outflow *outflow) {
+    const fc_placement placement = placement_at(fabric, level, group->tenancy);
+    if (placement == FC_PLACEMENT_PACKED) {
+        packed(group, fabric->level_gpus[level], outflow);
+    } else if (placement == FC_PLACEMENT_SCHEDULED) {
+        scheduled(fabric, level, group, outflow);
+    } else {
+        scattered(fabric, level, group, outflow);
+    }
 }

@@ -17,26 +17,6 @@ typedef struct {
     double neighbour_duty;
 } fc_members;
 
-/* The GPUs of a group and of those interleaved with it. */
-static inline double fc_reach_gpus(const fc_members *group) {
-    return group->members * group->step_gpus;
-}
-
-static inline bool fc_goes_into(double part, double whole) {
-    return part <= whole && whole / part == (double)(int64_t)(whole / part);
-}
-
-/* Whether some group leaves its block, where the job is cut in order into blocks of this size. */
-static inline bool fc_leaves_in_order(const fc_members *group, double block_gpus) {
-    return group->job_gpus > block_gpus && !fc_goes_into(fc_reach_gpus(group), block_gpus);
-}
-
-/* The share of such a group's hops that do. One that only straddles two blocks has two. */
-static inline double fc_hop_share_in_order(const fc_members *group, double block_gpus) {
-    return fc_min(
-        fc_reach_gpus(group) > block_gpus ? group->step_gpus / block_gpus : 2 / group->members, 1);
-}
-
 /* The share of all the fabric's GPUs that send at once. */
 static inline double fc_busy_share(const fc_members *group) {
     const fc_tenancy *tenancy = group->tenancy;
@@ -58,8 +38,11 @@ typedef struct {
     fc_outflow exchange; /* each sends as much to every other */
 } fc_level_outflow;
 
-/* False, with nothing filled, if no group of the job leaves a subtree of this level. */
-bool fc_level_outflow_of(const fc_fabric *fabric, int64_t level, const fc_members *group,
+/* 0 if no group of the job leaves a subtree of this level. */
+double fc_level_hop_share(const fc_fabric *fabric, int64_t level, const fc_members *group);
+
+/* Fills all but the hop share, which must be above 0. */
+void fc_level_outflow_of(const fc_fabric *fabric, int64_t level, const fc_members *group,
                          fc_level_outflow *outflow);
 
 /* From the fullest subtree of the first level, where every GPU that is sending sends `share` out.

@@ -157,24 +157,30 @@ static void place(const fc_topology_spec *spec, const fc_fabric *fabric, const f
                   fc_fabric_path *path) {
     const fc_dragonfly *shape = &fabric->shape.dragonfly;
     const fc_route_quality *route = fabric->route;
-    fc_level_outflow from_switch = {0};
-    fc_level_outflow from_group = {0};
+    fc_level_outflow outflows[OTHER_GROUP] = {0};
     int level = SAME_SWITCH;
-    if (fc_level_outflow_of(fabric, SAME_SWITCH, group, &from_switch)) {
-        level =
-            fc_level_outflow_of(fabric, SAME_GROUP, group, &from_group) ? OTHER_GROUP : SAME_GROUP;
+    for (; level < OTHER_GROUP; level++) {
+        outflows[level].hop_share = fc_level_hop_share(fabric, level, group);
+        if (outflows[level].hop_share <= 0) {
+            break;
+        }
+        fc_level_outflow_of(fabric, level, group, &outflows[level]);
     }
-    const pattern ring = pattern_of(&from_switch.ring, &from_group.ring, 1, from_switch.subtrees);
-    const pattern exchange = pattern_of(&from_switch.exchange, &from_group.exchange,
-                                        group->members - 1, from_switch.subtrees);
-    const double switch_hops = fc_max(from_switch.hop_share, from_group.hop_share);
+    const fc_level_outflow *from_switch = &outflows[SAME_SWITCH];
+    const fc_level_outflow *from_group = &outflows[SAME_GROUP];
+    const pattern ring =
+        pattern_of(&from_switch->ring, &from_group->ring, 1, from_switch->subtrees);
+    const pattern exchange = pattern_of(&from_switch->exchange, &from_group->exchange,
+                                        group->members - 1, from_switch->subtrees);
+    const double switch_hops = fc_max(from_switch->hop_share, from_group->hop_share);
     const double ports = fabric->ports_per_gpu * fabric->working_ports;
     const double bytes_per_s = ports * route[level].bytes_per_s;
     path->switch_levels = level + 1;
     path->latency_s = route[level].latency_s;
-    path->neighbour_latency_s = (1 - switch_hops) * route[SAME_SWITCH].latency_s +
-                                (switch_hops - from_group.hop_share) * route[SAME_GROUP].latency_s +
-                                from_group.hop_share * route[OTHER_GROUP].latency_s;
+    path->neighbour_latency_s =
+        (1 - switch_hops) * route[SAME_SWITCH].latency_s +
+        (switch_hops - from_group->hop_share) * route[SAME_GROUP].latency_s +
+        from_group->hop_share * route[OTHER_GROUP].latency_s;
     path->injection_bytes_per_s = ports * route[SAME_SWITCH].bytes_per_s;
     path->neighbour_stretch = stretch_of(spec, fabric, ring);
     path->neighbour_bytes_per_s = bytes_per_s / path->neighbour_stretch;

@@ -200,6 +200,7 @@ static fc_status size_tiers(const fc_topology_spec *spec, const fc_tree_plan *pl
     return FC_OK;
 }
 
+/* What leaves a subtree has left one below it, so only a tier that tapers further can be fuller. */
 void fc_tree_finish(const fc_fabric_spec *spec, fc_fabric *fabric) {
     fc_tree *tree = &fabric->shape.tree;
     tree->cross_rail_share =
@@ -210,16 +211,21 @@ void fc_tree_finish(const fc_fabric_spec *spec, fc_fabric *fabric) {
     const int64_t half_radix = spec->topology.radix / 2;
     double non_blocking_endpoints = 1;
     fabric->levels = tree->tiers - 1;
-    fabric->can_congest = fabric->levels > 0 && fc_routing_pins_flows(spec->topology.routing);
+    fabric->can_congest = false;
+    double narrowest = fc_routing_pins_flows(spec->topology.routing) ? 0 : 1;
     for (int64_t t = 0; t < tree->tiers; t++) {
         non_blocking_endpoints *= (double)half_radix;
         fc_tree_tier *tier = &tree->tier[t];
         tier->widening = fc_max(tier->endpoints / non_blocking_endpoints, 1);
+        tier->can_fill = false;
         fabric->route[t] =
             fc_fabric_route(spec, fabric, (double)(2 * t + 1), spec->topology.trunk_length_m);
         if (tier != top) {
             fabric->level_gpus[t] = tier->span_gpus;
-            fabric->can_congest = fabric->can_congest || tier->endpoints > tier->working_uplinks;
+            const double taper = tier->endpoints / tier->working_uplinks;
+            tier->can_fill = taper > narrowest;
+            narrowest = fc_max(narrowest, taper);
+            fabric->can_congest = fabric->can_congest || tier->can_fill;
         }
     }
 }

@@ -63,7 +63,7 @@ void fc_tree_route(const fc_topology_spec *spec, const fc_fabric *fabric, const 
         const fc_level_outflow *out = &outflows[t];
         ring_latency_s += fc_min(out->hop_share * tree->tier[t].widening, 1) *
                           (route[t + 1].latency_s - route[t].latency_s);
-        if (!fabric->can_congest) {
+        if (!tree->tier[t].can_fill) {
             continue;
         }
         ring_stretch =
@@ -82,26 +82,24 @@ void fc_tree_route(const fc_topology_spec *spec, const fc_fabric *fabric, const 
     path->exchange_bytes_per_s = bytes_per_s / exchange_stretch;
     path->cross_rail_bytes_per_s = tree->rails_meet ? path->exchange_bytes_per_s : 0;
     if (tree->rails_meet && tree->cross_rail_share > 0) {
-        const double stretch = fabric->can_congest ? rail_change_stretch(spec, fabric, group) : 1;
+        const double stretch =
+            tree->tier[0].can_fill ? rail_change_stretch(spec, fabric, group) : 1;
         path->cross_rail_bytes_per_s =
             fc_min(path->exchange_bytes_per_s, ports * route[1].bytes_per_s / stretch);
     }
 }
 
-/* Where no link can fill, only the hops matter. */
 void fc_tree_place(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,
                    fc_fabric_path *path) {
     fc_level_outflow outflows[FC_MAX_TIERS - 1];
     int64_t crossed = 0;
-    if (!fabric->can_congest && group->tenancy->placement == FC_PLACEMENT_PACKED) {
-        for (; crossed < fabric->levels && fc_leaves_in_order(group, fabric->level_gpus[crossed]);
-             crossed++) {
-            outflows[crossed].hop_share = fc_hop_share_in_order(group, fabric->level_gpus[crossed]);
+    for (; crossed < fabric->levels; crossed++) {
+        outflows[crossed].hop_share = fc_level_hop_share(fabric, crossed, group);
+        if (outflows[crossed].hop_share <= 0) {
+            break;
         }
-    } else {
-        while (crossed < fabric->levels &&
-               fc_level_outflow_of(fabric, crossed, group, &outflows[crossed])) {
-            crossed++;
+        if (fabric->shape.tree.tier[crossed].can_fill) {
+            fc_level_outflow_of(fabric, crossed, group, &outflows[crossed]);
         }
     }
     fc_tree_route(spec, fabric, group, outflows, crossed, path);
