@@ -5,6 +5,7 @@
 #include "calibration/logs/formats/formats.h"
 #include "core/source.h"
 #include "core/text.h"
+#include "scenario/json.h"
 
 static const fc_log_format *const formats[] = {
     &fc_nccl_tests_format,
@@ -86,7 +87,10 @@ static fc_status refuse_without_runs(const char *name, fc_error *error) {
 
 fc_status fc_log_parse(char *text, const char *name, fc_log *log, fc_error *error) {
     fc_log_builder builder = {.log = log, .error = error};
-    FC_TRY_AT(read_documents(text, &builder), error, "%s", name);
+    if (text[strspn(text, " \t\r\n")] == '{') {
+        fc_json_respell_python(text);
+        FC_TRY_AT(read_documents(text, &builder), error, "%s", name);
+    }
     if (log->run_count == 0) {
         FC_TRY_AT(read_lines(text, &builder), error, "%s", name);
     }
@@ -107,13 +111,13 @@ fc_status fc_log_read(const char *path, const char *encoding, fc_log *log, fc_er
     return status;
 }
 
-bool fc_log_claims_json(const char *path, const char *encoding) {
+bool fc_log_claims_json(const char *path) {
     struct stat file;
     fc_buffer text = {0};
     cJSON *document = NULL;
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-        fc_source_read_all(path, encoding, FC_MAX_LOG_BYTES, &text, NULL) == FC_OK &&
-        text.length > 0) {
+        fc_source_read_all(path, NULL, FC_MAX_LOG_BYTES, &text, NULL) == FC_OK && text.length > 0) {
+        fc_json_respell_python(text.bytes);
         document = next_document(&(const char *){text.bytes});
     }
     const bool is_claimed = format_of(document) != NULL;

@@ -9,6 +9,6 @@ fc_status fc_log_parse(char *text, const char *name, fc_log *log, fc_error *erro
 fc_status fc_log_read(const char *path, const char *encoding, fc_log *log, fc_error *error);
 
 /* Whether the regular file at `path` is JSON that some format claims, and so no scenario. */
-bool fc_log_claims_json(const char *path, const char *encoding);
+bool fc_log_claims_json(const char *path);
 
 #endif
