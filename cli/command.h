@@ -20,6 +20,7 @@ typedef enum {
     CLI_FIT,
     CLI_LEFT_OUT,
     CLI_TOLERANCE,
+    CLI_SUGGEST,
     CLI_STUDY,
     CLI_FORMAT,
     CLI_COLUMNS,
@@ -65,7 +66,7 @@ typedef struct {
     const char *summary;
     const char *examples; /* commands, one on each line */
     unsigned options;     /* CLI_BIT of each option that it takes */
-    bool takes_data;      /* operands that do not end in .json go to `data_files` */
+    bool takes_data;      /* operands other than JSON scenarios go to `data_files` */
     fc_status (*run)(const cli_request *request, fc_error *error);
     const fc_study *study;   /* NULL for a command that is not a study */
     const char *sole_format; /* "HTML", where -o takes no other; else NULL */

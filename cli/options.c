@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <sys/stat.h>
 
+#include "calibration/logs/log.h"
 #include "core/text.h"
 #include "scenario/constants_file.h"
 #include "scenario/price_list.h"
@@ -41,6 +42,9 @@ static const cli_option_row rows[CLI_OPTION_COUNT] = {
                       .help = "Predict each group from a fit that leaves it out."},
     [CLI_TOLERANCE] = {"tolerance", "SHARE",
                        .help = "The shortfall that still passes, such as 20%."},
+    [CLI_SUGGEST] = {"suggest", NULL,
+                     .help = "Print the benchmarks that test this scenario whole, and the figure "
+                             "to require of each."},
     [CLI_STUDY] = {"study", "NAME",
                    .help = "The study to report; by default, the one that the scenario asks for."},
     [CLI_FORMAT] = {"format", "table|csv|json",
@@ -134,7 +138,8 @@ static bool has_extension(const char *path, const char *extension) {
 
 static fc_status take_operand(const cli_command *command, const char *operand, cli_request *request,
                               fc_error *error) {
-    const bool is_data = command->takes_data && !has_extension(operand, "json");
+    const bool is_data =
+        command->takes_data && (!has_extension(operand, "json") || fc_log_claims_json(operand));
     if (!is_data && has_extension(operand, "csv")) {
         return FC_REFUSE(error, "%s: a scenario is JSON; pass a table of cases with --cases",
                          operand);

@@ -99,25 +99,11 @@ static fc_status read_shape(const cJSON *root, fc_model_spec *shape, fc_error *e
     return check_ranges(shape, error);
 }
 
-/* Python writes Infinity and NaN, which JSON lacks. They become values that no size accepts. */
-static void respell_python_numbers(char *text) {
-    static const char *const spellings[][2] = {{"Infinity", "1e999   "}, {"NaN", "{} "}};
-    bool is_quoted = false;
-    for (char *at = text; *at != '\0'; at += *at == '\\' && at[1] != '\0' ? 2 : 1) {
-        is_quoted ^= *at == '"';
-        for (size_t i = 0; !is_quoted && i < FC_COUNT_OF(spellings); i++) {
-            if (strncmp(at, spellings[i][0], strlen(spellings[i][0])) == 0) {
-                memcpy(at, spellings[i][1], strlen(spellings[i][1]));
-            }
-        }
-    }
-}
-
 static fc_status read_json(const char *path, cJSON **root, fc_error *error) {
     fc_buffer text = {0};
     fc_status status = fc_source_read_all(path, NULL, FC_MAX_JSON_BYTES, &text, error);
     if (status == FC_OK) {
-        respell_python_numbers(text.bytes);
+        fc_json_respell_python(text.bytes);
         status = fc_json_parse(text.bytes, path, root, error);
     }
     fc_buffer_free(&text);

@@ -217,3 +217,16 @@ fc_status fc_json_value(const cJSON *item, const fc_parameter *parameter, fc_are
     return copy == NULL ? FC_OUT_OF_MEMORY(error)
                         : fc_value_parse(parameter, copy, NULL, value, error);
 }
+
+void fc_json_respell_python(char *text) {
+    static const char *const spellings[][2] = {{"Infinity", "1e999   "}, {"NaN", "{} "}};
+    bool is_quoted = false;
+    for (char *at = text; *at != '\0'; at += *at == '\\' && at[1] != '\0' ? 2 : 1) {
+        is_quoted ^= *at == '"';
+        for (size_t i = 0; !is_quoted && i < FC_COUNT_OF(spellings); i++) {
+            if (strncmp(at, spellings[i][0], strlen(spellings[i][0])) == 0) {
+                memcpy(at, spellings[i][1], strlen(spellings[i][1]));
+            }
+        }
+    }
+}

@@ -14,6 +14,9 @@ enum { FC_MAX_JSON_BYTES = 4 << 20, FC_MAX_JSON_DEPTH = 32 };
 fc_status fc_json_parse(const char *text, const char *name, cJSON **root, fc_error *error);
 fc_status fc_json_read_file(const char *path, const char *encoding, cJSON **root, fc_error *error);
 
+/* Python writes Infinity and NaN, which JSON lacks. They become values that no size accepts. */
+void fc_json_respell_python(char *text);
+
 /* Appends the tree as text, and deletes it. */
 fc_status fc_json_write_and_delete(cJSON *root, fc_buffer *out, fc_error *error);
 
