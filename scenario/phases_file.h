@@ -12,7 +12,4 @@ fc_status fc_phases_read(const cJSON *list, fc_arena *arena, const fc_phase_list
  * "phases", a list of the same form. `initial` is NULL for a key without a default. */
 const fc_parameter *fc_phase_field_at(size_t index);
 
-/* Fills the JSON Schema of the list, which must stand at "#/properties/phases". */
-void fc_phases_schema(cJSON *schema);
-
 #endif

@@ -26,7 +26,7 @@ static void add_types(cJSON *schema, const char *first, const char *second) {
     cJSON_AddItemToObject(schema, "type", cJSON_CreateStringArray(types, second != NULL ? 2 : 1));
 }
 
-void fc_schema_add_parameter(cJSON *properties, const fc_parameter *parameter) {
+static void add_parameter(cJSON *properties, const fc_parameter *parameter) {
     cJSON *schema = cJSON_AddObjectToObject(properties, parameter->name);
     fc_buffer description = {0};
     fc_buffer_format(&description, "%s Allowed: %s.", parameter->help,
@@ -47,7 +47,8 @@ void fc_schema_add_parameter(cJSON *properties, const fc_parameter *parameter) {
     }
 }
 
-cJSON *fc_schema_make_object(cJSON *schema) {
+/* Makes `schema` that of an object with no unknown keys but "note"; returns its "properties". */
+static cJSON *make_object(cJSON *schema) {
     cJSON_AddStringToObject(schema, "type", "object");
     cJSON_AddFalseToObject(schema, "additionalProperties");
     cJSON *properties = cJSON_AddObjectToObject(schema, "properties");
@@ -55,23 +56,36 @@ cJSON *fc_schema_make_object(cJSON *schema) {
     return properties;
 }
 
+static void describe_phases(cJSON *schema) {
+    cJSON_AddStringToObject(schema, "description",
+                            "A job for the workload study. Each phase has either an op, or phases "
+                            "of its own.");
+    cJSON_AddStringToObject(schema, "type", "array");
+    cJSON_AddNumberToObject(schema, "minItems", 1);
+    cJSON *properties = make_object(cJSON_AddObjectToObject(schema, "items"));
+    for (size_t i = 0; fc_phase_field_at(i) != NULL; i++) {
+        add_parameter(properties, fc_phase_field_at(i));
+    }
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(properties, "phases"), "$ref",
+                            "#/properties/phases");
+}
+
 fc_status fc_schema_write(fc_buffer *out, fc_error *error) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "$schema", "http://json-schema.org/draft-07/schema#");
     cJSON_AddStringToObject(root, "title", "Fabricast scenario");
-    cJSON *sections = fc_schema_make_object(root);
+    cJSON *sections = make_object(root);
     cJSON_AddObjectToObject(sections, "$schema");
     cJSON_AddNumberToObject(cJSON_AddObjectToObject(sections, "version"), "const",
                             FC_SCENARIO_VERSION);
     cJSON *properties = NULL;
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
         if (!cJSON_HasObjectItem(sections, fc_key_section(key))) {
-            properties =
-                fc_schema_make_object(cJSON_AddObjectToObject(sections, fc_key_section(key)));
+            properties = make_object(cJSON_AddObjectToObject(sections, fc_key_section(key)));
         }
-        fc_schema_add_parameter(properties, fc_key_parameter(key));
+        add_parameter(properties, fc_key_parameter(key));
     }
-    fc_phases_schema(cJSON_AddObjectToObject(sections, "phases"));
+    describe_phases(cJSON_AddObjectToObject(sections, "phases"));
     cJSON *ranges = cJSON_AddObjectToObject(sections, "ranges");
     cJSON_AddStringToObject(ranges, "description",
                             "Uncertain inputs, each as \"section.key\": \"LOW..HIGH\".");
