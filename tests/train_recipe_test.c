@@ -166,9 +166,28 @@ TEST(savers_are_turned_on_only_as_far_as_needed) {
     assert_int_equal(memory.savers, 1U << FC_SAVER_HALF_GRADIENTS);
     assert_near(usual_bytes - memory.total_bytes, 2 * llama_8b_weights, 1e-3);
     assert_false(economises("cluster.memory=75GB training.gradient_bytes=4", &memory));
-    assert_false(economises("cluster.memory=60GB", &memory));
-    assert_true(economises("cluster.memory=60GB cluster.gpu=gh200", &memory));
+    assert_false(economises("cluster.memory=70GB", &memory)); /* further than any published run */
+    assert_false(economises("cluster.memory=28GB training.zero=3", &memory));
+    assert_true(economises("cluster.memory=28GB training.zero=3 cluster.gpu=gh200", &memory));
     assert_true((memory.savers & 1U << FC_SAVER_OFFLOAD) != 0 && fc_memory_fits(&memory));
+}
+
+/* 24 layers on each of two stages, for 16 micro-batches and a bubble of half of one. */
+TEST(interleaving_fine_grained_experts_is_bound_by_the_host) {
+    const char *job = QWEN
+        "cluster.gpus=16 training.pp=2 training.vpp=2 training.global_batch=128 "
+        "training.interleaved_launch_time=100ms training.straggler_spread=0 training.seq_len=128";
+    assert_near(forecast(job, "").step.time_s, 16.5 * 2.4, 0.01);
+    assert_true(forecast(job, "training.vpp=1").step.time_s < 10);
+    assert_true(forecast(job, "cluster.gpu=gb200").step.time_s < 10);
+}
+
+TEST(lora_aims_for_a_fine_tuning_batch_unless_one_is_given) {
+    const char *job = "model.preset=llama-3.1-8b cluster.gpus=8 training.lora_rank=16";
+    assert_between((double)forecast(job, "").step.layout.global_batch * 8192, 0.7e6, 1.5e6);
+    assert_between((double)forecast(job, "training.batch_tokens=8M").step.layout.global_batch *
+                       8192,
+                   5.6e6, 11.4e6);
 }
 
 int main(void) {
@@ -185,6 +204,8 @@ int main(void) {
         cmocka_unit_test(a_long_context_run_on_fsdp_is_as_published),
         cmocka_unit_test(recomputation_by_operation_fits_as_published),
         cmocka_unit_test(savers_are_turned_on_only_as_far_as_needed),
+        cmocka_unit_test(interleaving_fine_grained_experts_is_bound_by_the_host),
+        cmocka_unit_test(lora_aims_for_a_fine_tuning_batch_unless_one_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,6 +60,17 @@ static const fc_parameter rows[] = {
     {"expert_launch_time", KERNEL(expert_launch_s), FC_UNIT_SECONDS, 0, 0.1, "150 us",
      .standing = FC_ASSUMED,
      .help = "Further host time for each of the layer's experts that the GPU holds."},
+    {"interleaved_launch_time", KERNEL(interleaved_launch_s), FC_UNIT_SECONDS, 0, 0.1, "10 ms",
+     .standing = FC_ASSUMED,
+     .help = "Least host time for a layer that exchanges tokens in an interleaved pipeline, where "
+             "the exchange keeps the host from capturing graphs."},
+    {"dropless_top_k", KERNEL(dropless_top_k), FC_UNIT_COUNT, 1, 1024, "3", .standing = FC_ASSUMED,
+     .help = "Least model.top_k to which that applies; recipes with fewer drop tokens to fix their "
+             "shapes."},
+    {"graphs_capture_exchange", KERNEL(graphs_capture_exchange), .initial = "off",
+     .standing = FC_ASSUMED,
+     .help = "A tuned recipe's exchange needs no host on this system, so interleaving adds no host "
+             "time."},
     {"launch_exposure", KERNEL(launch_exposure), FC_UNIT_FRACTION, 0, 1, "0.2",
      .standing = FC_ASSUMED,
      .help = "Share by which a layer outlasts its GPU time when the host needs just as long."},
@@ -164,6 +175,10 @@ static const fc_parameter rows[] = {
      .choices = selective_policies, .standing = FC_ASSUMED,
      .help = "What selective recomputation repeats: norms and activation functions, or also every "
              "other product and the routed experts."},
+    {"saver_reach", KERNEL(saver_reach), FC_UNIT_FRACTION, 0, 10, "12%", .standing = FC_DERIVED,
+     .source = "Published recipes exceed it by up to 10%",
+     .help =
+         "Most by which a layout below ZeRO 3 may exceed the memory and still try memory_savers."},
     {"offload_share", KERNEL(offload_share), FC_UNIT_FRACTION, 0, 1, "0", .standing = FC_ASSUMED,
      .help = "Share of the activations that the host's memory can hold at no cost in time, as the "
              "last of memory_savers."},

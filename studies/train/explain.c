@@ -221,6 +221,7 @@ void fc_train_explain(const fc_case *input, const void *answer, fc_document *doc
     if (fc_layer_costs_evaluate(&job, &split, &paths, &slice, &self.costs, NULL) != FC_OK) {
         return;
     }
+    self.costs = *fc_layer_costs_scheduled(&job, &step->layout, &self.costs, &self.costs);
     fc_doc_term(document, "Micro-batches", fc_count(step->micro_batches),
                 "global batch %lld / (%lld data-parallel ranks x micro-batch %lld)",
                 (long long)result->global_batch, (long long)step->dp,

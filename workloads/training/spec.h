@@ -108,6 +108,9 @@ typedef struct {
     double matmul_ageing, attention_ageing, yearly_overhead, launch_ageing;
 
     double layer_launch_s, routing_launch_s, expert_launch_s;
+    double interleaved_launch_s;
+    int64_t dropless_top_k;
+    bool graphs_capture_exchange;
     double launch_exposure;
     double step_overhead_s;
 
@@ -124,7 +127,7 @@ typedef struct {
     double straggler_spread;
 
     fc_selective_policy selective_policy;
-    double offload_share;
+    double saver_reach, offload_share;
 } fc_kernel_spec;
 
 /* Of one weight's gradient, as accumulated. Megatron accumulates in 32 bits, but for FP16. */

@@ -139,6 +139,8 @@ static fc_status assemble(const fc_job *job, const fc_split *split, const fc_sit
 
 fc_status fc_step_assemble(const fc_job *job, const fc_split *split, const fc_slice *slice,
                            const fc_layer_costs *costs, fc_step *step, fc_error *error) {
+    fc_layer_costs scheduled;
+    costs = fc_layer_costs_scheduled(job, &split->layout, costs, &scheduled);
     fc_siting sitings[FC_MOST_SITINGS];
     size_t count = 0;
     FC_TRY(fc_sitings_of(job, split, sitings, &count, error));

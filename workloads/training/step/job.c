@@ -49,7 +49,7 @@ fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocatio
     prepare_work(job);
     FC_TRY(fc_training_rates(&system->spec.gpu, training, kernels, &job->rates, error));
     job->bytes = fc_element_bytes_of(training, kernels);
-    job->host = fc_host_times_of(training, kernels);
+    job->host = fc_host_times_of(training, kernels, job->model.shape.top_k);
     job->hideable = fc_hideable_of(training, kernels, system->alternates);
     job->islands = training->sync_steps > 1 ? allocation->sites : 1;
     job->share_per_sm = 1 / (double)system->spec.gpu.sms;

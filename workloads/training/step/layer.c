@@ -73,20 +73,42 @@ static inline void add_compute(const fc_job *job, const fc_passes *passes, fc_re
  * pace. Bursts of small kernels round the corner, by an empirical term that fades as the two part.
  * The host stands still during `blocking_s` of the GPU's time:
  *   total = blocking + longer + exposure x shorter^2 / longer */
-static inline void add_launches(const layer_basis *basis, double host_s, double blocking_s,
-                                fc_layer_cost *cost) {
+static inline void wait_for_host(const fc_job *job, double host_s, fc_layer_cost *cost) {
     double gpu_s = 0;
+    cost->part_s[FC_PART_LAUNCH] = 0;
     for (size_t part = 0; part < FC_LAYER_PARTS; part++) {
         gpu_s += cost->part_s[part];
     }
-    cost->host_s = host_s * (basis->forwards + 2) / 3; /* a forward pass is a third of it */
-    cost->blocking_s = blocking_s;
-    const double longer_s = fc_max(gpu_s - blocking_s, cost->host_s);
-    const double shorter_s = fc_min(gpu_s - blocking_s, cost->host_s);
+    const double longer_s = fc_max(gpu_s - cost->blocking_s, host_s);
+    const double shorter_s = fc_min(gpu_s - cost->blocking_s, host_s);
+    cost->host_s = host_s;
     cost->part_s[FC_PART_LAUNCH] =
-        fc_max(cost->host_s - shorter_s, 0) +
-        basis->job->kernels->launch_exposure * shorter_s * shorter_s / longer_s;
+        host_s - shorter_s + job->kernels->launch_exposure * shorter_s * shorter_s / longer_s;
     cost->total_s = gpu_s + cost->part_s[FC_PART_LAUNCH];
+}
+
+/* A forward pass launches a third of a layer's kernels. */
+static inline double launches_s(double host_s, fc_recompute recompute) {
+    return recompute == FC_RECOMPUTE_FULL ? host_s * 4 / 3 : host_s;
+}
+
+static inline void add_launches(const layer_basis *basis, double host_s, double blocking_s,
+                                fc_layer_cost *cost) {
+    cost->blocking_s = blocking_s;
+    wait_for_host(basis->job, launches_s(host_s, basis->layout->recompute), cost);
+}
+
+/* Published recipes that interleave such layers on 8-GPU nodes all take about as long for one,
+ * whatever its arithmetic. */
+const fc_layer_costs *fc_layer_costs_scheduled(const fc_job *job, const fc_layout *layout,
+                                               const fc_layer_costs *costs, fc_layer_costs *room) {
+    const double least_s = launches_s(job->host.interleaved_s, layout->recompute);
+    if (layout->vpp == 1 || layout->ep == 1 || costs->expert.host_s >= least_s) {
+        return costs;
+    }
+    *room = *costs;
+    wait_for_host(job, least_s, &room->expert);
+    return room;
 }
 
 /* Of the cp blocks of keys that a rank attends to, one is its own, one comes straight from its

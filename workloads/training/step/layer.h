@@ -61,4 +61,8 @@ fc_status fc_layer_costs_evaluate(const fc_job *job, const fc_split *split,
                                   const fc_layer_paths *paths, const fc_slice *slice,
                                   fc_layer_costs *costs, fc_error *error);
 
+/* Adds what virtual stages cost the host. Returns `costs` if that is nothing, else `room`. */
+const fc_layer_costs *fc_layer_costs_scheduled(const fc_job *job, const fc_layout *layout,
+                                               const fc_layer_costs *costs, fc_layer_costs *room);
+
 #endif

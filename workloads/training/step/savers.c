@@ -43,6 +43,12 @@ static void offload(const fc_job *job, const fc_layout *layout, fc_memory *memor
     }
 }
 
+/* Savers cost no time here, so they stretch the memory no further than published recipes do. */
+static bool is_out_of_reach(const fc_job *job, const fc_layout *layout, const fc_memory *memory) {
+    return layout->zero < FC_LAST_ZERO_STAGE &&
+           memory->total_bytes > (1 + job->kernels->saver_reach) * memory->usable_bytes;
+}
+
 bool fc_memory_economise(const fc_job *job, const fc_layout *layout, fc_memory *memory) {
     fc_split split;
     if (!job->training->memory_savers || fc_split_prepare(job, layout, &split, NULL) != FC_OK) {
@@ -61,6 +67,9 @@ bool fc_memory_economise(const fc_job *job, const fc_layout *layout, fc_memory *
         fc_memory_evaluate(&frugal, &split, &footprint, &lean);
         if (saver == FC_SAVER_OFFLOAD) {
             offload(job, layout, &lean);
+        }
+        if (saver == FC_SAVER_FUSED_LOSS && is_out_of_reach(job, layout, &lean)) {
+            return false;
         }
         used |= lean.total_bytes < before_bytes ? 1U << saver : 0;
     }

@@ -79,16 +79,20 @@ fc_element_bytes fc_element_bytes_of(const fc_training_spec *training,
         .optimizer = fc_max(training->optimizer_bytes - (is_single ? plain : 0), 0)};
 }
 
-fc_host_times fc_host_times_of(const fc_training_spec *training, const fc_kernel_spec *kernels) {
+fc_host_times fc_host_times_of(const fc_training_spec *training, const fc_kernel_spec *kernels,
+                               int64_t top_k) {
+    const bool is_captured = top_k < kernels->dropless_top_k ||
+                             (kernels->graphs_capture_exchange && !is_stock(training));
     const double aged =
         kernels->stack_slowdown * (1 + kernels->launch_ageing * fc_stack_age(training, kernels));
     const double factor = aged * (is_stock(training) ? kernels->stock_launch_slowdown : 1);
-    return (fc_host_times){.product_s = factor * kernels->layer_launch_s / products_in_plain_layer,
-                           .routing_s = factor * kernels->routing_launch_s,
-                           .expert_s = aged * kernels->expert_launch_s,
-                           .deepep_s =
-                               is_stock(training) ? aged * kernels->stock_deepep_launch_s : 0,
-                           .step_s = aged * kernels->step_overhead_s};
+    return (fc_host_times){
+        .product_s = factor * kernels->layer_launch_s / products_in_plain_layer,
+        .routing_s = factor * kernels->routing_launch_s,
+        .expert_s = aged * kernels->expert_launch_s,
+        .deepep_s = is_stock(training) ? aged * kernels->stock_deepep_launch_s : 0,
+        .interleaved_s = is_captured ? 0 : kernels->stack_slowdown * kernels->interleaved_launch_s,
+        .step_s = aged * kernels->step_overhead_s};
 }
 
 /* Under optical alternation the gradients wait for the rails, which come after the compute. */

@@ -24,6 +24,7 @@ typedef struct {
     double routing_s;
     double expert_s;
     double deepep_s;
+    double interleaved_s; /* the least for a whole expert layer among virtual stages */
     double step_s;
 } fc_host_times;
 
@@ -45,7 +46,8 @@ fc_status fc_training_rates(const fc_gpu_spec *gpu, const fc_training_spec *trai
 fc_element_bytes fc_element_bytes_of(const fc_training_spec *training,
                                      const fc_kernel_spec *kernels);
 
-fc_host_times fc_host_times_of(const fc_training_spec *training, const fc_kernel_spec *kernels);
+fc_host_times fc_host_times_of(const fc_training_spec *training, const fc_kernel_spec *kernels,
+                               int64_t top_k);
 
 /* `alternates` where optical switches give the GPU one fabric at a time. */
 fc_hideable fc_hideable_of(const fc_training_spec *training, const fc_kernel_spec *kernels,
