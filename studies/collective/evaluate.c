@@ -29,10 +29,8 @@ static double copies_bound_s(const fc_case *input, const fc_collective_job *job)
     const fc_system *system = &input->system;
     const bool crosses = job->path.network.members > 1;
     const fc_fabric *fabric = crosses ? &system->network : &system->scale_up;
-    const fc_fabric_spec *spec =
-        crosses || system->alternates ? &system->spec.network : &system->spec.scale_up;
     return job->size_bytes * FC_BITS_PER_BYTE /
-           (fabric->ports_per_gpu * spec->link.rate_bits_per_s);
+           (fabric->ports_per_gpu * fabric->link.spec.rate_bits_per_s);
 }
 
 static double placement_slowdown(const fc_case *input, double time_s) {

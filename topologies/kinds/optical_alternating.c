@@ -1,6 +1,6 @@
 /* Optical alternation: 1x2 switches turn all of a GPU's transceivers either to a full mesh of its
- * scale-up domain or to its rail, a ring of the same GPU in every domain. This is the rail phase;
- * fc_system_prepare builds the mesh phase from the same ports, in place of the scale-up fabric. */
+ * scale-up domain or to its rail, a ring of the same GPU in every domain. The rail phase is the
+ * network, and the mesh phase takes the place of the scale-up fabric. */
 #include "topologies/files/wiring.h"
 #include "topologies/kinds/grid.h"
 
@@ -15,11 +15,28 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
                       .extent = {(int32_t)domains}};
     fc_grid_wire(&spec->topology, true, fabric);
     fabric->cable_lanes = 1;
-    /* The latencies follow from the optics, and fc_system_prepare sets them. */
+    /* The latencies follow from the optics, and `alternate` sets them. */
     fc_route route = {0, spec->link.cable_length_m, spec->link.cable_length_m};
     fabric->route[0].bytes_per_s = fc_link_goodput_bytes_per_s(&fabric->link, route);
     route.switches = (double)fc_max_count(rail->diameter - 1, 0);
     fabric->route[1].bytes_per_s = fc_link_goodput_bytes_per_s(&fabric->link, route);
+    return FC_OK;
+}
+
+/* The mesh phase is a full mesh of the domain, on the rail's own ports and links. In both phases a
+ * hop takes the measured overhead of one transfer. */
+static fc_status alternate(const fc_fabric_spec *spec, const fc_optical_spec *optical,
+                           fc_fabric *rail, fc_fabric *mesh, fc_error *error) {
+    *mesh = *rail;
+    mesh->kind = FC_TOPOLOGY_FULL_MESH;
+    mesh->title = fc_full_mesh_topology.title;
+    mesh->site.gpus = rail->site.gpus_per_domain;
+    mesh->is_built = false;
+    FC_TRY(fc_full_mesh_topology.build(spec, mesh, error));
+    const double transfer_s = optical->transfer_overhead_s;
+    mesh->route[0].latency_s = transfer_s;
+    rail->route[0].latency_s = transfer_s;
+    rail->route[1].latency_s = transfer_s * (double)fc_max_count(rail->shape.grid.diameter, 1);
     return FC_OK;
 }
 
@@ -90,6 +107,7 @@ const fc_topology fc_optical_alternating_topology = {.title = "an alternating op
                                                      .formulas = &fc_grid_formulas,
                                                      .build = build,
                                                      .wire = fc_optical_alternating_wire,
+                                                     .alternate = alternate,
                                                      .place = place,
                                                      .measure = measure,
                                                      .layers = layers,
