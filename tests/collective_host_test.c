@@ -67,6 +67,13 @@ TEST(symmetric_kernels_cut_latency_and_not_bandwidth) {
                     "collective.buffers=symmetric");
 }
 
+/* A pass takes 15 + 15 hops on a 16 x 16 torus, against 255 round one ring. */
+TEST(a_library_for_a_torus_goes_along_its_axes) {
+    const char *pod = "cluster.gpu=tpu-v6e cluster.gpus=256 collective.algorithm=ring "
+                      "collective.protocol=ll collective.size=8B collective.launch_time=0s";
+    assert_near(TIME("%s scale_up.own_library=off", pod) / TIME("%s", pod), 255.0 / 30, 0.01);
+}
+
 TEST(copy_engines_hold_no_sms_and_start_later) {
     static const char *const ops[] = {"allgather", "alltoall"};
     for (size_t i = 0; i < FC_COUNT_OF(ops); i++) {
@@ -101,6 +108,7 @@ int main(void) {
         cmocka_unit_test(without_peer_to_peer_the_gpus_share_host_memory),
         cmocka_unit_test(a_host_link_that_cannot_feed_its_nic_is_named),
         cmocka_unit_test(symmetric_kernels_cut_latency_and_not_bandwidth),
+        cmocka_unit_test(a_library_for_a_torus_goes_along_its_axes),
         cmocka_unit_test(copy_engines_hold_no_sms_and_start_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

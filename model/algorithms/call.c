@@ -41,15 +41,17 @@ static void hold_to_host(fc_leg *leg, double s_per_byte) {
 
 /* The GPUs of a node share its memory's bandwidth, and those of a NIC share the software behind it.
  */
-static void stage_through_host(const fc_group_path *path, double crossings, fc_leg *leg) {
-    const double copies_s = host_copies_per_hop * path->library->host_copy_s;
+static void stage_through_host(const fc_group_path *path, double crossings, double detour_s,
+                               fc_leg *leg) {
     const double stack_bits_per_s = leg->path->transport->stack_bits_per_s * path->nics_per_gpu;
-    leg->hop_s += copies_s;
-    leg->far_hop_s += copies_s;
+    leg->hop_s += detour_s;
+    leg->far_hop_s += detour_s;
     hold_to_host(leg, crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s);
     hold_to_host(leg, stack_bits_per_s > 0 ? FC_BITS_PER_BYTE / stack_bits_per_s : 0);
 }
 
+/* Without peer-to-peer the kernels themselves write and read host memory: a second trip on the
+ * link. */
 static void prepare_domain(const fc_group_path *path, fc_leg *domain) {
     const fc_transport_spec *transport = path->scale_up.transport;
     prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, domain);
@@ -57,7 +59,7 @@ static void prepare_domain(const fc_group_path *path, fc_leg *domain) {
         hold_to_host(domain, domain->s_per_byte / transport->between_sockets_efficiency);
     }
     if (!transport->is_peer_to_peer && path->scale_up.members > 1) {
-        stage_through_host(path, host_crossings_in_node, domain);
+        stage_through_host(path, host_crossings_in_node, path->scale_up.latency_s, domain);
     }
 }
 
@@ -69,7 +71,8 @@ static void pass_through_host(const fc_group_path *path, fc_leg *network) {
                                    fc_min(path->nics_per_gpu, 1)));
     }
     if (path->library->buffers == FC_BUFFERS_HOST || !path->network.transport->is_peer_to_peer) {
-        stage_through_host(path, host_crossings_between_nodes, network);
+        stage_through_host(path, host_crossings_between_nodes,
+                           host_copies_per_hop * path->library->host_copy_s, network);
     }
 }
 

@@ -91,6 +91,15 @@ static inline double fc_far_peers(const fc_group_path *path) {
     return path->network.members > 1 ? (double)(path->ranks - path->fewest_ranks) : 0;
 }
 
+/* The hops of one pass round a fabric's members. A library made for a torus goes along one axis
+ * after another (Kumar and Jouppi, arXiv:2011.03605), where NCCL lays one ring through all. */
+static inline double fc_ring_hops(const fc_leg *leg) {
+    const fc_fabric_path *fabric = leg->path;
+    return fabric->axis_hops > 0 && fabric->transport->has_own_library
+               ? fc_min(fabric->axis_hops, leg->members - 1)
+               : leg->members - 1;
+}
+
 /* `bytes` sent to neighbours, over `hops` hops; nothing if the group does not cross the fabric. */
 static inline void fc_load_near(fc_load *load, const fc_leg *leg, double hops, double bytes) {
     const bool is_crossed = leg->path->members > 1;

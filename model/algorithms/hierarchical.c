@@ -4,7 +4,7 @@
 #include "model/algorithms/algorithm.h"
 
 static void load_ring(const fc_call *call, const fc_leg *leg, double bytes, fc_load *load) {
-    fc_load_near(load, leg, call->passes * (leg->members - 1), call->passes * leg->others * bytes);
+    fc_load_near(load, leg, call->passes * fc_ring_hops(leg), call->passes * leg->others * bytes);
 }
 
 static void plan(const fc_call *call, fc_schedule *stages) {
@@ -19,7 +19,7 @@ static void plan(const fc_call *call, fc_schedule *stages) {
 const fc_algorithm_descriptor fc_hierarchical_algorithm = {
     .algorithm = FC_ALGORITHM_HIERARCHICAL,
     .needs = FC_HAS_DOMAINS | FC_HAS_NEIGHBOURS,
-
+    .always_if = FC_HAS_OWN_LIBRARY,
     .style = FC_STYLE_PROTOCOLS | FC_STYLE_IN_TURN,
     .formula = "a ring of m on S, then a ring of N on S / m, in each pass",
     .plan = plan};

@@ -26,7 +26,8 @@ static void plan_loop(const fc_call *call, fc_schedule *ring) {
     const double domains = call->network.members;
     const double sent_share = call->passes * (1 - 1 / ranks);
     const double sent_bytes = sent_share * call->size_bytes;
-    fc_load_near(&ring->scale_up, &call->scale_up, call->passes * (ranks - domains),
+    fc_load_near(&ring->scale_up, &call->scale_up,
+                 call->passes * (domains > 1 ? ranks - domains : fc_ring_hops(&call->scale_up)),
                  domains > 1 ? sent_bytes * call->scale_up.others : sent_bytes);
     fc_load_near(&ring->network, call->rails, call->passes * (domains - 1),
                  sent_share * call->rail_bytes);

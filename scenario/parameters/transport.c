@@ -23,7 +23,7 @@ static const fc_parameter rows[] = {
      .help = "The fabric keeps 128-byte stores whole, which the LL128 protocol needs."},
     {"own_library", FIELD(has_own_library), .initial = "off",
      .help = "The fabric comes with a library other than NCCL or RCCL, so auto may also choose "
-             "halving-doubling."},
+             "halving-doubling, hierarchical rings and rings along a grid's axes."},
     {"all_pairs", FIELD(has_all_pairs), .initial = "off",
      .help = "The library has kernels that cross a full mesh in one hop, as RCCL has and NCCL has "
              "not, so auto may choose direct."},
