@@ -56,8 +56,8 @@ typedef enum {
     FC_LIMIT_NETWORK,
     FC_LIMIT_CHANNELS,  /* the library's copy kernels */
     FC_LIMIT_SWITCH,    /* the reduction engine's payloads or credits */
-    FC_LIMIT_HOST,      /* its memory, its software, or its CPUs' PCIe ports */
-    FC_LIMIT_HOST_LINK, /* between a GPU and its NIC */
+    FC_LIMIT_HOST,      /* its memory, or its network stack */
+    FC_LIMIT_HOST_LINK, /* PCIe, from a GPU to its NIC or to another CPU */
     FC_LIMIT_SITES      /* the long links */
 } fc_limit;
 

@@ -56,8 +56,8 @@ TEST(a_links_terms_work_out) {
     static const char *const cases[] = {
         "network.link=ib-ndr",
         "network.ber=4e-4 --set network.load=0.3 --set link.hops=3 --set link.size=1MiB",
-        "network.link=roce-400g --set network.switching=store-and-forward --set link.size=8KiB "
-        "--set network.load=0.6 --set network.packet_size_cv=1",
+        "network.link=roce-400g --set network.switching=store-and-forward --set link.size=8KiB",
+        "network.load=0.6 --set network.packet_size_cv=1",
         "network.credit_window=8KiB --set network.virtual_channels=2 --set link.size=64KiB",
         "network.link=efa-100g --set network.ber=5e-4",
         "scale_up.link=ualink-200g --set scale_up.ber=5e-4",

@@ -51,7 +51,8 @@ TEST(a_small_allreduce_waits_for_a_ring_of_sites) {
 
 /* Every whole number of chunks is tried on a pipeline of two stages. */
 TEST(the_two_stages_overlap_as_the_best_pipeline_does) {
-    for (double bytes_per_s = 1e10; bytes_per_s < 1e13; bytes_per_s *= 3) {
+    for (int step = 0; step < 7; step++) {
+        const double bytes_per_s = 1e10 * pow(3, step);
         ideal_path ideal;
         ideal_path site;
         open_sites(&ideal, 2, 1, bytes_per_s);

@@ -35,10 +35,6 @@ static void hold(fc_leg *leg, double s_per_byte, fc_limit limit) {
     }
 }
 
-static void hold_to_host(fc_leg *leg, double s_per_byte) {
-    hold(leg, s_per_byte, FC_LIMIT_HOST);
-}
-
 /* The GPUs of a node share its memory's bandwidth, and those of a NIC share the software behind it.
  */
 static void stage_through_host(const fc_group_path *path, double crossings, double detour_s,
@@ -46,8 +42,9 @@ static void stage_through_host(const fc_group_path *path, double crossings, doub
     const double stack_bits_per_s = leg->path->transport->stack_bits_per_s * path->nics_per_gpu;
     leg->hop_s += detour_s;
     leg->far_hop_s += detour_s;
-    hold_to_host(leg, crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s);
-    hold_to_host(leg, stack_bits_per_s > 0 ? FC_BITS_PER_BYTE / stack_bits_per_s : 0);
+    hold(leg, crossings * (double)path->gpus_per_node / path->library->host_bytes_per_s,
+         FC_LIMIT_HOST);
+    hold(leg, stack_bits_per_s > 0 ? FC_BITS_PER_BYTE / stack_bits_per_s : 0, FC_LIMIT_HOST);
 }
 
 /* Without peer-to-peer the kernels themselves write and read host memory: a second trip on the
@@ -56,7 +53,8 @@ static void prepare_domain(const fc_group_path *path, fc_leg *domain) {
     const fc_transport_spec *transport = path->scale_up.transport;
     prepare_leg(&path->scale_up, FC_LIMIT_SCALE_UP, domain);
     if (transport->socket_gpus > 0 && path->gpus_per_node > transport->socket_gpus) {
-        hold_to_host(domain, domain->s_per_byte / transport->between_sockets_efficiency);
+        hold(domain, domain->s_per_byte / transport->between_sockets_efficiency,
+             FC_LIMIT_HOST_LINK);
     }
     if (!transport->is_peer_to_peer && path->scale_up.members > 1) {
         stage_through_host(path, host_crossings_in_node, path->scale_up.latency_s, domain);
@@ -67,8 +65,10 @@ static void prepare_domain(const fc_group_path *path, fc_leg *domain) {
 static void pass_through_host(const fc_group_path *path, fc_leg *network) {
     const double to_nic_efficiency = path->scale_up.transport->to_nic_efficiency;
     if (to_nic_efficiency > 0) {
-        hold_to_host(network, 1 / (to_nic_efficiency * path->scale_up.injection_bytes_per_s *
-                                   fc_min(path->nics_per_gpu, 1)));
+        hold(network,
+             1 / (to_nic_efficiency * path->scale_up.injection_bytes_per_s *
+                  fc_min(path->nics_per_gpu, 1)),
+             FC_LIMIT_HOST_LINK);
     }
     if (path->library->buffers == FC_BUFFERS_HOST || !path->network.transport->is_peer_to_peer) {
         stage_through_host(path, host_crossings_between_nodes,

@@ -10,8 +10,8 @@ static const char *const limit_phrases[] = {
     [FC_LIMIT_NETWORK] = "the network",
     [FC_LIMIT_CHANNELS] = "the library's copy channels, not by a link",
     [FC_LIMIT_SWITCH] = "the bytes that the switches' reduction lets be in flight",
-    [FC_LIMIT_HOST] = "the host: its memory, its network stack or the way through its CPUs",
-    [FC_LIMIT_HOST_LINK] = "the GPUs' host links, which cannot feed their NICs",
+    [FC_LIMIT_HOST] = "copies through host memory, or the host's network stack",
+    [FC_LIMIT_HOST_LINK] = "the host links: PCIe from the GPUs to their NICs or between CPUs",
     [FC_LIMIT_SITES] = "the links between the sites"};
 
 static fc_cell seconds(double value) {
