@@ -16,7 +16,8 @@ typedef struct {
     double neighbour_stretch;      /* how many times slower shared uplinks make that */
     double exchange_bytes_per_s;   /* all-to-all between members on the same rail */
     double cross_rail_bytes_per_s; /* all-to-all that changes rail; 0 where rails do not meet */
-    int64_t switch_levels;         /* tiers up to the group's common root; 0 without switches */
+    double axis_hops;      /* of a ring along each axis of a grid, one after another; else 0 */
+    int64_t switch_levels; /* tiers up to the group's common root; 0 without switches */
     double
         neighbour_jobs; /* other jobs under the same switches, which want their SHARP trees too */
     bool is_host_bound; /* the GPU's host link, and not the fabric, sets neighbour_bytes_per_s */

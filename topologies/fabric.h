@@ -93,6 +93,7 @@ typedef struct {
     double ports_per_gpu;
     double cable_lanes;   /* the share of a port's lanes that one cable has */
     double working_ports; /* the share that the worst-hit endpoint or router keeps */
+    bool alternates;      /* optical switches turn its ports to one fabric at a time */
     bool can_congest;     /* false where no traffic can fill a link between switches */
     int64_t levels;       /* of nested subtrees, below the whole fabric */
     double level_gpus[FC_MAX_TIERS - 1]; /* consecutive GPUs in one subtree of each */

@@ -101,7 +101,7 @@ static void add_optics(const listing *self, int64_t ends, int64_t switch_ends, d
 static void add_layers(const listing *self, const fc_fabric *fabric) {
     fc_parts *parts = self->parts;
     const bool has_switches = fc_topologies[fabric->kind]->has_switches;
-    const bool alternates = fabric->kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
+    const bool alternates = fabric->alternates;
     for (size_t i = 0; i < parts->layer_count; i++) {
         const fc_layer *layer = &parts->layer[i];
         parts->medium[i] = alternates

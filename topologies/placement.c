@@ -83,6 +83,7 @@ static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_
     path->neighbour_stretch = 1;
     path->exchange_bytes_per_s = bytes_per_s;
     path->cross_rail_bytes_per_s = bytes_per_s;
+    path->axis_hops = 0;
     path->switch_levels = 0;
     path->neighbour_jobs = 0;
     path->is_full_mesh = false;

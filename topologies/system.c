@@ -7,6 +7,10 @@
 
 #define SAME(left, right) fc_same_bytes(&(left), &(right), sizeof(left))
 
+static bool alternates(fc_topology_kind kind) {
+    return kind != FC_TOPOLOGY_AUTO && fc_topologies[kind]->alternate != NULL;
+}
+
 static bool is_grid(fc_topology_kind kind) {
     return kind != FC_TOPOLOGY_AUTO && !fc_topologies[kind]->has_switches;
 }
@@ -60,7 +64,7 @@ static fc_status resolve_sizes(const fc_hardware_spec *spec, fc_system *system, 
     system->nodes = fc_ceil_div(system->gpus, node);
     system->domains = fc_ceil_div(system->gpus, domain);
     system->nics_per_gpu = (double)system->nics_per_node / (double)node;
-    system->alternates = spec->network.topology.kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
+    system->alternates = alternates(spec->network.topology.kind);
     return fc_sites_divide(&spec->sites, system->gpus, domain, &system->sites, error);
 }
 
@@ -101,9 +105,11 @@ static fc_status prepare_scale_up(const fc_hardware_spec *spec, const fc_hardwar
     const int64_t domain = system->scale_up_domain;
     const fc_site site = {"scale_up", domain, domain, 1, 1, 1};
     fc_topology_kind kind = topology->kind;
-    if (kind == FC_TOPOLOGY_OPTICAL_ALTERNATING) {
-        return FC_REFUSE(error, "scale_up.topology = optical-alternating is not allowed; set it as "
-                                "network.topology, where it replaces both fabrics");
+    if (alternates(kind)) {
+        return FC_REFUSE(error,
+                         "scale_up.topology = %s is not allowed; set it as network.topology, where "
+                         "it replaces both fabrics",
+                         fc_topology_names[kind]);
     }
     if (kind == FC_TOPOLOGY_AUTO) {
         const bool fits_one_stage = domain <= topology->radix && topology->tiers == FC_AUTO &&
@@ -129,24 +135,6 @@ static fc_status prepare_network(const fc_hardware_spec *spec, const fc_hardware
     return prepare_fabric(&spec->network, before != NULL ? &before->network : NULL,
                           asked == FC_TOPOLOGY_AUTO ? FC_TOPOLOGY_RAIL_OPTIMIZED : asked, &site,
                           &system->network, error);
-}
-
-/* The mesh phase is a full mesh of the domain, on the network's own ports and links. In both phases
- * a hop takes the measured overhead of one transfer. */
-static fc_status prepare_mesh_phase(const fc_hardware_spec *spec, fc_system *system,
-                                    fc_error *error) {
-    fc_fabric *mesh = &system->scale_up;
-    fc_fabric *rail = &system->network;
-    mesh->link = rail->link;
-    mesh->site = rail->site;
-    mesh->site.gpus = system->scale_up_domain;
-    mesh->is_built = false;
-    FC_TRY(fc_fabric_build(&spec->network, FC_TOPOLOGY_FULL_MESH, mesh, error));
-    const double transfer_s = spec->optical.transfer_overhead_s;
-    mesh->route[0].latency_s = transfer_s;
-    rail->route[0].latency_s = transfer_s;
-    rail->route[1].latency_s = transfer_s * (double)fc_max_count(rail->shape.grid.diameter, 1);
-    return FC_OK;
 }
 
 static fc_status check_reduction(const fc_hardware_spec *spec, const fc_system *system,
@@ -180,8 +168,10 @@ fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_
     system->prepared = false;
     FC_TRY(resolve_sizes(spec, system, error));
     FC_TRY(prepare_network(spec, before, system, error));
-    FC_TRY(system->alternates ? prepare_mesh_phase(spec, system, error)
-                              : prepare_scale_up(spec, alternated ? NULL : before, system, error));
+    FC_TRY(system->alternates
+               ? fc_topologies[system->network.kind]->alternate(
+                     &spec->network, &spec->optical, &system->network, &system->scale_up, error)
+               : prepare_scale_up(spec, alternated ? NULL : before, system, error));
     FC_TRY(check_reduction(spec, system, error));
     FC_TRY(fc_sites_join(&spec->sites, &spec->network, &system->network, &system->sites, error));
     system->host_bytes_per_s = host_bytes_per_s(spec, system);

@@ -54,6 +54,7 @@ fc_status fc_fabric_build(const fc_fabric_spec *spec, fc_topology_kind kind, fc_
     const fc_site *site = &fabric->site;
     fabric->kind = kind;
     fabric->title = fc_topologies[kind]->title;
+    fabric->alternates = fc_topologies[kind]->alternate != NULL;
     fabric->can_congest = true;
     fabric->cable_lanes = 1;
     fabric->levels = 0;

@@ -3,6 +3,7 @@
 #ifndef FC_TOPOLOGIES_TOPOLOGY_H
 #define FC_TOPOLOGIES_TOPOLOGY_H
 
+#include "model/optical.h"
 #include "model/path.h"
 #include "topologies/outflow.h"
 #include "topologies/sketch.h"
@@ -53,6 +54,11 @@ typedef struct {
 
     /* Fills the shape and the routes from the fabric's site and link. */
     fc_status (*build)(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *error);
+
+    /* Optional: for a network whose ports serve as the scale-up fabric too, one at a time. Builds
+     * that fabric from the network. */
+    fc_status (*alternate)(const fc_fabric_spec *spec, const fc_optical_spec *optical,
+                           fc_fabric *network, fc_fabric *scale_up, fc_error *error);
 
     /* Fills the latencies, bandwidths and levels for two or more members. */
     void (*place)(const fc_topology_spec *spec, const fc_fabric *fabric, const fc_members *group,

@@ -78,7 +78,7 @@ void fc_grid_share_ports(const fc_topology_spec *spec, int64_t degree, fc_fabric
     grid->degree = degree;
     grid->router_ports = fabric->ports_per_gpu * (double)grid->gpus_per_router;
     const double even = grid->router_ports / (double)fc_max_count(degree, 1);
-    const bool splits_lanes = even < 1 || spec->kind == FC_TOPOLOGY_OPTICAL_ALTERNATING;
+    const bool splits_lanes = even < 1 || fabric->alternates;
     grid->link_ports = splits_lanes ? even : (double)(int64_t)even;
     if (spec->ports_per_link != FC_AUTO) {
         grid->link_ports = fc_min(grid->link_ports, (double)spec->ports_per_link);
@@ -143,6 +143,7 @@ static void place_in_order(const fc_fabric *fabric, const fc_members *group, fc_
     double ring_hops = 0;
     double farthest = 0;
     double load = 0;
+    path->axis_hops = 0;
     for (int64_t axis = 0; axis < grid->axes && left > 1; axis++) {
         const double extent = grid->extent[axis];
         if (step >= extent && axis + 1 < grid->axes) {
@@ -155,6 +156,7 @@ static void place_in_order(const fc_fabric *fabric, const fc_members *group, fc_
         ring_hops = fc_max(ring_hops, step);
         farthest += step * (closes ? floor(places / 2) : places - 1);
         load = fc_max(load, step * uniform_load((int64_t)places, closes));
+        path->axis_hops += places - 1;
         left /= places;
         step = 1;
     }
