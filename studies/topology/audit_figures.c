@@ -128,7 +128,7 @@ static void draw_faults(const drawing *self) {
         {"Wrong rail", FC_STYLE_LINE, .colour = FC_COLOUR_ORANGE}};
     const fc_graph *graph = &self->survey->graph;
     const fc_faults *faults = &self->survey->faults;
-    size_t labels = 0;
+
     for (const fc_fault *fault = faults->items; fault < faults->items + faults->count; fault++) {
         const uint32_t host = fault->far_name != NULL
                                   ? fc_name_find(&graph->host_names, 0, fault->far_name)
@@ -141,7 +141,7 @@ static void draw_faults(const drawing *self) {
                                                              : self->host_at[host];
         add_line(self, fc_figure_series_like(self->figure, looks[fault->kind]),
                  (fc_point){near->x, .y = near->y}, (fc_point){far.x, .y = far.y});
-        if (near->label == NULL && labels++ < MOST_LABELS) {
+        if (faults->count <= MOST_LABELS) {
             near->label = graph->switches[fault->at].name;
         }
     }

@@ -154,6 +154,10 @@ static void take_survey(const fc_survey *survey, fc_topology_result *result) {
             graph->is_direct ? result->trunk_links : census->trunks + census->loops;
         result->network.graph.endpoints = graph->is_direct ? graph->switch_count : graph->nic_count;
     }
+    if (survey->roles.nodes == 0) {
+        result->network.all_to_all_bytes_per_s = FC_ABSENT;
+        result->network.graph.all_to_all_share = result->network.graph.permutation_share = FC_ABSENT;
+    }
     if (!graph->is_direct) {
         result->switches = graph->switch_count;
         result->tiers = survey->roles.tiers;

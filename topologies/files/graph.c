@@ -216,6 +216,20 @@ static void list_hosts(fc_graph *graph) {
     }
 }
 
+/* Slurm knows node1.example.org as node1. */
+static void add_short_names(fc_graph *graph) {
+    fc_arena *arena = graph->listing->arena;
+    for (uint32_t i = 0; i < graph->host_count; i++) {
+        const char *name = graph->hosts[i].name;
+        const char *dot = strchr(name, '.');
+        const char *start =
+            dot != NULL ? fc_arena_format(arena, "%.*s", (int)(dot - name), name) : NULL;
+        if (start != NULL && fc_name_find(&graph->host_names, 0, start) == FC_NOWHERE) {
+            fc_name_add(&graph->host_names, arena, 0, start, i);
+        }
+    }
+}
+
 static int by_host_and_name(const void *left, const void *right) {
     const fc_nic *one = left;
     const fc_nic *other = right;
@@ -273,6 +287,7 @@ fc_status fc_graph_build(const fc_listing *listing, fc_graph *graph, fc_error *e
     if (!arena->exhausted) {
         list_switches(graph);
         list_hosts(graph);
+        add_short_names(graph);
     }
     if (!arena->exhausted) {
         find_usual_rate(graph, rates);

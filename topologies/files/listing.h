@@ -26,7 +26,7 @@ typedef struct {
     uint32_t cables;   /* ends of cables */
     uint32_t line;     /* of its first mention */
     bool is_unnamed;   /* an adapter whose description names no host */
-    bool is_described; /* it has lines of its own */
+    bool is_described; /* its own lines are all there */
 } fc_device;
 
 typedef struct {

@@ -100,10 +100,15 @@ static int by_bundle_and_uplinks(const void *left, const void *right) {
     return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
 }
 
-/* A leaf that is part full may have fewer uplinks by design, if it is no more oversubscribed. */
+/* A leaf that is part full may have fewer uplinks by design, if it is no more oversubscribed.
+ * So may one for management, which has no nodes. */
 static bool is_scaled_down(const fc_graph *graph, member own, member peer) {
     const uint64_t nics = graph->switches[own.at].nics;
     const uint64_t peer_nics = graph->switches[peer.at].nics;
+    if (graph->switches[own.at].node_nics == 0 && graph->switches[peer.at].node_nics > 0 &&
+        2 * own.uplinks < peer.uplinks) {
+        return true;
+    }
     return nics > 0 && 4 * nics <= 3 * peer_nics && 4 * own.uplinks <= 3 * peer.uplinks &&
            nics * peer.uplinks <= peer_nics * own.uplinks;
 }

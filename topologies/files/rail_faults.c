@@ -11,6 +11,7 @@ typedef struct {
     uint32_t *counts;   /* [switch][rail] */
     uint32_t *most;     /* for each switch, the greatest of its counts */
     uint32_t *model_of; /* for each switch, a whole host whose NICs are all in their place */
+    const char **names; /* of each rail's NIC on a whole node */
     fc_faults *faults;
 } finder;
 
@@ -35,6 +36,7 @@ static void assign_rails(const finder *self, fc_arena *scratch) {
                                                : FC_NOWHERE;
             if (pass == 0 && named == FC_NOWHERE) {
                 fc_name_add(&rail_names, scratch, 0, nic->name, rail);
+                self->names[rail] = self->names[rail] != NULL ? self->names[rail] : nic->name;
             }
             self->rail_of[i] = *nic->name != '\0' ? rail : FC_NOWHERE;
             if (self->rail_of[i] != FC_NOWHERE) {
@@ -67,14 +69,15 @@ static void choose_models(const finder *self) {
     }
 }
 
-/* A whole node on the leaf of one of this node's well-placed NICs, or NULL. */
+/* A whole node on one of this node's leaves, if possible that of a well-placed NIC; or NULL. */
 static const fc_host *model_for(const finder *self, const fc_host *host) {
+    const fc_host *model = NULL;
     for (const fc_nic *nic = host->nics; nic < host->nics + host->nic_count; nic++) {
-        if (!is_astray(self, nic) && self->model_of[nic->at] != FC_NOWHERE) {
-            return &self->graph->hosts[self->model_of[nic->at]];
+        if (self->model_of[nic->at] != FC_NOWHERE && (model == NULL || !is_astray(self, nic))) {
+            model = &self->graph->hosts[self->model_of[nic->at]];
         }
     }
-    return NULL;
+    return model;
 }
 
 /* The number of the port that the host's NICs all have on their leaves, if it is empty on `leaf`.
@@ -109,16 +112,16 @@ static void report_missing(const finder *self, const fc_host *host) {
                       .cables = self->rails - host->nic_count,
                       .detail = fc_arena_format(graph->listing->arena, "the node has %u NICs of %u",
                                                 host->nic_count, self->rails)};
-    if (model == NULL || (uint32_t)__builtin_popcountll(present) != host->nic_count) {
+    if ((uint32_t)__builtin_popcountll(present) != host->nic_count) {
         fc_faults_add(graph, fault, self->faults);
         return;
     }
     fault.cables = 1;
     for (uint32_t rail = 0; rail < self->rails; rail++) {
         if ((present >> rail & 1) == 0) {
-            fault.at = model->nics[rail].at;
-            fault.port = likely_port(graph, host, fault.at);
-            fault.far_port = model->nics[rail].name;
+            fault.at = model != NULL ? model->nics[rail].at : FC_NOWHERE;
+            fault.port = model != NULL ? likely_port(graph, host, fault.at) : NULL;
+            fault.far_port = model != NULL ? model->nics[rail].name : self->names[rail];
             fc_faults_add(graph, fault, self->faults);
         }
     }
@@ -150,6 +153,7 @@ void fc_find_rail_faults(const fc_graph *graph, const fc_roles *roles, fc_arena 
                          .counts = fc_arena_alloc(scratch, switches * rails, sizeof(uint32_t)),
                          .most = fc_arena_alloc(scratch, switches, sizeof(uint32_t)),
                          .model_of = fc_arena_alloc(scratch, switches, sizeof(uint32_t)),
+                         .names = fc_arena_alloc(scratch, rails, sizeof(const char *)),
                          .faults = faults};
     if (scratch->exhausted) {
         return;

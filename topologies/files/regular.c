@@ -3,16 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "topologies/fabric.h"
-
 /* The share of a pattern's links that a graph must have. */
 static const double whole_enough = 0.9;
-
-typedef struct {
-    uint32_t axes;
-    uint32_t extent[FC_MAX_AXES];
-    bool wraps;
-} grid;
 
 /* Whether a link of this stride leaves the last place of an axis of this extent. */
 static bool overruns(const fc_graph *graph, uint32_t stride, uint32_t extent) {
@@ -26,7 +18,7 @@ static bool overruns(const fc_graph *graph, uint32_t stride, uint32_t extent) {
     return false;
 }
 
-static void find_axes(const fc_graph *graph, grid *found) {
+static void find_axes(const fc_graph *graph, fc_found_axes *found) {
     for (uint32_t stride = 1; stride < graph->switch_count && found->axes < FC_MAX_AXES;) {
         const uint32_t rest = graph->switch_count / stride;
         uint32_t extent = 2;
@@ -39,7 +31,7 @@ static void find_axes(const fc_graph *graph, grid *found) {
 }
 
 /* The links that the grid has between two routers, the lower first: 1, 2 or none. */
-static int grid_links(const grid *shape, uint32_t low, uint32_t high) {
+static int grid_links(const fc_found_axes *shape, uint32_t low, uint32_t high) {
     for (uint32_t axis = 0, stride = 1; axis < shape->axes; stride *= shape->extent[axis++]) {
         const uint32_t extent = shape->extent[axis];
         const uint32_t place = low / stride % extent;
@@ -53,7 +45,8 @@ static int grid_links(const grid *shape, uint32_t low, uint32_t high) {
 }
 
 /* Lists the capacity of each link, or is false if a trunk has no place in the grid. */
-static bool fits(const fc_graph *graph, const grid *shape, double *capacities, size_t *links) {
+static bool fits(const fc_graph *graph, const fc_found_axes *shape, double *capacities,
+                 size_t *links) {
     *links = 0;
     for (uint32_t i = 0; i < graph->switch_count; i++) {
         const fc_switch *own = &graph->switches[i];
@@ -70,7 +63,7 @@ static bool fits(const fc_graph *graph, const grid *shape, double *capacities, s
     return true;
 }
 
-static double degree_in(const grid *shape, uint32_t router) {
+static double degree_in(const fc_found_axes *shape, uint32_t router) {
     double degree = 0;
     for (uint32_t axis = 0; axis < shape->axes; router /= shape->extent[axis++]) {
         const uint32_t place = router % shape->extent[axis];
@@ -79,7 +72,7 @@ static double degree_in(const grid *shape, uint32_t router) {
     return degree;
 }
 
-static void name_grid(const grid *shape, uint32_t routers, fc_regular *regular) {
+static void name_grid(const fc_found_axes *shape, uint32_t routers, fc_regular *regular) {
     const bool is_cube = !shape->wraps && routers == UINT32_C(1) << shape->axes;
     const bool is_line = is_cube || shape->axes == 1;
     regular->kind = is_cube         ? FC_TOPOLOGY_HYPERCUBE
@@ -99,7 +92,7 @@ static void name_grid(const grid *shape, uint32_t routers, fc_regular *regular) 
 static void recognise_grid(const fc_graph *graph, double *capacities, fc_regular *regular) {
     const double routers = graph->switch_count;
     const bool is_full = graph->trunk_count >= whole_enough * routers * (routers - 1);
-    grid shape = {0};
+    fc_found_axes shape = {0};
     size_t links = 0;
     if (is_full) {
         for (; links < graph->trunk_count; links++) {
@@ -114,6 +107,7 @@ static void recognise_grid(const fc_graph *graph, double *capacities, fc_regular
     }
     regular->link_capacity = fc_upper_median(capacities, links);
     regular->working_share = 1;
+    regular->axes = shape;
     double ends = 0;
     for (uint32_t i = 0; i < graph->switch_count; i++) {
         const double degree = is_full ? routers - 1 : degree_in(&shape, i);

@@ -3,13 +3,20 @@
 #ifndef FC_TOPOLOGIES_FILES_REGULAR_H
 #define FC_TOPOLOGIES_FILES_REGULAR_H
 
+#include "topologies/fabric.h"
 #include "topologies/files/roles.h"
-#include "topologies/spec.h"
+
+typedef struct {
+    uint32_t axes;
+    uint32_t extent[FC_MAX_AXES];
+    bool wraps;
+} fc_found_axes;
 
 /* Capacities are in units of the usual rate. */
 typedef struct {
     fc_topology_kind kind;  /* auto if it is none of them */
     fc_dims dims;           /* as network.dims takes them */
+    fc_found_axes axes;     /* of a grid; a full mesh has none */
     fc_device_kind router;  /* what each router of a direct network serves */
     uint32_t domain_gpus;   /* in each mesh, under optical alternation */
     double link_capacity;   /* between two neighbours of a grid */

@@ -105,7 +105,9 @@ static fc_status audit(fc_survey *survey, fc_arena *scratch, fc_error *error) {
     if (!listing->is_locality) {
         fc_find_degraded_links(graph, scratch, &survey->faults);
     }
-    if (!listing->is_locality && !graph->is_direct && survey->regular.kind == FC_TOPOLOGY_AUTO) {
+    if (survey->regular.kind != FC_TOPOLOGY_AUTO) {
+        fc_find_pattern_gaps(graph, &survey->regular, scratch, &survey->faults);
+    } else if (!listing->is_locality && !graph->is_direct) {
         fc_find_missing_trunks(graph, scratch, &survey->faults);
     }
     if (!listing->is_locality && !graph->is_direct) {

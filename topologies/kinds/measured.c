@@ -239,8 +239,8 @@ static void measure(const fc_topology_spec *spec, const fc_fabric *fabric,
     fc_tree_measure(spec, fabric, measures);
     measures->diameter_hops = survey->distances.diameter_hops;
     measures->mean_hops = survey->distances.mean_hops;
+    measures->degree = survey->census.degree;
     if (!survey->listing.is_locality) {
-        measures->degree = survey->census.degree;
         measures->bisection_links = llround(survey->census.bisection_capacity);
     }
 }

@@ -16,6 +16,10 @@ char *fc_fabric_next_line(fc_fabric_text *text) {
     text->is_unfinished = *end == '\0';
     text->line++;
     *end = '\0';
+    /* Text pasted from a web page has no-break spaces. */
+    for (char *space = line; (space = strstr(space, "\xC2\xA0")) != NULL;) {
+        space[0] = space[1] = ' ';
+    }
     return fc_text_trim(line);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     fc_listing *listing;
     fc_device_kind kind; /* of the last heading */
     const char *description;
+    uint32_t device; /* whose ports are being listed */
 } reader;
 
 /* One side of a port's line: [GUID] ["description"] LID port[external] ["description"]. */
@@ -77,7 +78,11 @@ static bool has_no_lid(const char *lid) {
  * plugged into, which both of its lines name. */
 static fc_status find_device(const reader *self, const side *own, const side *peer,
                              fc_device_kind kind, uint32_t *device, fc_error *error) {
+    enum { MOST_ADAPTER_PORTS = 4 };
     char key[64] = "";
+    kind = strtol(own->port, NULL, 10) > MOST_ADAPTER_PORTS && kind == FC_DEVICE_UNKNOWN
+               ? FC_DEVICE_SWITCH
+               : kind;
     if (own->guid != NULL && peer->guid != NULL) {
         fc_text_append(key, sizeof key, "%.20s", own->guid);
     } else if (!has_no_lid(own->lid)) {
@@ -114,6 +119,10 @@ static fc_status read_port(reader *self, char *line, char *state, fc_error *erro
     FC_TRY(read_state(state, &cable, error));
     FC_TRY(find_device(self, &near, &far, self->kind, &cable.end[0].device, error));
     FC_TRY(find_device(self, &far, &near, FC_DEVICE_UNKNOWN, &cable.end[1].device, error));
+    if (self->device != FC_NOWHERE && self->device != cable.end[0].device) {
+        self->listing->devices[self->device].is_described = true;
+    }
+    self->device = cable.end[0].device;
     return fc_listing_cable(self->listing, cable, error);
 }
 
@@ -158,8 +167,8 @@ static bool lists_adapters(const fc_listing *listing, uint32_t first) {
 static fc_status read_file(fc_fabric_text *text, fc_listing *listing, fc_error *error) {
     const uint32_t first_device = listing->device_count;
     const uint32_t first_cable = listing->cable_count;
-    FC_TRY(
-        fc_fabric_read_lines(text, read_line, &(reader){.text = text, .listing = listing}, error));
+    FC_TRY(fc_fabric_read_lines(
+        text, read_line, &(reader){.text = text, .listing = listing, .device = FC_NOWHERE}, error));
     FC_TRY(fc_ib_name_devices(listing, first_device, error));
     return fc_ib_check_whole(text, listing, first_cable, lists_adapters(listing, first_cable), 0,
                              error);

@@ -69,6 +69,9 @@ static fc_status read_heading(reader *self, char *line, fc_device_kind kind, fc_
     /* Topologies written for ibsim have the description in place of the key. */
     const bool is_guid = key[0] != '\0' && key[1] == '-' && strlen(key) == strlen("S-") + 16;
     const char *description = cut_description(&line);
+    if (self->device != FC_NOWHERE) {
+        self->listing->devices[self->device].is_described = true;
+    }
     return fc_ib_device(self->listing, key, kind,
                         description != NULL || is_guid ? description : key, self->text->line,
                         &self->device, error);
@@ -125,6 +128,7 @@ static fc_status read_file(fc_fabric_text *text, fc_listing *listing, fc_error *
     const uint32_t first_device = listing->device_count;
     const uint32_t first_cable = listing->cable_count;
     reader self = {.text = text, .listing = listing, .device = FC_NOWHERE};
+    listing->lists_both_ends = true;
     FC_TRY(fc_fabric_read_lines(text, read_line, &self, error));
     FC_TRY(fc_ib_name_devices(listing, first_device, error));
     return fc_ib_check_whole(text, listing, first_cable, true, 0, error);

@@ -134,9 +134,9 @@ fc_status fc_ib_check_whole(const fc_fabric_text *text, const fc_listing *listin
     uint32_t loose = 0;
     for (uint32_t i = first; i < listing->cable_count; i++) {
         const fc_cable *cable = &listing->cables[i];
-        const fc_device_kind far = listing->devices[cable->end[1].device].kind;
-        if (!cable->is_confirmed &&
-            (far == FC_DEVICE_SWITCH || (lists_adapters && far == FC_DEVICE_NODE))) {
+        const fc_device *far = &listing->devices[cable->end[1].device];
+        if (!cable->is_confirmed && !far->is_described &&
+            (far->kind == FC_DEVICE_SWITCH || (lists_adapters && far->kind == FC_DEVICE_NODE))) {
             example = loose++ == 0 ? cable : example;
         }
     }

@@ -20,7 +20,8 @@ fc_status fc_ib_device(fc_listing *listing, const char *key, fc_device_kind kind
 fc_status fc_ib_name_devices(fc_listing *listing, uint32_t first, fc_error *error);
 
 /* Refuses a file in which more than `allowed` of the cables from `first` on lead to a port that
- * has no line of its own. Cables to adapters count only if `lists_adapters`. */
+ * has no line, on a device that is not wholly described. Cables to adapters count only if
+ * `lists_adapters`. */
 fc_status fc_ib_check_whole(const fc_fabric_text *text, const fc_listing *listing, uint32_t first,
                             bool lists_adapters, uint32_t allowed, fc_error *error);
 

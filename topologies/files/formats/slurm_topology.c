@@ -16,6 +16,7 @@ typedef struct {
     fc_listing *listing;
     fc_buffer held; /* of lines that ended in a backslash */
     uint32_t parent;
+    uint32_t children; /* so far, repeated ones too */
     fc_device_kind child_kind;
 } reader;
 
@@ -52,7 +53,11 @@ static fc_status find_device(const reader *self, const char *name, fc_device_kin
 
 /* The cable runs from the child to the parent, whose port is named after the child. */
 static fc_status add_child(const char *name, void *context, fc_error *error) {
-    const reader *self = context;
+    reader *self = context;
+    if (++self->children > FC_MAX_CABLES) {
+        return FC_REFUSE(error, "the hostlists hold more than the limit of %d names",
+                         FC_MAX_CABLES);
+    }
     fc_cable cable = {.end = {{0, NULL}, {self->parent, name}}, .line = (uint32_t)self->text->line};
     FC_TRY(find_device(self, name, self->child_kind, &cable.end[0].device, error));
     return fc_listing_cable(self->listing, cable, error);

@@ -1,4 +1,4 @@
-#include "analysis/node_order.h"
+#include "analysis/own_fabric.h"
 
 #include "topologies/files/node_set.h"
 
@@ -34,17 +34,45 @@ static void describe_spread(const fc_node_set *nodes, fc_document *document) {
                    COUNT(nodes->spread[1].subtrees), COUNT(nodes->survey->tiers.tier[1].count),
                    COUNT(nodes->spread[1].most_nodes));
     }
-    if (nodes->weakest.nic_share < 1) {
+}
+
+/* The audit says all this at length; a forecast says what bears on its number. */
+static void describe_file(const fc_case *input, fc_document *document) {
+    const fc_system *system = &input->system;
+    const fc_topology_spec *network = &system->spec.network.topology;
+    const fc_survey *survey = network->survey;
+    const uint32_t *faults = survey->faults.cables;
+    FC_DOC_SAY(document,
+               "The fabric is that of %s, taken as %s nodes of %s GPUs, each with %s x %s.",
+               survey->path, COUNT(system->nodes), COUNT(system->gpus_per_node),
+               COUNT(system->nics_per_node * network->ports),
+               fc_show(system->spec.network.link.rate_bits_per_s, FC_UNIT_BITS_PER_S).text);
+    if (survey->listing.is_locality) {
         FC_DOC_NOTE(document,
-                    "A slow or missing link leaves one of them %s of a node's rate, and the "
-                    "others wait for it. `fabricast topology` lists the faults.",
-                    fc_show(nodes->weakest.nic_share, FC_UNIT_FRACTION).text);
+                    "That file gives no links, so its leaves are taken to be %g:1; "
+                    "network.oversubscription sets that.",
+                    network->oversubscription);
+    }
+    if (faults[FC_FAULT_DEGRADED] + faults[FC_FAULT_MISSING] > 0) {
+        const fc_weakest *weakest =
+            network->job_nodes != NULL ? &network->job_nodes->weakest
+                                       : fc_weakest_of_first(&survey->ranking, survey->roles.nodes);
+        FC_DOC_NOTE(
+            document,
+            "It has %s degraded and %s missing links, which `fabricast topology` lists. "
+            "A job waits for its slowest node, and the slowest %s has %s of the usual rate.",
+            COUNT(faults[FC_FAULT_DEGRADED]), COUNT(faults[FC_FAULT_MISSING]),
+            network->job_nodes != NULL ? "of job.nodes" : "of all",
+            fc_show(fc_min(weakest->nic_share, 1), FC_UNIT_FRACTION).text);
     }
 }
 
-void fc_node_order_describe(const fc_study *study, const fc_case *input, double answer,
+void fc_own_fabric_describe(const fc_study *study, const fc_case *input, double answer,
                             fc_document *document) {
     const fc_node_set *nodes = input->scenario.hardware.network.topology.job_nodes;
+    if (study != NULL && input->system.spec.network.topology.survey != NULL) {
+        describe_file(input, document);
+    }
     if (nodes == NULL || input->allocation.tenancy.placement != FC_PLACEMENT_LISTED ||
         nodes->count < 2) {
         return;
