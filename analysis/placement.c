@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/node_order.h"
+#include "analysis/own_fabric.h"
 
 #define SHOW(value, unit) fc_show((double)(value), FC_UNIT_##unit).text
 
@@ -158,7 +158,7 @@ void fc_study_describe(const fc_study *study, const fc_case *input, const void *
     if (has_job && input->allocation.domains > 1) {
         describe_placement(study, input, answer, document);
     }
-    fc_node_order_describe(has_job ? study : NULL, input, answer, document);
+    fc_own_fabric_describe(has_job ? study : NULL, input, answer, document);
     if (system->sites.count > 1) {
         FC_DOC_HEADING(document, "Between the sites");
         if (has_job && input->allocation.sites > 1) {
