@@ -98,21 +98,21 @@ static void packed(const fc_members *group, double span_gpus, fc_level_outflow *
     fill_in_order(group, span_gpus, shares_of(traffic, span_gpus), outflow);
 }
 
-/* Destinations are as many as the flows, until every busy endpoint elsewhere is one. */
-static void address(const fc_fabric *fabric, double span_gpus, double peers, double busy_share,
-                    fc_outflow *outflow) {
-    const double others = (double)fabric->site.gpus / span_gpus - 1;
-    outflow->addressed = fc_min(fc_senders_mean(&outflow->senders) * peers / others, busy_share);
-}
-
-static void address_both(const fc_fabric *fabric, double span_gpus, const fc_members *group,
-                         fc_level_outflow *outflow) {
-    const double busy_share = fc_busy_share(group);
-    /* What leaves one subtree enters another, so B subtrees make B - 1 independent draws. */
-    outflow->ring.senders.draws = outflow->exchange.senders.draws =
-        outflow->subtrees * (1 - span_gpus / (double)fabric->site.gpus);
-    address(fabric, span_gpus, 1, busy_share, &outflow->ring);
-    address(fabric, span_gpus, group->members - 1, busy_share, &outflow->exchange);
+/* Each of the `jobs` that send from a subtree has as many destinations as flows, until they are all
+ * the `reached_gpus` of its groups there. What leaves one subtree enters another, so B subtrees
+ * make B - 1 independent draws. */
+static void address(const fc_fabric *fabric, double span_gpus, const fc_members *group, double jobs,
+                    double reached_gpus, fc_level_outflow *outflow) {
+    const double gpus = (double)fabric->site.gpus;
+    const double others = jobs * (gpus / span_gpus - 1);
+    const double most = fc_min(reached_gpus, group->job_gpus) / gpus;
+    fc_outflow *ring = &outflow->ring;
+    fc_outflow *exchange = &outflow->exchange;
+    ring->senders.draws = exchange->senders.draws = outflow->subtrees * (1 - span_gpus / gpus);
+    ring->other_jobs = exchange->other_jobs = jobs - 1;
+    ring->addressed = fc_min(fc_senders_mean(&ring->senders) / others, most);
+    exchange->addressed =
+        fc_min(fc_senders_mean(&exchange->senders) * (group->members - 1) / others, most);
 }
 
 static fc_leaving leaving_holding(const fc_members *group, double gpus) {
@@ -151,9 +151,8 @@ static void scheduled(const fc_fabric *fabric, int64_t level, const fc_members *
         fc_max(beside_usual * usual.ring, largest.ring + beside_largest * usual.ring),
         fc_max(beside_usual * usual.exchange, largest.exchange + beside_largest * usual.exchange)};
     fill_in_order(group, held.mean_gpus, shares_of(traffic, span_gpus), outflow);
-    outflow->ring.targets *= beside_usual / held.mean_gpus;
-    outflow->exchange.targets *= beside_usual / held.mean_gpus;
-    address_both(fabric, span_gpus, group, outflow);
+    const double jobs = beside_usual / held.mean_gpus;
+    address(fabric, span_gpus, group, jobs, reach_of(group) + held.mean_gpus, outflow);
 }
 
 fc_leaving fc_leaving_runs(const fc_members *group) {
@@ -208,7 +207,9 @@ static void scattered(const fc_fabric *fabric, int64_t level, const fc_members *
     outflow->subtrees = used * gpus / span_gpus;
     outflow->ring = scattered_outflow(runs, chance, shares.ring, elsewhere, 1);
     outflow->exchange = scattered_outflow(runs, chance, shares.exchange, elsewhere, partners);
-    address_both(fabric, span_gpus, group, outflow);
+    const double own_runs = 1 + (runs - 1) * own;
+    const double jobs = (1 + (runs - 1) * chance) / own_runs;
+    address(fabric, span_gpus, group, jobs, own_runs * reach, outflow);
 }
 
 fc_outflow fc_busy_outflow(const fc_fabric *fabric, const fc_members *group, double share) {
@@ -227,7 +228,8 @@ fc_outflow fc_busy_outflow(const fc_fabric *fabric, const fc_members *group, dou
                                     {runs - 1, chance},
                                     fc_min(group->job_gpus, (double)fabric->site.gpus / runs) /
                                         tenancy->run_gpus};
-        return (fc_outflow){senders, .addressed = chance};
+        return (fc_outflow){senders, .addressed = tenancy->job_share,
+                            .other_jobs = chance / tenancy->job_share - 1};
     } else if (group->job_gpus < fabric->level_gpus[0]) {
         own = group->job_gpus / fabric->level_gpus[0];
         beside = (1 - own) * tenancy->occupancy;

@@ -28,7 +28,8 @@ static inline double fc_busy_share(const fc_members *group) {
 typedef struct {
     fc_senders senders; /* as a share of what a subtree's endpoints can send */
     double targets;     /* other subtrees that one's traffic is bound for */
-    double addressed;   /* as in fc_crossing */
+    double addressed;   /* these two as in fc_crossing */
+    double other_jobs;
 } fc_outflow;
 
 typedef struct {

@@ -66,9 +66,10 @@ static division divide_among_domains(const fc_system *system, const fc_allocatio
     }
     const division runs = divide(group, run_gpus, allocation->site_gpus);
     const int64_t domains = fc_min_count(runs.blocks, system->sites.domains);
+    const int64_t even_ranks = group.ranks / domains;
     return (division){domains, fc_max_count(runs.most_ranks, fc_ceil_div(group.ranks, domains)),
-                      fc_max_count(runs.fewest_ranks, runs.blocks / domains * runs.most_ranks *
-                                                          (runs.blocks > domains))};
+                      runs.blocks > domains ? even_ranks
+                                            : fc_min_count(runs.fewest_ranks, even_ranks)};
 }
 
 static void place_on(const fc_fabric_spec *spec, const fc_fabric *fabric, int64_t members,

@@ -61,7 +61,10 @@ static double fullest_hashed(const fc_topology_spec *spec, const fc_crossing *cr
 static double fullest_fixed(const fc_crossing *crossing, double senders, double least) {
     const double flows = senders * crossing->peers;
     const double destinations =
-        crossing->outside > 0 ? fc_clamp(crossing->addressed * crossing->outside, 1, flows) : flows;
+        crossing->outside > 0
+            ? fc_clamp((1 + crossing->other_jobs) * crossing->addressed * crossing->outside, 1,
+                       flows)
+            : flows;
     const double even = destinations / crossing->uplinks;
     double crowd = fc_max(even, ceil(round(destinations) / round(crossing->uplinks)));
     if (crossing->addressed < 1) {

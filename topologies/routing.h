@@ -26,9 +26,10 @@ typedef struct {
     double peers;       /* connections that each sender's traffic is divided among */
     double uplinks;     /* that work */
     double subtrees;    /* that the job waits for, on all rails and planes */
-    double addressed; /* of the endpoints elsewhere, the share that the traffic is bound for; 1 also
-                         where they are consecutive */
-    double outside;   /* the number of those endpoints; 0 if it sets no limit */
+    double addressed;   /* of the endpoints elsewhere, the share that one job sends to; 1 also
+                           where they are consecutive */
+    double outside;     /* the number of those endpoints; 0 if it sets no limit */
+    double other_jobs;  /* among the senders, which each address as many */
 } fc_crossing;
 
 /* Whether each flow is pinned to one path, so that flows can collide. */

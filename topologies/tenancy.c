@@ -42,7 +42,8 @@ static void schedule(const fc_fabric *network, fc_tenancy *tenancy) {
         if (span_gpus > run_gpus && idle_share < 1) {
             const fc_holding runs = best_subtrees((fc_binomial){span_gpus / run_gpus, idle_share},
                                                   open_gpus / span_gpus, job_gpus / run_gpus);
-            *holding = (fc_holding){runs.mean_gpus * run_gpus, runs.most_gpus * run_gpus};
+            *holding = (fc_holding){fc_min(runs.mean_gpus * run_gpus, span_gpus),
+                                    fc_min(runs.most_gpus * run_gpus, span_gpus)};
             idle_share = holding->mean_gpus / span_gpus;
             open_gpus = fc_min(open_gpus, span_gpus * ceil(job_gpus / holding->mean_gpus));
         }

@@ -141,15 +141,22 @@ static double stretch_of(const fc_topology_spec *spec, const fc_fabric *fabric, 
     return stretch;
 }
 
+/* The fullest switch or group has as many more targets as it has senders. */
+static double targets_of(const fc_outflow *outflow, double fullest_share) {
+    return fullest_share > 0 ? outflow->targets * fullest_share / fc_senders_mean(&outflow->senders)
+                             : 0;
+}
+
 static pattern pattern_of(const fc_outflow *from_switch, const fc_outflow *from_group, double peers,
                           double used_switches) {
+    const double switch_share = fc_senders_fullest(&from_switch->senders, 0);
     const double group_share = fc_senders_fullest(&from_group->senders, 0);
+    const double groups = targets_of(from_group, group_share);
     return (pattern){.peers = peers,
-                     .switch_share =
-                         fc_max(fc_senders_fullest(&from_switch->senders, 0), group_share),
+                     .switch_share = fc_max(switch_share, group_share),
                      .group_share = group_share,
-                     .switches = from_switch->targets / (1 + from_group->targets),
-                     .groups = from_group->targets,
+                     .switches = targets_of(from_switch, switch_share) / (1 + groups),
+                     .groups = groups,
                      .used_switches = used_switches};
 }
 

@@ -28,6 +28,7 @@ static fc_crossing crossing_at(const fc_fabric *fabric, int64_t t, const fc_outf
                             .uplinks = tier->working_uplinks,
                             .subtrees = all * fc_min(subtrees / along_rail, 1),
                             .addressed = outflow->addressed,
+                            .other_jobs = outflow->other_jobs,
                             .outside = tier->endpoints * (along_rail - 1)};
     crossing.senders.sure *= ports;
     crossing.senders.each *= ports;
