@@ -2,21 +2,14 @@
 
 #include "model/moe.h"
 
-/* Korthikanti et al., arXiv 2205.05198, 4.2.2. Inside a domain, a ReduceScatter is an AllGather run
- * backwards, unless copy engines run the gather. */
+/* Korthikanti et al., arXiv 2205.05198, 4.2.2. */
 fc_status fc_price_block(const fc_job *job, const fc_group_path *path, bool is_scattered,
                          double elements, fc_block_transfers *transfers, fc_error *error) {
     const double bytes = elements * job->bytes.plain;
     if (!is_scattered) {
         return fc_traffic_price(job, path, FC_OP_ALLREDUCE, bytes, 1, &transfers->reduce, error);
     }
-    FC_TRY(fc_traffic_price(job, path, FC_OP_ALLGATHER, bytes, 1, &transfers->gather, error));
-    if (path->network.members > 1 || path->library->copy_engines) {
-        return fc_traffic_price(job, path, FC_OP_REDUCESCATTER, bytes, 1, &transfers->reduce,
-                                error);
-    }
-    transfers->reduce = transfers->gather;
-    return FC_OK;
+    return fc_traffic_price_pair(job, path, bytes, &transfers->reduce, &transfers->gather, error);
 }
 
 /* Tokens are swapped for heads before the mixer and back after it, in each pass (Jacobs et al.,
@@ -75,18 +68,29 @@ static fc_status price_deepep(const fc_job *job, const fc_group_path *path, cons
     return FC_OK;
 }
 
-/* Each pass dispatches and combines once. The library's all-to-all sends a copy for each expert,
- * unquantised (Lepikhin et al., arXiv 2006.16668), and lasts as long as the busiest rank's. */
+/* The library's all-to-all sends a copy for each expert, unquantised (Lepikhin et al., arXiv
+ * 2006.16668), and lasts as long as the busiest rank's. */
+static double alltoall_bytes(const fc_job *job, const fc_slice *slice) {
+    return slice->routed_tokens * (double)job->model.shape.top_k * slice->imbalance *
+           job->model.exchange_width * job->bytes.plain;
+}
+
+/* The share of the bytes that leaves the GPU, or its domain, at the full rate of its ports. */
+double fc_alltoall_floor_s(const fc_job *job, const fc_group_path *path, const fc_slice *slice,
+                           double forwards) {
+    const fc_fabric_path *outer = path->network.members > 1 ? &path->network : &path->scale_up;
+    const double leaving = 1 - 1 / (double)outer->members;
+    return 2 * (forwards + 1) * leaving * alltoall_bytes(job, slice) / outer->injection_bytes_per_s;
+}
+
+/* Each pass dispatches and combines once. */
 fc_status fc_price_dispatch(const fc_job *job, const fc_group_path *path, const fc_slice *slice,
                             fc_dispatcher dispatcher, double forwards, fc_traffic *sum,
                             fc_error *error) {
     if (dispatcher == FC_DISPATCHER_DEEPEP) {
         FC_TRY(price_deepep(job, path, slice, forwards + 1, sum, error));
     } else {
-        const double copies =
-            slice->routed_tokens * (double)job->model.shape.top_k * slice->imbalance;
-        FC_TRY(fc_traffic_price(job, path, FC_OP_ALLTOALL,
-                                copies * job->model.exchange_width * job->bytes.plain,
+        FC_TRY(fc_traffic_price(job, path, FC_OP_ALLTOALL, alltoall_bytes(job, slice),
                                 2 * (forwards + 1), sum, error));
     }
     if (job->training->alltoall_offload) {

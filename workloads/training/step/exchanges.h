@@ -10,7 +10,7 @@ typedef struct {
     fc_traffic reduce; /* ReduceScatter with sequence parallelism, else AllReduce */
 } fc_block_transfers;
 
-/* Each function adds to what it is given. `forwards` is 2 under full recomputation, else 1. */
+/* Each function takes its traffic empty. `forwards` is 2 under full recomputation, else 1. */
 
 /* One gather and one reduction of a block's `elements`. */
 fc_status fc_price_block(const fc_job *job, const fc_group_path *path, bool is_scattered,
@@ -26,5 +26,9 @@ fc_status fc_price_context(const fc_job *job, const fc_group_path *path, const f
 fc_status fc_price_dispatch(const fc_job *job, const fc_group_path *path, const fc_slice *slice,
                             fc_dispatcher dispatcher, double forwards, fc_traffic *sum,
                             fc_error *error);
+
+/* No more than what fc_price_dispatch gives for alltoall, at a fraction of the cost. */
+double fc_alltoall_floor_s(const fc_job *job, const fc_group_path *path, const fc_slice *slice,
+                           double forwards);
 
 #endif

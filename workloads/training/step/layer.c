@@ -167,6 +167,10 @@ static fc_status add_faster_dispatch(const layer_basis *basis, const fc_group_pa
                                      fc_error *error) {
     fc_layer_cost plain = *cost;
     FC_TRY(add_dispatch(basis, path, slice, FC_DISPATCHER_DEEPEP, host_s, cost, error));
+    if (basis->job->host.deepep_s == 0 &&
+        fc_alltoall_floor_s(basis->job, path, slice, basis->forwards) >= cost->expert.time_s) {
+        return FC_OK;
+    }
     if (add_dispatch(basis, path, slice, FC_DISPATCHER_ALLTOALL, host_s, &plain, NULL) == FC_OK &&
         plain.total_s < cost->total_s) {
         *cost = plain;

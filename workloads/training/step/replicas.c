@@ -20,15 +20,29 @@ typedef struct {
 
 /* ZeRO 3 gathers every weight, and the lower stages those that the step changed: ZeRO 1 in buckets
  * of as many bytes as the gradients'. */
-static fc_status add_gather(const fc_job *job, int64_t zero, const fc_group_path *path,
-                            const holding *weights, double buckets, fc_traffic *gather,
-                            fc_error *error) {
+static fc_status add_shard_traffic(const fc_job *job, int64_t zero, const fc_group_path *path,
+                                   const holding *weights, double buckets, exchange *sum,
+                                   fc_error *error) {
     const fc_element_bytes *bytes = &job->bytes;
+    const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
+    const double bucket_bytes = weights->trained / buckets * bytes->sent_gradient;
+    const double narrowing = bytes->gathered_weight / bytes->sent_gradient;
     const double gathered = zero == 3 ? weights->held : weights->trained;
-    const double gathers =
-        zero == 1 ? fc_max(buckets * bytes->gathered_weight / bytes->sent_gradient, 1) : buckets;
-    return fc_traffic_price(job, path, FC_OP_ALLGATHER, gathered * bytes->gathered_weight / gathers,
-                            gathers, gather, error);
+    const double gathers = zero == 1 ? fc_max(buckets * narrowing, 1) : buckets;
+    if (scatters && gathers == buckets * narrowing && gathered == weights->trained) {
+        fc_traffic scatter;
+        fc_traffic gather;
+        FC_TRY(fc_traffic_price_pair(job, path, bucket_bytes, &scatter, &gather, error));
+        fc_traffic_add(&sum->reduction, &scatter, buckets);
+        fc_traffic_add(&sum->gather, &gather, gathers);
+        return FC_OK;
+    }
+    FC_TRY(fc_traffic_price(job, path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
+                            bucket_bytes, buckets, &sum->reduction, error));
+    return zero == 0 ? FC_OK
+                     : fc_traffic_price(job, path, FC_OP_ALLGATHER,
+                                        gathered * bytes->gathered_weight / gathers, gathers,
+                                        &sum->gather, error);
 }
 
 /* Every sync_steps steps the sites average how far their weights have moved, and wait for the
@@ -64,12 +78,7 @@ static fc_status add_exchange(const fc_job *job, const fc_siting *siting, int64_
     fc_group_path path;
     if (shard.ranks > 1) {
         fc_place_replicas(job, siting, replicas, shard, &path);
-        const bool scatters = zero > 0 && job->training->gradient_collective == FC_GRADIENTS_AUTO;
-        FC_TRY(fc_traffic_price(job, &path, scatters ? FC_OP_REDUCESCATTER : FC_OP_ALLREDUCE,
-                                bucket_bytes, buckets, &sum->reduction, error));
-        if (zero > 0) {
-            FC_TRY(add_gather(job, zero, &path, weights, buckets, &sum->gather, error));
-        }
+        FC_TRY(add_shard_traffic(job, zero, &path, weights, buckets, sum, error));
         if (zero == 1 && kernels->broadcasts_shards && path.network.members > 1) {
             sum->gather.time_s +=
                 kernels->shard_broadcast_s * weights->layers * (double)shard.ranks;

@@ -49,6 +49,10 @@ static inline fc_traffic fc_traffic_of(const fc_job *job, const fc_collective_ti
 fc_status fc_traffic_price(const fc_job *job, const fc_group_path *path, fc_op op,
                            double size_bytes, double times, fc_traffic *sum, fc_error *error);
 
+/* Fills one ReduceScatter and one AllGather of this size, for less than two calls cost. */
+fc_status fc_traffic_price_pair(const fc_job *job, const fc_group_path *path, double size_bytes,
+                                fc_traffic *scatter, fc_traffic *gather, fc_error *error);
+
 static inline fc_overlap fc_traffic_overlap(const fc_job *job, const fc_traffic *traffic,
                                             double compute_s, double hideable) {
     return fc_overlap_of(traffic->time_s, compute_s, hideable, traffic->sms * job->share_per_sm);
