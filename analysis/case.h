@@ -21,4 +21,16 @@ fc_status fc_case_load(fc_case *self, const fc_setting *row, size_t row_count, f
 /* Prepares the fabric again after `scenario` was changed in place. */
 fc_status fc_case_refresh(fc_case *self, fc_error *error);
 
+/* What storage keeps of the case's model. */
+typedef enum { FC_STORES_CHECKPOINTS, FC_STORES_WEIGHTS } fc_stored;
+
+/* What the case's job asks of the cluster that is bought for it. */
+fc_cost_needs fc_case_needs(const fc_case *self, fc_stored stored, int64_t idle_gpus);
+
+static inline void fc_case_costs(const fc_case *self, fc_stored stored, int64_t idle_gpus,
+                                 fc_costs *costs) {
+    const fc_cost_needs needs = fc_case_needs(self, stored, idle_gpus);
+    fc_costs_evaluate(&self->scenario.costs, &self->system, &needs, costs);
+}
+
 #endif

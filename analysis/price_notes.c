@@ -107,7 +107,7 @@ void fc_note_cluster_prices(const fc_case *input, fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
     const fc_system *system = &input->system;
     fc_costs costs;
-    fc_costs_evaluate(&scenario->costs, system, 0, &costs);
+    fc_case_costs(input, FC_STORES_CHECKPOINTS, 0, &costs);
     note_server(input, document);
     if (system->network.is_built) {
         note_missing(scenario, &scenario->hardware.network, &system->network_parts, document);

@@ -4,12 +4,19 @@
 #include "studies/train/study.h"
 #include "tests/support/cases.h"
 
-static fc_costs costs_of(const char *assignments, int64_t idle_gpus) {
+static fc_costs whole_bill(const char *assignments, int64_t idle_gpus) {
     fc_case loaded;
     load_case(&loaded, "%s", assignments);
     fc_costs costs;
-    fc_costs_evaluate(&loaded.scenario.costs, &loaded.system, idle_gpus, &costs);
+    fc_case_costs(&loaded, FC_STORES_CHECKPOINTS, idle_gpus, &costs);
     return costs;
+}
+
+/* Servers, fabric and 2% of spares on the shelf, unless the assignments say otherwise. */
+static fc_costs costs_of(const char *assignments, int64_t idle_gpus) {
+    char all[512];
+    snprintf(all, sizeof all, "costs.bill=hardware costs.spares=2%% %s", assignments);
+    return whole_bill(all, idle_gpus);
 }
 
 /* A DGX H100 is rated at 10.2 kW. Four years are 35,064 hours. */
@@ -83,6 +90,9 @@ TEST(default_prices_stand_on_one_basis) {
         assert_near(owning_usd(survey[i].gpu) / b200_usd, survey[i].usd / 2.34, 0.02);
     }
     assert_between(owning_usd("gb200") / b200_usd, 1.13, 1.18);
+    assert_between(whole_bill("cluster.gpu=gb200 cluster.gpus=4608", 0).ownership_usd /
+                       whole_bill("cluster.gpu=b200 cluster.gpus=4608", 0).ownership_usd,
+                   1.13, 1.18);
     assert_near(b200_usd / 4608 / 35064, 2.34, 0.1);
 }
 
@@ -172,13 +182,53 @@ TEST(a_farther_site_is_never_cheaper) {
     }
 }
 
+/* 128 servers stand in 32 racks and 48 switches in 3. The model has 70.55B weights of 14 bytes. */
+TEST(the_whole_bill_by_hand) {
+    const char *cluster = "model.preset=llama-3.1-70b cluster.gpus=1024 costs.spares=0";
+    const fc_costs hardware = costs_of(cluster, 0);
+    const fc_costs whole = whole_bill(cluster, 0);
+    const double terabytes = 20 * 0.07055 * 14 + 1024 * 2;
+    const double site_usd = terabytes * 300 + 1024 * 0.15 * 4000 + 1024 * (400 + 150) + 35 * 6000;
+    const double purchase_usd = (hardware.purchase_usd + site_usd) * 1.01 + 1024 * 100 * 4;
+    assert_near(whole.purchase_usd, purchase_usd, 1e-6);
+    assert_near(whole.it_watts, hardware.it_watts + terabytes * 5 + 1024 * 25, 1e-6);
+    assert_near(whole.capital_usd, purchase_usd * 0.08 * 2, 1e-6);
+    assert_near(whole.ownership_usd,
+                purchase_usd * 1.16 + (hardware.purchase_usd + site_usd) * 0.2 + whole.energy_usd +
+                    whole.hosting_usd,
+                1e-6);
+}
+
+/* Nodes fail and are back three days later. With the spares bought, the job is seldom short. */
+TEST(spares_cover_a_simulation_of_repairs) {
+    enum { NODES = 512, FAILURES = 20000 };
+    static double failed_h[FAILURES];
+    const double per_h = NODES * (8 / 79200.0 + 1 / 57700.0 + 8 / 3.03e6);
+    const fc_costs costs = whole_bill("cluster.gpus=4096", 0);
+    test_random random = {3};
+    int short_with = 0, short_with_half = 0;
+    for (int i = 1, oldest = 0; i < FAILURES; i++) {
+        failed_h[i] = failed_h[i - 1] - log(random_uniform(&random)) / per_h;
+        while (failed_h[oldest] < failed_h[i] - 72) {
+            oldest++;
+        }
+        short_with += i - oldest > costs.spare_nodes;
+        short_with_half += i - oldest > costs.spare_nodes / 2;
+    }
+    assert_between((double)short_with / FAILURES, 0, 0.025);
+    assert_between((double)short_with_half / FAILURES, 0.2, 1);
+    assert_near(costs.spares_usd,
+                costs.spare_nodes / NODES * (costs.servers_usd + costs.fabric_usd), 1e-12);
+    assert_near(whole_bill("cluster.gpus=4096 reliability.failures=off", 0).spares_usd, 0, 0);
+}
+
 static double trained(const char *column, const char *sizes) {
     return study_number(&fc_train_study, column, "model.preset=llama-3.1-8b %s", sizes);
 }
 
 TEST(a_job_pays_for_its_share_of_the_cluster) {
     const char *shared = "cluster.gpus=4096 job.gpus=512";
-    const fc_costs cluster = costs_of("cluster.gpus=4096", 0);
+    const fc_costs cluster = whole_bill("model.preset=llama-3.1-8b cluster.gpus=4096", 0);
     assert_near(trained("purchase_usd", shared), cluster.purchase_usd, 1e-12);
     assert_near(trained("job_cost_usd", shared),
                 cluster.ownership_usd / 8 * trained("days", shared) / 1461, 1e-9);
@@ -187,6 +237,8 @@ TEST(a_job_pays_for_its_share_of_the_cluster) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_server_by_hand),
+        cmocka_unit_test(the_whole_bill_by_hand),
+        cmocka_unit_test(spares_cover_a_simulation_of_repairs),
         cmocka_unit_test(the_fabric_adds_its_parts),
         cmocka_unit_test(other_nics_are_charged_at_the_difference),
         cmocka_unit_test(whole_racks_are_paid_for),

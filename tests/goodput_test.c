@@ -7,7 +7,7 @@ static fc_job_goodput goodput_of(const char *assignments) {
     fc_case loaded;
     load_case(&loaded, "%s", assignments);
     fc_costs costs;
-    fc_costs_evaluate(&loaded.scenario.costs, &loaded.system, 0, &costs);
+    fc_case_costs(&loaded, FC_STORES_CHECKPOINTS, 0, &costs);
     fc_job_goodput goodput;
     const fc_hazards hazards =
         fc_hazards_of(&loaded.scenario.reliability, &loaded.system, &costs, 405e9);
@@ -66,7 +66,7 @@ TEST(no_interval_beats_the_automatic_one) {
     fc_case loaded;
     load_case(&loaded, "cluster.gpus=4096");
     fc_costs costs;
-    fc_costs_evaluate(&loaded.scenario.costs, &loaded.system, 0, &costs);
+    fc_case_costs(&loaded, FC_STORES_CHECKPOINTS, 0, &costs);
     for (int trial = 0; trial < 500; trial++) {
         fc_reliability_spec spec = loaded.scenario.reliability;
         spec.mtbf_s[FC_FAILURE_GPU] = random_log_uniform(&random, 1e7, 1e10);

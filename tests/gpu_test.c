@@ -92,7 +92,7 @@ TEST(every_preset_is_a_server_that_can_be_built) {
                                         FC_BITS_PER_BYTE;
         assert_true(fc_gpu_host_goodput(&system->spec.gpu) >= nics_bytes_per_s);
         fc_costs costs;
-        fc_costs_evaluate(&loaded.scenario.costs, system, 0, &costs);
+        fc_case_costs(&loaded, FC_STORES_CHECKPOINTS, 0, &costs);
         assert_false(costs.has_own_scale_up);
         assert_between(costs.nics_usd, -1e-3, 1e-3);
     }

@@ -1,5 +1,7 @@
 #include "workloads/costs.h"
 
+#include <math.h>
+
 static const double watts_per_kw = 1000;
 static const double metres_per_km = 1000;
 static const double seconds_per_month = FC_SECONDS_PER_YEAR / 12;
@@ -64,19 +66,22 @@ static double fibre_lease_usd(const fc_cost_spec *spec, const fc_system *system)
            spec->fibre_usd_per_km_month * spec->service_life_s / seconds_per_month;
 }
 
-/* purchase = (servers + extra NICs - replaced scale-up fabric + fabric) x (1 + spares)
- * ownership = purchase + energy + hosting + support + leases, undiscounted, over the service life
- */
-static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_costs *costs) {
+/* Nodes under repair are a Poisson number with mean m = nodes x failure rate x repair time, for any
+ * spread of that time (Palm's theorem). Spares cover m + margin x sqrt(m) of them. */
+static double count_spares(const fc_cost_spec *spec, double nodes, double failures_per_s) {
+    if (spec->spares != FC_UNSET) {
+        return spec->spares * nodes;
+    }
+    const double in_repair = nodes * failures_per_s * spec->repair_s;
+    return floor(in_repair + spec->spare_margin * sqrt(in_repair));
+}
+
+/* A spare takes over at once, so it has its share of the fabric. Returns the price of all that,
+ * with the hardware in use; FC_ABSENT if a part has none. */
+static double price_hardware(const fc_cost_spec *spec, const fc_system *system, double spare_share,
+                             fc_costs *costs) {
     const double network_usd = system->network_parts.cost_usd;
     const double scale_up_usd = costs->has_own_scale_up ? system->scale_up_parts.cost_usd : 0;
-    const double life_s = spec->service_life_s;
-    costs->energy_usd = costs->facility_watts / watts_per_kw * spec->power_draw *
-                        spec->usd_per_kwh * life_s / FC_SECONDS_PER_HOUR;
-    costs->hosting_usd =
-        costs->it_watts / watts_per_kw * spec->usd_per_kw_month * life_s / seconds_per_month;
-    costs->fibre_lease_usd = fibre_lease_usd(spec, system);
-
     const bool fabric_is_priced = !fc_is_absent(network_usd) && !fc_is_absent(scale_up_usd);
     costs->nics_usd = extra_nics_usd(spec, system, &system->network_parts);
     costs->servers_usd =
@@ -84,24 +89,60 @@ static void add_prices(const fc_cost_spec *spec, const fc_system *system, fc_cos
     costs->fabric_usd = fabric_is_priced ? network_usd + scale_up_usd : FC_ABSENT;
     costs->scale_up_credit_usd = replaced_gpus(system, costs) * spec->included_scale_up_usd;
     if (spec->server_usd == 0 || !fabric_is_priced || fc_is_absent(costs->nics_usd)) {
-        costs->spares_usd = costs->purchase_usd = costs->support_usd = FC_ABSENT;
-        costs->ownership_usd = costs->ownership_usd_per_day = FC_ABSENT;
-        return;
+        costs->spares_usd = FC_ABSENT;
+        return FC_ABSENT;
     }
     const double in_use_usd =
         fc_max(costs->servers_usd + costs->nics_usd - costs->scale_up_credit_usd, 0) +
         costs->fabric_usd;
-    costs->spares_usd = spec->spares * in_use_usd;
-    costs->purchase_usd = in_use_usd + costs->spares_usd;
-    costs->support_usd = costs->purchase_usd * spec->yearly_support * life_s / FC_SECONDS_PER_YEAR;
+    costs->spares_usd = spare_share * in_use_usd;
+    return in_use_usd + costs->spares_usd;
+}
+
+/* purchase = hardware + site items
+ * ownership = purchase + energy + hosting + support + leases + capital, over the service life.
+ * The purchase is written off in a straight line, so on average half of it bears interest. */
+static void add_totals(const fc_cost_spec *spec, const fc_system *system, double hardware_usd,
+                       fc_costs *costs) {
+    const double life_s = spec->service_life_s;
+    const double years = life_s / FC_SECONDS_PER_YEAR;
+    costs->energy_usd = costs->facility_watts / watts_per_kw * spec->power_draw *
+                        spec->usd_per_kwh * life_s / FC_SECONDS_PER_HOUR;
+    costs->hosting_usd =
+        costs->it_watts / watts_per_kw * spec->usd_per_kw_month * life_s / seconds_per_month;
+    costs->fibre_lease_usd = fibre_lease_usd(spec, system);
+    if (fc_is_absent(hardware_usd)) {
+        costs->purchase_usd = costs->support_usd = costs->capital_usd = FC_ABSENT;
+        costs->ownership_usd = costs->ownership_usd_per_day = FC_ABSENT;
+        return;
+    }
+    costs->purchase_usd = hardware_usd + costs->site.usd;
+    costs->support_usd = (hardware_usd + costs->site.hardware_usd) * spec->yearly_support * years;
+    costs->capital_usd =
+        spec->bill == FC_BILL_WHOLE ? costs->purchase_usd / 2 * spec->capital_rate * years : 0;
     costs->ownership_usd = costs->purchase_usd + costs->energy_usd + costs->hosting_usd +
-                           costs->support_usd + costs->fibre_lease_usd;
+                           costs->support_usd + costs->fibre_lease_usd + costs->capital_usd;
     costs->ownership_usd_per_day = costs->ownership_usd * FC_SECONDS_PER_DAY / life_s;
 }
 
-void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_t idle_gpus,
-                       fc_costs *costs) {
-    costs->servers = count_servers(spec, system, idle_gpus);
+static fc_site_costs site_costs(const fc_cost_spec *spec, const fc_system *system,
+                                const fc_cost_needs *needs, double gpus, double hardware_usd) {
+    if (spec->bill == FC_BILL_HARDWARE) {
+        return (fc_site_costs){0};
+    }
+    const fc_site_needs site = {.gpus = gpus,
+                                .racks = fc_node_racks(system) + system->network_parts.switch_racks,
+                                .hardware_usd = fc_is_absent(hardware_usd) ? 0 : hardware_usd,
+                                .checkpoint_bytes = needs->checkpoint_bytes,
+                                .write_bytes_per_s = gpus * needs->write_bytes_per_s,
+                                .years = spec->service_life_s / FC_SECONDS_PER_YEAR};
+    return fc_site_costs_of(&spec->site, &site);
+}
+
+/* Spare nodes are powered; a share of spares that the user gives lies on a shelf. */
+void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system,
+                       const fc_cost_needs *needs, fc_costs *costs) {
+    costs->servers = count_servers(spec, system, needs->idle_gpus);
     costs->paid_gpus = costs->servers * spec->server_gpus;
     costs->has_own_scale_up = system->scale_up.is_built && !server_holds_scale_up(spec, system);
     costs->fabric_watts = system->network_parts.power_watts +
@@ -110,12 +151,19 @@ void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_
     const double hosts_watts = paid_gpus * spec->host_watts +
                                extra_nics_watts(spec, system, &system->network_parts) -
                                replaced_gpus(system, costs) * spec->included_scale_up_watts;
-    costs->it_watts =
+    const double nodes = paid_gpus / (double)system->gpus_per_node;
+    costs->spare_nodes = count_spares(spec, nodes, needs->node_failures_per_s);
+    const double spare_share = costs->spare_nodes / nodes;
+    const double hardware_usd = price_hardware(spec, system, spare_share, costs);
+    costs->site = site_costs(spec, system, needs, paid_gpus, hardware_usd);
+    const double in_use_watts =
         paid_gpus * system->spec.gpu.power_watts + fc_max(hosts_watts, 0) + costs->fabric_watts;
+    costs->it_watts =
+        in_use_watts * (spec->spares == FC_UNSET ? 1 + spare_share : 1) + costs->site.watts;
     costs->facility_watts = costs->it_watts * spec->pue;
     costs->rental_usd_per_day =
         spec->usd_per_gpu_hour > 0
             ? paid_gpus * spec->usd_per_gpu_hour * (FC_SECONDS_PER_DAY / FC_SECONDS_PER_HOUR)
             : FC_ABSENT;
-    add_prices(spec, system, costs);
+    add_totals(spec, system, hardware_usd, costs);
 }

@@ -3,9 +3,12 @@
 #define FC_WORKLOADS_COSTS_H
 
 #include "topologies/parts.h"
+#include "workloads/site_costs.h"
 
 /* What is sold with more GPUs than this is called a rack. */
 enum { FC_MOST_SERVER_GPUS = 16 };
+
+typedef enum { FC_BILL_WHOLE, FC_BILL_HARDWARE } fc_bill;
 
 /* scenario/parameters/cost.c explains each member. */
 typedef struct {
@@ -19,7 +22,12 @@ typedef struct {
     double included_scale_up_usd;
     double included_scale_up_watts;
     double host_watts;
-    double spares;
+    double spares; /* FC_UNSET follows the failures */
+    double repair_s;
+    double spare_margin;
+    fc_bill bill;
+    fc_site_cost_spec site;
+    double capital_rate;
     double yearly_support;
     double service_life_s;
     double usd_per_kwh;
@@ -43,17 +51,27 @@ typedef struct {
     double nics_usd;            /* beyond those in the servers' price; negative for cheaper ones */
     double scale_up_credit_usd; /* for the servers' own fabric, where another replaces it */
     double fabric_usd;
+    double spare_nodes; /* a fraction where costs.spares gives a share */
     double spares_usd;
+    fc_site_costs site; /* its installation leaves out hardware without a price */
     double purchase_usd;
-    double energy_usd, hosting_usd, support_usd, fibre_lease_usd; /* over the service life */
+    double energy_usd, hosting_usd, support_usd, fibre_lease_usd,
+        capital_usd; /* over the service life */
     double ownership_usd;
     double ownership_usd_per_day;
     double rental_usd_per_day;
 } fc_costs;
 
-/* `idle_gpus` of each scale-up domain are bought but left out of the job by its layout. */
-void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system, int64_t idle_gpus,
-                       fc_costs *costs);
+/* What the jobs ask of the cluster. */
+typedef struct {
+    int64_t idle_gpus; /* of each scale-up domain: bought, but left out of the job by its layout */
+    double checkpoint_bytes;
+    double write_bytes_per_s;   /* of each GPU, to storage */
+    double node_failures_per_s; /* that take one node out for repair */
+} fc_cost_needs;
+
+void fc_costs_evaluate(const fc_cost_spec *spec, const fc_system *system,
+                       const fc_cost_needs *needs, fc_costs *costs);
 
 /* The cost of `days` at a daily rate, which may be FC_ABSENT. */
 static inline double fc_cost_of_days(double usd_per_day, double days) {

@@ -81,7 +81,7 @@ fc_status fc_plan_from_proposal(const fc_planner *self, const fc_proposal *propo
                       .confident_gpus = FC_ABSENT,
                       .confident_cost_usd = FC_ABSENT};
     FC_TRY(fc_study_evaluate(&fc_train_study, &chosen, &plan->train, error));
-    fc_costs_evaluate(&chosen.scenario.costs, &chosen.system, proposal->idle_gpus, &plan->costs);
+    fc_case_costs(&chosen, FC_STORES_CHECKPOINTS, proposal->idle_gpus, &plan->costs);
     plan->rental_usd = fc_cost_of_days(plan->costs.rental_usd_per_day, plan->train.days);
     if (spread == NULL) {
         plan->train.days_p10 = plan->train.days_p90 = FC_ABSENT;

@@ -45,7 +45,20 @@ static void describe_parts(const fc_case *chosen, const fc_costs *costs, fc_docu
     if (costs->has_own_scale_up) {
         add_fabric_rows("scale-up", &chosen->system.scale_up_parts, document);
     }
-    FC_DOC_ROW(document, fc_text("Spares"), fc_text(NULL), fc_text(NULL), usd(costs->spares_usd));
+    FC_DOC_ROW(document,
+               fc_text(spec->spares == FC_UNSET ? "Spare nodes, with their fabric" : "Spares"),
+               spec->spares == FC_UNSET ? fc_count((int64_t)costs->spare_nodes) : fc_text(NULL),
+               fc_text(NULL), usd(costs->spares_usd));
+    for (size_t item = 0; item < FC_SITE_ITEMS; item++) {
+        if (costs->site.item_usd[item] > 0) {
+            FC_DOC_ROW(document, fc_text(fc_site_item_labels[item]),
+                       item == FC_SITE_STORAGE
+                           ? fc_number(costs->site.storage_bytes, FC_UNIT_MEMORY_BYTES)
+                       : item == FC_SITE_RACKS ? fc_count(costs->site.racks)
+                                               : fc_text(NULL),
+                       fc_text(NULL), usd(costs->site.item_usd[item]));
+        }
+    }
 }
 
 void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_document *document) {
@@ -57,6 +70,7 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
     fc_doc_fact(document, "Energy", usd(costs->energy_usd));
     fc_doc_fact(document, "Hosting", usd(costs->hosting_usd));
     fc_doc_fact(document, "Support", usd(costs->support_usd));
+    fc_doc_fact(document, "Cost of capital", usd(costs->capital_usd));
     if (costs->fibre_lease_usd > 0) {
         fc_doc_fact(document, "Fibre leased between sites", usd(costs->fibre_lease_usd));
     }
@@ -151,6 +165,13 @@ static void list_plan(price_table *self, const fc_system *system, const fc_plan 
         list_if_default(self, &spec->usd_per_gpu_hour, plan->design.gpu);
         list_if_default(self, &spec->usd_per_kwh, 0);
         list_if_default(self, &spec->usd_per_kw_month, 0);
+        const fc_site_cost_spec *site = &spec->site;
+        const double *const prices[] = {&site->usd_per_terabyte, &site->usd_per_gigabyte_s,
+                                        &site->front_end_usd,    &site->management_usd,
+                                        &site->rack_usd,         &site->licence_usd_per_gpu_year};
+        for (size_t i = 0; spec->bill == FC_BILL_WHOLE && i < FC_COUNT_OF(prices); i++) {
+            list_if_default(self, prices[i], 0);
+        }
     }
 }
 

@@ -70,7 +70,7 @@ fc_batch_range fc_batch_range_of(const fc_scenario *scenario) {
 
 static void price(const fc_case *sized, fc_proposal *proposal, fc_costs *costs) {
     const fc_scenario *scenario = &sized->scenario;
-    fc_costs_evaluate(&scenario->costs, &sized->system, proposal->idle_gpus, costs);
+    fc_case_costs(sized, FC_STORES_CHECKPOINTS, proposal->idle_gpus, costs);
     proposal->paid_gpus = costs->paid_gpus;
     proposal->facility_watts = costs->facility_watts;
     proposal->cost_usd =

@@ -21,7 +21,7 @@ fc_latency_figures fc_latency_figures_of(const fc_delay *delay) {
 fc_token_costs fc_token_costs_of(const fc_case *input, double output_tokens_per_s) {
     const fc_cost_spec *spec = &input->scenario.costs;
     fc_costs costs;
-    fc_costs_evaluate(spec, &input->system, 0, &costs);
+    fc_case_costs(input, FC_STORES_WEIGHTS, 0, &costs);
     const double share_s = input->allocation.cluster_share * million / output_tokens_per_s;
     return (fc_token_costs){.usd_per_million = fc_cost_of_days(costs.ownership_usd_per_day,
                                                                share_s / FC_SECONDS_PER_DAY),

@@ -43,7 +43,7 @@ fc_status fc_train_batches(const fc_scenario *scenario, fc_batch_window *batches
 fc_status fc_train_setup_prepare(const fc_case *input, fc_train_setup *setup, fc_error *error) {
     const fc_scenario *scenario = &input->scenario;
     FC_TRY(fc_train_job(input, &setup->job, error));
-    fc_costs_evaluate(&scenario->costs, &input->system, 0, &setup->costs);
+    fc_case_costs(input, FC_STORES_CHECKPOINTS, 0, &setup->costs);
     fc_search_request *request = &setup->request;
     request->job = &setup->job;
     request->hazards = fc_hazards_of(&scenario->reliability, &input->system, &setup->costs,
@@ -86,7 +86,7 @@ static void fill_costs(const fc_case *input, fc_costs *costs, fc_train_result *r
     double share = 1;
     if (result->gpus == system->gpus) {
         if (spills) {
-            fc_costs_evaluate(&input->scenario.costs, system, idle_gpus, costs);
+            fc_case_costs(input, FC_STORES_CHECKPOINTS, idle_gpus, costs);
         }
         result->paid_gpus = costs->paid_gpus;
     } else {
