@@ -43,6 +43,7 @@ static void add_range(const fc_case *input, fc_prediction_depth depth, fc_predic
     const fc_measurement *row = prediction->row;
     const fc_forecast forecast = {.kind = prediction->setup.kind,
                                   .figure = row->figure,
+                                  .choices = prediction->reading.choices,
                                   .repeat = depth == FC_WITH_RANGES ? repeat_s : NULL,
                                   .context = row,
                                   .least_share = prediction->reading.least_share,

@@ -30,6 +30,7 @@ static fc_status calibrate(const cli_request *request, job *self, fc_error *erro
     FC_TRY(cli_read_measurements(request, &self->set, error));
     FC_TRY(fc_calibrate(&self->set, &request->inputs, wanted->items, wanted->count,
                         &self->calibration, error));
+    FC_TRY(fc_calibration_choose_next(&self->calibration, error));
     FC_TRY(fc_calibration_describe(&self->calibration, &self->document, error));
     if (path == NULL) {
         FC_DOC_NOTE(&self->document, "Nothing was saved; add -o FIT.json to keep the fit.");

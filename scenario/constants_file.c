@@ -57,8 +57,8 @@ static fc_status read_scope(const char *scope, fc_arena *arena, fc_constant *con
                : FC_REFUSE(error, "scope \"%.80s\" names no preset or family", scope);
 }
 
-static fc_status read_constant(fc_inputs *inputs, const cJSON *entry, const char *path,
-                               fc_error *error) {
+static fc_status read_constant(const cJSON *entry, const char *path, fc_arena *arena,
+                               fc_constant *read, fc_error *error) {
     const char *key = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "key"));
     const char *scope = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "scope"));
     if (key == NULL || cJSON_GetObjectItemCaseSensitive(entry, "value") == NULL) {
@@ -71,7 +71,7 @@ static fc_status read_constant(fc_inputs *inputs, const cJSON *entry, const char
         return FC_REFUSE(error, "%s is not a number, so it cannot be a constant", key);
     }
     if (scope != NULL) {
-        FC_TRY(read_scope(scope, &inputs->arena, &constant, error));
+        FC_TRY(read_scope(scope, arena, &constant, error));
     }
     FC_TRY(read_number(entry, "value", &constant.value, error));
     FC_TRY_AT(fc_value_check(fc_key_parameter(constant.key), constant.value, error), error, "%s",
@@ -84,7 +84,33 @@ static fc_status read_constant(fc_inputs *inputs, const cJSON *entry, const char
         return FC_REFUSE(error, "%s: log_sd is %g; allowed: 0 to %g", key, constant.log_sd,
                          MOST_LOG_SD);
     }
-    return fc_inputs_add_constant(inputs, constant, error);
+    *read = constant;
+    return FC_OK;
+}
+
+typedef struct {
+    fc_constant *items;
+    size_t count;
+} constant_list;
+
+/* A missing list is empty. */
+static fc_status read_list(const cJSON *list, const char *path, fc_arena *arena,
+                           constant_list *read, fc_error *error) {
+    if (list != NULL && !cJSON_IsArray(list)) {
+        return FC_REFUSE(error, "%s:%d: %.80s must be a list", path, fc_json_line(list),
+                         list->string);
+    }
+    *read = (constant_list){
+        .items = fc_arena_alloc(arena, (size_t)cJSON_GetArraySize(list) + 1, sizeof *read->items)};
+    if (read->items == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    for (const cJSON *entry = list != NULL ? list->child : NULL; entry != NULL;
+         entry = entry->next) {
+        FC_TRY_AT(read_constant(entry, path, arena, &read->items[read->count++], error), error,
+                  "%s:%d", path, fc_json_line(entry->child != NULL ? entry->child : entry));
+    }
+    return FC_OK;
 }
 
 static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *path,
@@ -102,12 +128,17 @@ static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *pat
     if (kept_path == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
-    for (const cJSON *entry = constants->child; entry != NULL; entry = entry->next) {
-        FC_TRY_AT(read_constant(inputs, entry, kept_path, error), error, "%s:%d", path,
-                  fc_json_line(entry->child != NULL ? entry->child : entry));
+    constant_list fitted;
+    constant_list rival;
+    FC_TRY(read_list(constants, kept_path, &inputs->arena, &fitted, error));
+    FC_TRY(read_list(cJSON_GetObjectItemCaseSensitive(root, "rival"), kept_path, &inputs->arena,
+                     &rival, error));
+    for (size_t i = 0; i < fitted.count; i++) {
+        FC_TRY(fc_inputs_add_constant(inputs, fitted.items[i], error));
     }
     const cJSON *trials = cJSON_GetObjectItemCaseSensitive(root, "fitted_on");
-    return trials != NULL ? fc_trials_read(trials, kept_path, inputs, error) : (fc_status)FC_OK;
+    const fc_trial first = {.rival = rival.items, .rival_count = rival.count, .file = kept_path};
+    return trials != NULL ? fc_trials_read(trials, first, inputs, error) : (fc_status)FC_OK;
 }
 
 fc_status fc_inputs_read_constants(fc_inputs *inputs, const char *path, fc_error *error) {

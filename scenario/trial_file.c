@@ -34,7 +34,8 @@ static fc_status read_member(const cJSON *member, fc_arena *arena, fc_trial *tri
     return FC_REFUSE(error, "unknown key; docs/calibration.md lists those of fitted_on");
 }
 
-fc_status fc_trials_read(const cJSON *list, const char *path, fc_inputs *inputs, fc_error *error) {
+fc_status fc_trials_read(const cJSON *list, fc_trial first, fc_inputs *inputs, fc_error *error) {
+    const char *path = first.file;
     if (!cJSON_IsArray(list)) {
         return FC_REFUSE(error, "%s:%d: fitted_on must be a list", path, fc_json_line(list));
     }
@@ -45,7 +46,8 @@ fc_status fc_trials_read(const cJSON *list, const char *path, fc_inputs *inputs,
         if (trial == NULL) {
             return FC_OUT_OF_MEMORY(error);
         }
-        *trial = (fc_trial){.file = path, .next = earlier};
+        *trial = entry == list->child ? first : (fc_trial){.file = path};
+        trial->next = earlier;
         for (const cJSON *member = cJSON_IsObject(entry) ? entry->child : NULL; member != NULL;
              member = member->next) {
             FC_TRY_AT(read_member(member, &inputs->arena, trial, error), error, "%s:%d: %.80s",

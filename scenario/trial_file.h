@@ -10,6 +10,7 @@
 extern const fc_parameter_rows fc_trial_fields;
 
 /* Puts the list's entries before the trials that `inputs` holds. They borrow `path`. */
-fc_status fc_trials_read(const cJSON *list, const char *path, fc_inputs *inputs, fc_error *error);
+/* `first` gives the file, and the rival that the first trial carries for all. */
+fc_status fc_trials_read(const cJSON *list, fc_trial first, fc_inputs *inputs, fc_error *error);
 
 #endif

@@ -36,7 +36,7 @@ TEST(a_collective_names_the_parameter_that_no_run_covers) {
         {"cluster.gpus=1024 network.oversubscription=2", "unmeasured network.oversubscription"},
         {"cluster.gpus=1024 network.trunk_length=80km", "unmeasured network.trunk_length"},
         {"cluster.gpus=64 network.cable_length=10km", "unmeasured network.cable_length"},
-        {"cluster.gpus=64 network.cable_length=5m", "validated"},
+        {"cluster.gpus=64 network.ber=1e-9", "validated"},
         {"cluster.gpus=64 network.sharp=on collective.size=8", "unmeasured collective.size"},
         {"cluster.gpus=64 network.sharp=on collective.size=8GiB", "validated"},
         {"cluster.gpus=64 collective.op=barrier", "unmeasured collective.op"},
@@ -65,6 +65,9 @@ TEST(a_step_names_the_parameter_that_no_run_covers) {
         {LLAMA "training.seq_len=1048576", "unmeasured training.seq_len"},
         {LLAMA "training.lora_rank=16", "unmeasured training.lora_rank"},
         {LLAMA "training.precision=fp32", "unmeasured training.precision"},
+        {LLAMA "job.gpus=512 job.placement=scattered", "unmeasured job.placement"},
+        {LLAMA "job.gpus=8 job.placement=scattered", "validated"},
+        {LLAMA "sites.count=2", "unmeasured sites.count"},
         {LLAMA "model.hidden=65536", "unmeasured model.hidden"},
         {LLAMA "cluster.gpus=131072", "beyond the measured scale (cluster.gpus)"}};
     check_all(FC_FORECAST_TRAINING, cases, FC_COUNT_OF(cases));

@@ -270,11 +270,92 @@ TEST(bad_calibration_files_are_refused) {
     }
 }
 
+TEST(one_measurement_gives_an_overall_level) {
+#define JOB "--set model.preset=llama-3.1-8b --set cluster.gpus=16 --set training.global_batch=64 "
+    static const char step[] = "fabricast train " JOB "%s --columns step_time_s --format csv";
+    const double usual_s = csv_number(shell_ok(step, ""), 0, "step_time_s");
+    shell_ok("printf 'measured_s\\n%g\\n' | fabricast calibrate - " JOB "-o $SCRATCH/one.json",
+             1.4 * usual_s);
+    assert_near(csv_number(shell_ok(step, "--calibration $SCRATCH/one.json"), 0, "step_time_s"),
+                1.4 * usual_s, 0.02);
+}
+
+TEST(a_slow_stack_is_slow_on_every_gpu) {
+    shell_ok("fabricast train " JOB "--set training.stack_slowdown=1.3 --sweep training.tp=1,2,4 "
+             "--columns training.tp,step_time_s --format csv | sed 1s/step_time_s/measured_s/ | "
+             "fabricast calibrate - " JOB "-o $SCRATCH/slow.json");
+    static const char days[] = "fabricast train " JOB "--sweep cluster.gpu=h100,h200,b200,mi300x "
+                               "%s --columns days --format csv";
+    const char *usual = shell_ok(days, "");
+    const char *slow = shell_ok(days, "--calibration $SCRATCH/slow.json");
+    for (size_t row = 0; row < 4; row++) {
+        assert_near(csv_number(slow, row, "days"), 1.3 * csv_number(usual, row, "days"), 0.04);
+    }
+}
+
+#define SWEEP(gpus)                                                                               \
+    "fabricast collective --set network.transport_efficiency=50%% --sweep cluster.gpus=" gpus     \
+    " --sweep collective.size=8..8GiB:x2 --columns cluster.gpus,collective.size,time_s --format " \
+    "csv | sed 1s/time_s/measured_s/ | fabricast calibrate - --set collective.op=allreduce "
+
+TEST(two_nodes_cannot_tell_the_fabrics_apart_until_one_node_is_run) {
+    const char *said = shell_ok(SWEEP("16") "-o $SCRATCH/two.json");
+    assert_contains(said, "Two explanations");
+    assert_contains(said, "mpirun -np 8 all_reduce_perf");
+    const double slow_network_s =
+        csv_number(large_allreduce("--set network.transport_efficiency=50%"), 0, "time_s");
+    const double slow_nodes_s = csv_number(large_allreduce(""), 0, "time_s");
+    const char *open = large_allreduce("--calibration $SCRATCH/two.json");
+    assert_near(csv_number(open, 0, "time_s"), slow_network_s, 0.05);
+    assert_true(csv_number(open, 0, "time_p10_s") < 1.15 * slow_nodes_s);
+
+    said = shell_ok(SWEEP("8,16") "--calibration $SCRATCH/two.json -o $SCRATCH/settled.json");
+    assert_null(strstr(said, "Two explanations"));
+    const char *settled = large_allreduce("--calibration $SCRATCH/settled.json");
+    assert_true(csv_number(settled, 0, "time_p10_s") > 1.3 * slow_nodes_s);
+}
+
+TEST(slow_middle_sizes_leave_large_ones_alone) {
+    static const fc_inputs defaults;
+    outcome fit = {0};
+    run_sweeps((cluster){"cluster.gpu=h100", 0.02, 8, 1 << 26}, &(test_random){6}, &fit.set);
+    for (size_t i = 0; i < fit.set.count; i++) {
+        fit.set.rows[i].measured_s *= fit.set.rows[i].settings[1].value.number > 1e6 ? 1.3 : 1;
+    }
+    calibrate(&fit, NULL);
+    assert_near(forecast_s(&fit.calibration.inputs, FC_OP_ALLREDUCE, 32, 8e9),
+                forecast_s(&defaults, FC_OP_ALLREDUCE, 32, 8e9), 0.03);
+    release(&fit);
+}
+
+TEST(very_noisy_sweeps_give_a_fit_and_a_wide_range) {
+    outcome fit = {0};
+    run_sweeps((cluster){"cluster.gpu=h100", 0.6, 8, 8e9}, &(test_random){7}, &fit.set);
+    calibrate(&fit, NULL);
+    assert_true(fit.calibration.inputs.trials->error_share > 1);
+    release(&fit);
+}
+
+TEST(a_plan_is_told_when_only_some_candidates_are_calibrated) {
+    static const char plan[] =
+        "fabricast plan --set model.preset=llama-3.1-8b --set goal.deadline=200d --set "
+        "goal.candidate_links=%s --calibration tests/fixtures/calibration-v1.json --format csv";
+    assert_contains(shell(plan, "ib-ndr,roce-400g").err, "reaches ib-ndr, but roce-400g only");
+    assert_null(strstr(shell(plan, "roce-200g,roce-400g").err, "uneven"));
+}
+
+TEST(a_calibration_vouches_only_for_the_settings_that_it_saw) {
+    shell_ok("fabricast calibrate " TRIAL " --set network.load=5%% -o $SCRATCH/busy.json");
+#define BUSY "--calibration $SCRATCH/busy.json --set network.load=5% "
+    assert_contains(csv_text(large_allreduce(BUSY), 0, "basis"), "calibrated");
+    assert_string_equal(
+        csv_text(large_allreduce(BUSY "--set network.trunk_length=80km"), 0, "basis"),
+        "unmeasured network.trunk_length");
+}
+
 TEST(useless_data_gets_a_message_and_no_file) {
     static const char *const cases[][2] = {
         {HEADER, "no measurements"},
-        {HEADER "16,allreduce,1GiB,0.005\n16,allreduce,1GiB,0.0051\n16,allreduce,1GiB,0.0052\n",
-         "too little data"},
         {HEADER "16,allreduce,8,0.001\n16,allreduce,1MiB,0.001\n16,allreduce,1GiB,0.001\n",
          "constant"},
         {HEADER "16,allreduce,8,0.1\n16,allreduce,1MiB,0.001\n16,allreduce,1GiB,0.00001\n",
@@ -318,6 +399,13 @@ int main(void) {
         cmocka_unit_test(a_second_calibration_includes_the_first),
         cmocka_unit_test(a_version_1_file_opens_and_applies_only_to_its_hardware),
         cmocka_unit_test(bad_calibration_files_are_refused),
+        cmocka_unit_test(one_measurement_gives_an_overall_level),
+        cmocka_unit_test(a_slow_stack_is_slow_on_every_gpu),
+        cmocka_unit_test(two_nodes_cannot_tell_the_fabrics_apart_until_one_node_is_run),
+        cmocka_unit_test(slow_middle_sizes_leave_large_ones_alone),
+        cmocka_unit_test(very_noisy_sweeps_give_a_fit_and_a_wide_range),
+        cmocka_unit_test(a_plan_is_told_when_only_some_candidates_are_calibrated),
+        cmocka_unit_test(a_calibration_vouches_only_for_the_settings_that_it_saw),
         cmocka_unit_test(useless_data_gets_a_message_and_no_file),
         cmocka_unit_test(parameters_that_cannot_be_fitted_are_refused_by_name),
     };

@@ -142,6 +142,12 @@ bool fc_carry_over(const fc_inputs *inputs, const fc_scenario *scenario, size_t 
                same_hardware ? "" : ", which is other hardware");
     }
     APPEND(words, ": %s of it applies.", *whole ? "all" : applied.count > 0 ? "part" : "none");
+    for (const fc_trial *trial = inputs->trials; trial != NULL; trial = trial->next) {
+        if (is_from(trial, file) && trial->rival_count > 0 && applied.count > 0) {
+            APPEND(words, " Its runs could not tell a slow network from slow nodes: the forecast "
+                          "blames the network, and the range holds both.");
+        }
+    }
     if (!*whole) {
         word_list(words, "Carried over", &applied);
         word_list(words, "Not carried over", &foreign);

@@ -81,11 +81,6 @@ typedef struct {
     double widening;
 } extrapolation;
 
-/* Placement, neighbours and sites act through the network. */
-static fc_key_fabric fabric_of(const fc_ground_key *parameter) {
-    return fc_key_places_job(parameter->key) ? FC_NETWORK_FABRIC : parameter->fabric;
-}
-
 /* Of no measured family, or with a figure half or twice that of any in its family. */
 static bool is_unlike_measured_gpus(const fc_outlier *outlier) {
     return outlier->parameter->is_hardware && !outlier->has_measured_kin && outlier->doublings > 1;
@@ -100,12 +95,13 @@ static extrapolation extrapolation_of(const fc_case *input, fc_forecast_kind kin
     extrapolation found = {.widening = 1};
     for (size_t i = 0; i < outliers->count; i++) {
         const fc_outlier *outlier = &outliers->at[i];
-        const fc_key_fabric fabric = fabric_of(outlier->parameter);
+        const fc_key_fabric fabric = outlier->parameter->fabric;
         if (fabric != FC_NO_FABRIC && !is_all_traffic) {
             found.fabrics[fabric] = true;
             continue;
         }
-        const bool is_far = outlier->parameter->is_hardware || isinf(outlier->doublings);
+        const bool is_far =
+            outlier->parameter->is_hardware || fabric != FC_NO_FABRIC || isinf(outlier->doublings);
         const double grown = is_far ? INFINITY : 1 + spec->doubling_widening * outlier->doublings;
         found.widening = fc_max(found.widening, fc_min(grown, spec->unmeasured_widening));
         found.has_unknown_gpu |= !is_all_traffic && is_unlike_measured_gpus(outlier);

@@ -61,16 +61,30 @@ static inline fc_extent fc_extent_of_default(fc_key key, const fc_preset *defaul
 typedef struct {
     fc_field field;
     fc_key key;
-    fc_key_fabric fabric;
-    bool is_hardware;    /* so its extent is that of the family of GPU or link */
-    uint32_t auto_words; /* values that leave the choice to the model, and are never outside */
-    const char *basis;   /* "unmeasured network.rate" */
+    fc_key_fabric fabric; /* through which it acts; placement acts through the network */
+    bool is_hardware;     /* so its extent is that of the family of GPU or link */
+    uint32_t auto_words;  /* values that leave the choice to the model, and are never outside */
+    const char *basis;    /* "unmeasured network.rate" */
 } fc_ground_key;
 
 /* Beyond its extent by these factors, a value is still not told apart by any measured case. */
 typedef struct {
     float below, above;
 } fc_slack;
+
+/* Whether the value lies in the extent, given its slack, or leaves the choice to the model. */
+static inline bool fc_extent_holds(const fc_extent *extent, fc_slack slack, uint32_t auto_words,
+                                   fc_field field, fc_value value) {
+    if (fc_field_is_numeric(field) && value.number > 0) {
+        return value.number * slack.below >= extent->low &&
+               value.number <= (double)extent->high * slack.above;
+    }
+    const uint32_t word =
+        fc_field_is_numeric(field) ? fc_number_word(value.number) : fc_value_word_bit(field, value);
+    return (word & (extent->words | auto_words)) != 0;
+}
+
+enum { FC_END_OF_KEYS = UINT16_MAX };
 
 /* Arrays of extents and slacks go by fc_ground.keys. */
 typedef struct {
@@ -83,14 +97,19 @@ typedef struct {
     fc_regime_ground regimes[FC_MAX_REGIMES];
     const fc_extent *const *hardware; /* for each preset, its family's; NULL if never measured */
     const bool *has_runs;             /* for each preset of a GPU, whether it was measured itself */
+    /* Lists of places in fc_ground.keys. A preset's has the keys that it may put outside: its other
+     * values were found inside at build time, which keeps the basis cheap. */
+    const uint16_t *const *suspects;
+    const uint16_t *chosen;    /* the keys that a search may choose */
+    const uint16_t *from_file; /* those that a file may give */
 } fc_kind_ground;
 
 typedef struct {
     const fc_ground_key *keys;
     uint16_t first_key[FC_MAX_GROUPS]; /* each group's place in `keys` */
-    size_t group_count;
-    uint64_t supplied[FC_MAX_GROUPS]; /* the keys that a preset, a file or a search may change */
-    fc_key selectors[3];              /* of the GPU and the links, by fc_key_fabric */
+    const fc_field *suppliers;         /* the keys that name a preset or a file */
+    size_t supplier_count;
+    fc_key selectors[3]; /* of the GPU and the links, by fc_key_fabric */
     fc_kind_ground kinds[FC_FORECAST_KINDS];
 } fc_ground;
 

@@ -34,6 +34,11 @@ int64_t fc_measured_gpus(const fc_case *input, fc_forecast_kind kind) {
 }
 
 static void add(const survey *self, fc_outlier outlier) {
+    for (size_t i = 0; i < self->found->count; i++) {
+        if (self->found->at[i].parameter == outlier.parameter) {
+            return;
+        }
+    }
     if (self->found->count < FC_MAX_OUTLIERS) {
         self->found->at[self->found->count++] = outlier;
     }
@@ -81,32 +86,18 @@ static void find_family(survey *self, const fc_ground *ground, fc_key_fabric par
     }
 }
 
-/* 0 inside the extent. */
-static double doublings_outside(const fc_ground_key *parameter, const void *structure,
-                                fc_field field, const fc_extent *extent, fc_slack slack) {
-    uint32_t word = 0;
-    if (fc_field_is_numeric(field)) {
-        const double number = fc_field_number(field, structure);
-        if (number > 0) {
-            const bool is_inside =
-                number * slack.below >= extent->low && number <= (double)extent->high * slack.above;
-            return is_inside ? 0
-                   : extent->low > extent->high
-                       ? INFINITY
-                       : log2(fmax(extent->low / number, number / extent->high));
-        }
-        word = fc_number_word(number);
-    } else {
-        word = fc_value_word_bit(field, fc_field_load(field, structure));
-    }
-    return (word & (extent->words | parameter->auto_words)) != 0 ? 0 : INFINITY;
+static double doublings_outside(const fc_extent *extent, fc_field field, fc_value value) {
+    const bool has_distance =
+        fc_field_is_numeric(field) && value.number > 0 && extent->low <= extent->high;
+    return has_distance ? log2(fmax(extent->low / value.number, value.number / extent->high))
+                        : INFINITY;
 }
 
 static void check_key(const survey *self, const fc_ground *ground, size_t index, bool is_set) {
     const fc_ground_key *parameter = &ground->keys[index];
     const fc_extent *extents =
         parameter->is_hardware ? self->hardware[parameter->fabric] : self->regime->extents;
-    if (extents == NULL) {
+    if (extents == NULL || !fc_case_uses(self->input, parameter->fabric)) {
         return;
     }
     fc_field field = parameter->field;
@@ -116,22 +107,49 @@ static void check_key(const survey *self, const fc_ground *ground, size_t index,
         structure = self->forecast->choices;
         field.offset -= self->kind->choices_offset;
     }
-    const double doublings = doublings_outside(parameter, structure, field, &extents[index],
-                                               self->regime->slacks[index]);
-    if (doublings > 0) {
-        add(self, (fc_outlier){parameter, &extents[index], doublings, .is_set = is_set});
+    const fc_value value = fc_field_load(field, structure);
+    const fc_extent *extent = &extents[index];
+    if (!fc_extent_holds(extent, self->regime->slacks[index], parameter->auto_words, field,
+                         value)) {
+        add(self, (fc_outlier){parameter, extent, doublings_outside(extent, field, value),
+                               .is_set = is_set});
     }
 }
 
-/* Any other key is at its default, or at its fitted value. */
-static void check_keys(const survey *self, const fc_ground *ground, bool is_set) {
+static void check_set_keys(const survey *self, const fc_ground *ground) {
     const uint64_t *user_set = self->input->scenario.user_set;
-    for (size_t group = 0; group < ground->group_count; group++) {
-        uint64_t rows = is_set ? user_set[group] : ground->supplied[group] & ~user_set[group];
-        for (rows &= self->regime->heeded[group]; rows != 0; rows &= rows - 1) {
-            check_key(self, ground, ground->first_key[group] + (size_t)__builtin_ctzll(rows),
-                      is_set);
+    for (size_t group = 0; group < FC_MAX_GROUPS; group++) {
+        for (uint64_t rows = user_set[group] & self->regime->heeded[group]; rows != 0;
+             rows &= rows - 1) {
+            check_key(self, ground, ground->first_key[group] + (size_t)__builtin_ctzll(rows), true);
         }
+    }
+}
+
+static void check_list(const survey *self, const fc_ground *ground, const uint16_t *list) {
+    const uint64_t *user_set = self->input->scenario.user_set;
+    for (; *list != FC_END_OF_KEYS; list++) {
+        const fc_key key = ground->keys[*list].key;
+        if (((self->regime->heeded[key.group] & ~user_set[key.group]) >> key.row & 1) != 0) {
+            check_key(self, ground, *list, false);
+        }
+    }
+}
+
+/* Any key that is not checked here or as the user's is at its default or its fitted value. */
+static void check_supplied_keys(const survey *self, const fc_ground *ground) {
+    const fc_kind_ground *measured = &ground->kinds[self->forecast->kind];
+    for (size_t i = 0; i < ground->supplier_count; i++) {
+        const fc_field supplier = ground->suppliers[i];
+        const void *place = (const char *)&self->input->scenario + supplier.offset;
+        if (supplier.type == FC_TYPE_PRESET) {
+            check_list(self, ground, measured->suspects[*(const fc_preset_id *)place]);
+        } else if (*(const char *const *)place != NULL) {
+            check_list(self, ground, measured->from_file);
+        }
+    }
+    if (self->forecast->choices != NULL) {
+        check_list(self, ground, measured->chosen);
     }
 }
 
@@ -150,6 +168,6 @@ void fc_find_outliers(const fc_case *input, const fc_forecast *forecast, fc_outl
             find_family(&self, ground, part);
         }
     }
-    check_keys(&self, ground, true);
-    check_keys(&self, ground, false);
+    check_set_keys(&self, ground);
+    check_supplied_keys(&self, ground);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/evidence/carry_over.h"
+#include "analysis/evidence/uneven.h"
 #include "core/text.h"
 #include "scenario/value.h"
 
@@ -107,6 +108,7 @@ void fc_provenance_constants(const fc_case *input, bool even_if_whole, fc_docume
             FC_DOC_NOTE(document, "%s", words.text);
         }
     }
+    fc_note_uneven_calibration(input, document);
     for (size_t i = 0; i < inputs->constant_count; i++) {
         const fc_constant *constant = &inputs->constants[i];
         const fc_setting *setting = fc_inputs_find(inputs, constant->key);

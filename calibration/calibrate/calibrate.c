@@ -3,12 +3,9 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "calibration/calibrate/steps.h"
-#include "calibration/refit/error_model.h"
-#include "calibration/validate/accuracy.h"
-
-enum { SAMPLE_ROWS = 150, SAMPLE_ROWS_PER_UNKNOWN = 3 };
 
 /* The data identify a constant if they cut its uncertainty to this share of the prior's. */
 #define IDENTIFIED_SHARE 0.85
@@ -19,18 +16,15 @@ enum { SAMPLE_ROWS = 150, SAMPLE_ROWS_PER_UNKNOWN = 3 };
  * surer if the others were known. */
 #define ENTANGLED_SHARE 0.5
 #define ENTANGLED_RATIO 1.5
+/* Chosen on the splits of docs/accuracy.md. */
+#define DOUBT 2.0
 #define NORMAL_P975 1.96
 
 /* Fills `after` under these constants. */
-static fc_status predict_with(fc_calibration *self, const fc_unknowns *unknowns, fc_inputs *inputs,
-                              fc_error *error) {
-    for (size_t j = 0; j < unknowns->count; j++) {
-        FC_TRY(fc_inputs_add_constant(inputs, unknowns->items[j], error));
-    }
+static void predict_rows(fc_calibration *self, const fc_inputs *inputs) {
     for (size_t i = 0; i < self->row_count; i++) {
         fc_predict(self->rows[i].row, inputs, FC_POINTS_ONLY, &self->arena, &self->after[i]);
     }
-    return FC_OK;
 }
 
 static fc_status learn_noise(fc_calibration *self, const fc_unknowns *unknowns, fc_error *error) {
@@ -39,38 +33,13 @@ static fc_status learn_noise(fc_calibration *self, const fc_unknowns *unknowns, 
         return FC_OUT_OF_MEMORY(error);
     }
     fc_inputs trial;
-    fc_status status = fc_inputs_branch(&self->inputs, &trial, error);
+    const fc_status status = fc_calibration_inputs_with(self, unknowns, &trial, error);
     if (status == FC_OK) {
-        status = predict_with(self, unknowns, &trial, error);
+        predict_rows(self, &trial);
     }
     fc_arena_free(&trial.arena);
     FC_TRY(status);
     return fc_calibration_weigh_rows(self, error);
-}
-
-static bool any_key(fc_key key) {
-    (void)key;
-    return true;
-}
-
-static bool belongs_to_cluster(fc_key key) {
-    return !fc_key_describes_design(key);
-}
-
-typedef bool (*key_rule)(fc_key key);
-
-static key_rule yielding_rule(const fc_calibration *self) {
-    return self->keys_are_named ? any_key : belongs_to_cluster;
-}
-
-static fc_status fit_sample(fc_calibration *self, bool starts_close, fc_unknowns *unknowns,
-                            fc_error *error) {
-    fc_fit_data data = {
-        .inputs = &self->inputs, .prior_yields = yielding_rule(self), .starts_close = starts_close};
-    data.rows = fc_calibration_thin(self, SAMPLE_ROWS + SAMPLE_ROWS_PER_UNKNOWN * unknowns->count,
-                                    &data.row_count);
-    return data.rows == NULL ? FC_OUT_OF_MEMORY(error)
-                             : fc_fit(&data, unknowns->items, unknowns->count, NULL, error);
 }
 
 static bool is_identified(const fc_calibration *self, const fc_constant *constant) {
@@ -81,6 +50,21 @@ static bool is_identified(const fc_calibration *self, const fc_constant *constan
     return constant->log_sd <= IDENTIFIED_SHARE * constant->prior_log_sd || shift > DESIGN_SHIFT;
 }
 
+/* The cluster's constant that the data say most about, which stands for its overall level. */
+static size_t best_known(const fc_unknowns *unknowns) {
+    size_t best = 0;
+    double best_share = INFINITY;
+    for (size_t j = 0; j < unknowns->count; j++) {
+        const fc_constant *constant = &unknowns->items[j];
+        const double share = constant->log_sd / constant->prior_log_sd;
+        if (!fc_key_describes_design(constant->key) && share < best_share) {
+            best = j;
+            best_share = share;
+        }
+    }
+    return best;
+}
+
 /* Leaves only the identified constants in `unknowns`; the others go to the end of `estimates`. */
 static fc_status keep_identified(fc_calibration *self, fc_unknowns *unknowns, fc_error *error) {
     self->estimate_count = unknowns->count;
@@ -88,11 +72,12 @@ static fc_status keep_identified(fc_calibration *self, fc_unknowns *unknowns, fc
     if (self->estimates == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
+    const size_t level = self->keys_are_named ? SIZE_MAX : best_known(unknowns);
     size_t dropped = 0;
     unknowns->count = 0;
     for (size_t j = 0; j < self->estimate_count; j++) {
         fc_constant constant = unknowns->items[j];
-        if (is_identified(self, &constant)) {
+        if (j == level || is_identified(self, &constant)) {
             unknowns->items[unknowns->count++] = constant;
         } else {
             constant.value = constant.prior;
@@ -103,15 +88,12 @@ static fc_status keep_identified(fc_calibration *self, fc_unknowns *unknowns, fc
     if (unknowns->count > 0) {
         return FC_OK;
     }
-    return self->keys_are_named
-               ? FC_REFUSE(error,
-                           "--fit: these measurements cannot identify %s%s: the predictions hardly "
-                           "depend on it near its first guess; give another as KEY=VALUE, or leave "
-                           "out --fit",
-                           fc_key_full_name(self->estimates[dropped - 1].constant.key).text,
-                           dropped > 1 ? " or the others named" : "")
-               : FC_REFUSE(error, "these measurements are too few or too contradictory to identify "
-                                  "any constant; run a sweep over many sizes");
+    return FC_REFUSE(error,
+                     "--fit: these measurements cannot identify %s%s: the predictions hardly "
+                     "depend on it near its first guess; give another as KEY=VALUE, or leave "
+                     "out --fit",
+                     fc_key_full_name(self->estimates[dropped - 1].constant.key).text,
+                     dropped > 1 ? " or the others named" : "");
 }
 
 static fc_estimate estimate_of(fc_constant constant, double log_sd) {
@@ -132,12 +114,7 @@ static fc_status fit_all_rows(fc_calibration *self, fc_unknowns *unknowns, fc_er
         return FC_OUT_OF_MEMORY(error);
     }
     gsl_matrix_view covariance = gsl_matrix_view_array(cells, count, count);
-    const fc_fit_data data = {.inputs = &self->inputs,
-                              .rows = self->rows,
-                              .row_count = self->row_count,
-                              .prior_yields = yielding_rule(self),
-                              .starts_close = true};
-    FC_TRY(fc_fit(&data, unknowns->items, count, &covariance.matrix, error));
+    FC_TRY(fc_calibration_fit(self, self->row_count, true, unknowns, &covariance.matrix, error));
     if (gsl_linalg_cholesky_decomp1(&covariance.matrix) != GSL_SUCCESS ||
         gsl_linalg_cholesky_invert(&covariance.matrix) != GSL_SUCCESS) {
         return FC_REFUSE(error, "the fit has no intervals; name fewer parameters with --fit");
@@ -148,73 +125,82 @@ static fc_status fit_all_rows(fc_calibration *self, fc_unknowns *unknowns, fc_er
     return FC_OK;
 }
 
-/* The error that four in five of the trial's rows stay under, over that of an unseen cluster. */
-static double error_share_of(const fc_calibration *self, const fc_trial *trial, double *shares) {
-    size_t count = 0;
-    for (size_t i = 0; i < self->row_count; i++) {
-        const fc_prediction *after = &self->after[i];
-        if (after->has_range && fc_trial_same_setup(trial, &after->setup)) {
-            shares[count++] =
-                fabs(fc_prediction_log_error(after)) * after->exposure.widening / after->range.fast;
-        }
-    }
-    return fc_min(fc_quantile(shares, count, FC_RANGE_COVERAGE), FC_MOST_ERROR_SHARE);
+/* A shift that is not much larger than its own uncertainty is as likely the model's error on these
+ * rows as a trait of the cluster, and would be carried to other cases. So a shift in ln(value) of t
+ * standard deviations keeps only the share 1 - (DOUBT / t)^3, after Breiman's garrote (1995). */
+static double kept_share(double deviations) {
+    return deviations > DOUBT ? 1 - pow(DOUBT / deviations, 3) : 0;
 }
 
-static fc_status record_trials(fc_calibration *self, fc_error *error) {
-    fc_trial *trials = fc_arena_alloc(&self->arena, self->row_count, sizeof *trials);
-    double *shares = fc_arena_alloc(&self->arena, self->row_count, sizeof *shares);
-    if (self->arena.exhausted) {
-        return FC_OUT_OF_MEMORY(error);
+static double deviations_of(const fc_constant *constant) {
+    return fabs(log(constant->value / constant->prior)) / constant->log_sd;
+}
+
+static int compare_identification(const void *left, const void *right) {
+    const fc_estimate *a = left;
+    const fc_estimate *b = right;
+    const int by_use =
+        (a->identification == FC_UNIDENTIFIED) - (b->identification == FC_UNIDENTIFIED);
+    const int by_name =
+        strcmp(fc_key_full_name(a->constant.key).text, fc_key_full_name(b->constant.key).text);
+    return by_use != 0 ? by_use : by_name != 0 ? by_name : a->constant.scope - b->constant.scope;
+}
+
+/* A constant that keeps none of its shift is left out, unless it is the one that moved most. */
+static void shrink(fc_calibration *self, size_t count) {
+    double asked = 0;
+    double granted = 0;
+    double most = 0;
+    for (size_t j = 0; j < count; j++) {
+        most = fc_max(most, deviations_of(&self->estimates[j].constant));
     }
-    size_t count = 0;
-    for (size_t i = 0; i < self->row_count; i++) {
-        const fc_trial *setup = &self->after[i].setup;
-        if (!self->after[i].has_range) {
-            continue;
+    for (fc_estimate *estimate = self->estimates; estimate < self->estimates + count; estimate++) {
+        fc_constant *constant = &estimate->constant;
+        const double deviations = deviations_of(constant);
+        const double kept = kept_share(deviations);
+        asked += deviations * deviations;
+        granted += deviations * deviations * kept;
+        constant->value = constant->prior * pow(constant->value / constant->prior, kept);
+        estimate->low = fc_min(estimate->low, constant->value);
+        estimate->high = fc_max(estimate->high, constant->value);
+        if (kept == 0 && deviations < most) {
+            estimate->identification = FC_UNIDENTIFIED;
         }
-        fc_trial *trial = trials;
-        while (trial < trials + count && !fc_trial_same_setup(trial, setup)) {
-            trial++;
-        }
-        if (trial == trials + count) {
-            trials[count++] = *setup;
-        }
-        trial->gpus = fc_max(trial->gpus, setup->gpus);
-        trial->smallest_bytes = fc_min(trial->smallest_bytes, setup->smallest_bytes);
-        trial->largest_bytes = fc_max(trial->largest_bytes, setup->largest_bytes);
     }
-    while (count-- > 0) {
-        trials[count].error_share = error_share_of(self, &trials[count], shares);
-        trials[count].file = "this calibration";
-        trials[count].next = self->inputs.trials;
-        self->inputs.trials = &trials[count];
-    }
-    return FC_OK;
+    self->kept_share = asked > 0 ? granted / asked : 1;
+    qsort(self->estimates, count, sizeof *self->estimates, compare_identification);
 }
 
 fc_status fc_calibrate(const fc_measurements *set, const fc_inputs *inputs,
                        const char *const *wanted, size_t wanted_count, fc_calibration *calibration,
                        fc_error *error) {
     fc_calibration *self = calibration;
+    self->kept_share = 1;
     self->keys_are_named = wanted_count > 0;
     fc_unknowns unknowns = {0};
     FC_TRY(fc_inputs_branch(inputs, &self->inputs, error));
     FC_TRY(fc_calibration_take_rows(set, self, error));
     FC_TRY(fc_unknowns_choose(self, wanted, wanted_count, &unknowns, error));
-    FC_TRY(fit_sample(self, false, &unknowns, error));
+    FC_TRY(fc_calibration_anchor(self, error));
+    FC_TRY(fc_calibration_choose_explanation(self, &unknowns, error));
     FC_TRY(learn_noise(self, &unknowns, error));
     FC_TRY(fc_calibration_check_fit(self, error));
-    FC_TRY(fit_sample(self, true, &unknowns, error));
+    FC_TRY(fc_calibration_fit_sample(self, true, &unknowns, error));
     FC_TRY(keep_identified(self, &unknowns, error));
     FC_TRY(fit_all_rows(self, &unknowns, error));
-    FC_TRY(predict_with(self, &unknowns, &self->inputs, error));
-    FC_TRY(fc_calibration_check_fit(self, error));
-    FC_TRY(record_trials(self, error));
-    return fc_calibration_choose_next(self, error);
+    if (!self->keys_are_named) {
+        shrink(self, unknowns.count);
+    }
+    for (size_t j = 0; j < unknowns.count && self->estimates[j].identification != FC_UNIDENTIFIED;
+         j++) {
+        FC_TRY(fc_inputs_add_constant(&self->inputs, self->estimates[j].constant, error));
+    }
+    predict_rows(self, &self->inputs);
+    return fc_calibration_record_trials(self, error);
 }
 
 void fc_calibration_free(fc_calibration *calibration) {
     fc_arena_free(&calibration->inputs.arena);
+    fc_arena_free(&calibration->anchors.arena);
     fc_arena_free(&calibration->arena);
 }

@@ -26,6 +26,13 @@ typedef struct {
     fc_key sharpened;             /* the constant that it would narrow most */
 } fc_next_run;
 
+/* The run on one node that tells a slow network from slow nodes. */
+typedef struct {
+    int64_t gpus;
+    double size_bytes;        /* of an AllReduce */
+    double fitted_s, rival_s; /* what it takes under each explanation */
+} fc_telling_run;
+
 /* A zeroed calibration is ready; free it with fc_calibration_free, after a failure too. */
 typedef struct {
     fc_arena arena;
@@ -38,15 +45,22 @@ typedef struct {
     size_t omission_count;
     fc_estimate *estimates;
     size_t estimate_count;
-    fc_next_run next;
+    double kept_share;       /* of the fitted shifts, which scattered rows hold back */
+    fc_measurements anchors; /* forecasts that the data do not speak about, and the fit keeps */
+    fc_constant *rival;      /* a second explanation, as good as the fit; NULL if there is none */
+    size_t rival_count;
+    fc_telling_run telling; /* if there is a rival */
+    fc_next_run next;       /* after fc_calibration_choose_next */
 } fc_calibration;
 
 /* Each of `wanted` is a list of KEY or KEY=START, separated by commas; with none, whatever the data
- * identify is fitted. Refuses data that are too few, constant or contradictory. The calibration
+ * identify is fitted. Refuses only data that cannot be true. The calibration
  * borrows `set` and `inputs`. */
 fc_status fc_calibrate(const fc_measurements *set, const fc_inputs *inputs,
                        const char *const *wanted, size_t wanted_count, fc_calibration *calibration,
                        fc_error *error);
+
+fc_status fc_calibration_choose_next(fc_calibration *self, fc_error *error);
 
 fc_status fc_calibration_describe(const fc_calibration *calibration, fc_document *document,
                                   fc_error *error);

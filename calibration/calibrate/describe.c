@@ -14,6 +14,8 @@ enum { MOST_OUTLIERS_SHOWN = 8, LIST_BYTES = 4096 };
 #define SURE_OUTLIER_FACTOR 2.0
 /* Measurements this much slower than expected suggest a fault rather than a calibration. */
 #define SUSPECT_SLOWDOWN 1.4
+/* A fit that was held back to less than this share says so. */
+#define NOTED_SHARE 0.8
 
 static const char *const test_names[FC_OPS] = {[FC_OP_ALLREDUCE] = "all_reduce_perf",
                                                [FC_OP_ALLGATHER] = "all_gather_perf",
@@ -152,8 +154,21 @@ static bool list_keys(const fc_calibration *self, fc_identification wanted, cons
     return list[0] != '\0';
 }
 
+static void describe_rival(const fc_calibration *self, fc_document *document) {
+    const fc_telling_run *run = &self->telling;
+    FC_DOC_HEADING(document, "What to measure next");
+    FC_DOC_SAY(document,
+               "Run this sweep on one node, and calibrate on both. An AllReduce of %s takes about "
+               "%s if the network is slow, and %s if the nodes are:",
+               fc_show(run->size_bytes, FC_UNIT_BYTES).text,
+               fc_show(run->fitted_s, FC_UNIT_SECONDS).text,
+               fc_show(run->rival_s, FC_UNIT_SECONDS).text);
+    fc_doc_add(document, FC_BLOCK_COMMAND, "mpirun -np %" PRId64 " %s -b 8 -e 8G -f 2 -g 1",
+               run->gpus, test_names[FC_OP_ALLREDUCE]);
+}
+
 static void describe_limits(const fc_calibration *self, fc_document *document) {
-    FC_DOC_HEADING(document, "What the data cannot identify");
+    FC_DOC_HEADING(document, "What the data leave open");
     const bool entangled = list_keys(
         self, FC_ENTANGLED,
         "Fixed only in combination with others, so the priors share out the change", document);
@@ -161,7 +176,9 @@ static void describe_limits(const fc_calibration *self, fc_document *document) {
         FC_DOC_SAY(document, "Nothing: every parameter is identified.");
     }
     const fc_next_run *next = &self->next;
-    if (next->nodes > 0) {
+    if (self->rival_count > 0) {
+        describe_rival(self, document);
+    } else if (next->nodes > 0) {
         FC_DOC_HEADING(document, "What to measure next");
         FC_DOC_SAY(document, "This sweep on %" PRId64 " node%s would add most, above all about %s:",
                    next->nodes, next->nodes == 1 ? "" : "s",
@@ -172,18 +189,9 @@ static void describe_limits(const fc_calibration *self, fc_document *document) {
     }
 }
 
-/* The mean of |ln(predicted / measured)|, as a share. */
-static double mean_error(const fc_prediction *predictions, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += predictions[i].failure == NULL ? fabs(fc_prediction_log_error(&predictions[i])) : 0;
-    }
-    return expm1(sum / (double)count);
-}
-
 static void explain_rise(const fc_calibration *self, fc_document *document) {
-    const double before = mean_error(self->before, self->row_count);
-    const double after = mean_error(self->after, self->row_count);
+    const double before = expm1(fc_mean_log_error(self->before, self->row_count));
+    const double after = expm1(fc_mean_log_error(self->after, self->row_count));
     FC_DOC_SAY(document, "The mean error goes from %.1f%% to %.1f%%. %s", 100 * before, 100 * after,
                after < before
                    ? "The median rose because the fit gave up a little on rows that were close, to "
@@ -199,13 +207,27 @@ fc_status fc_calibration_describe(const fc_calibration *calibration, fc_document
     fc_accuracy after;
     FC_TRY(fc_accuracy_of(self->before, self->row_count, (fc_row_filter){0}, &before, error));
     FC_TRY(fc_accuracy_of(self->after, self->row_count, (fc_row_filter){0}, &after, error));
-    FC_DOC_SAY(document, "The median error on %zu measurements goes from %.1f%% to %.1f%%.",
-               self->row_count, 100 * before.median, 100 * after.median);
+    FC_DOC_SAY(document, "The median error on %zu measurement%s goes from %.1f%% to %.1f%%.",
+               self->row_count, self->row_count == 1 ? "" : "s", 100 * before.median,
+               100 * after.median);
     if (after.median > before.median) {
         explain_rise(self, document);
     }
     if (self->inputs.trials != NULL) {
         FC_DOC_SAY(document, "Fitted on %s.", fc_trials_summary(self->inputs.trials, NULL).text);
+    }
+    if (self->rival_count > 0) {
+        FC_DOC_SAY(
+            document,
+            "Two explanations fit equally well: a slow network, or a slow fabric inside each "
+            "node. The fit blames the network, which is likelier, and every range holds "
+            "both. A sweep on one node tells them apart; see the end.");
+    }
+    if (self->kept_share < NOTED_SHARE) {
+        FC_DOC_SAY(document,
+                   "The rows scatter about as much as they miss, so the fit makes only %.0f%% of "
+                   "the change that they ask for. The ranges allow for the rest.",
+                   100 * self->kept_share);
     }
     describe_estimates(self, document);
     FC_TRY(describe_errors(self, document, error));

@@ -30,6 +30,18 @@ static bool add_estimate(cJSON *list, const fc_estimate *estimate) {
            fc_json_set_rounded(entry, "prior", estimate->constant.prior);
 }
 
+static bool add_rivals(cJSON *root, const fc_trial *trials) {
+    cJSON *list = NULL;
+    bool whole = true;
+    for (const fc_trial *trial = trials; trial != NULL; trial = trial->next) {
+        for (size_t i = 0; whole && i < trial->rival_count; i++) {
+            list = list != NULL ? list : cJSON_AddArrayToObject(root, "rival");
+            whole = fc_constants_add_entry(list, &trial->rival[i]) != NULL;
+        }
+    }
+    return whole;
+}
+
 static bool fill_file(const fc_calibration *self, cJSON *root) {
     bool whole = fc_json_set_rounded(root, "measurements", (double)self->row_count);
     cJSON *trials = cJSON_AddArrayToObject(root, "fitted_on");
@@ -48,7 +60,7 @@ static bool fill_file(const fc_calibration *self, cJSON *root) {
     for (size_t j = 0; whole && j < fitted; j++) {
         whole = add_estimate(constants, &self->estimates[j]);
     }
-    return whole;
+    return whole && add_rivals(root, self->inputs.trials);
 }
 
 fc_status fc_calibration_print(const fc_calibration *calibration, fc_buffer *out, fc_error *error) {

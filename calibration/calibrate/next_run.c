@@ -137,7 +137,7 @@ static fc_status take_known(search *self, fc_error *error) {
     fc_calibration *calibration = self->calibration;
     const size_t count = self->unknowns.count;
     size_t row_count = 0;
-    fc_weighted_row *rows = fc_calibration_thin(calibration, KNOWN_ROWS, &row_count);
+    fc_weighted_row *rows = fc_calibration_sample(calibration, KNOWN_ROWS, &row_count);
     double *cells = fc_arena_alloc(&calibration->arena, 2 * count * count, sizeof *cells);
     if (calibration->arena.exhausted) {
         return FC_OUT_OF_MEMORY(error);
@@ -147,7 +147,8 @@ static fc_status take_known(search *self, fc_error *error) {
     gsl_matrix_set_identity(&self->known.matrix);
     size_t collectives = 0;
     for (size_t i = 0; i < row_count; i++) {
-        if (rows[i].row->kind == FC_MEASURED_COLLECTIVE) {
+        if (i + calibration->anchors.count < row_count &&
+            rows[i].row->kind == FC_MEASURED_COLLECTIVE) {
             rows[collectives++] = rows[i];
         }
     }

@@ -17,16 +17,11 @@ static const char *const pipelining_names[] = {"slice_time", "slice_size", "fill
 /* The prior of a parameter that the user names: within a factor of e, two times in three. */
 #define NAMED_LOG_SD 1.0
 
-/* What a point-to-point test of the network can fix, beyond the data sheet. */
-static const struct {
-    const char *name;
-    double log_sd;
-} link_constants[] = {{"network.endpoint_latency", 0.7}, {"network.rate", 0.1}};
-
 typedef struct {
     fc_key key;
     double log_sd;
-    double start; /* 0 starts from the value in force */
+    double start;          /* 0 starts from the value in force */
+    const char *holds_for; /* the preset's key; NULL leaves it to selector_of */
 } request;
 
 /* A shipped constant of this key that is scoped to some hardware or software, or NULL. */
@@ -55,16 +50,27 @@ static fc_key selector_of(fc_key key, const fc_scenario *scenario) {
                            : fc_scenario_key_of(scenario, &hardware->gpu.preset);
 }
 
+const fc_constant *fc_unknowns_find(const fc_unknowns *unknowns, const fc_constant *constant) {
+    for (size_t j = 0; j < unknowns->count; j++) {
+        const fc_constant *known = &unknowns->items[j];
+        if (fc_key_equal(known->key, constant->key) && known->scope == constant->scope) {
+            return known;
+        }
+    }
+    return NULL;
+}
+
 static fc_status add_unknown(fc_unknowns *unknowns, const fc_scenario *scenario, request asked,
                              fc_error *error) {
     const double value =
         asked.start > 0 ? asked.start : fc_scenario_get(scenario, asked.key).number;
-    const fc_key selector = selector_of(asked.key, scenario);
+    fc_key selector = selector_of(asked.key, scenario);
+    if (asked.holds_for != NULL) {
+        FC_TRY(fc_key_find(asked.holds_for, &selector, error));
+    }
     const fc_preset_id scope = (fc_preset_id)fc_scenario_get(scenario, selector).number;
-    for (size_t j = 0; j < unknowns->count; j++) {
-        if (fc_key_equal(unknowns->items[j].key, asked.key) && unknowns->items[j].scope == scope) {
-            return FC_OK;
-        }
+    if (fc_unknowns_find(unknowns, &(fc_constant){.key = asked.key, .scope = scope}) != NULL) {
+        return FC_OK;
     }
     if (unknowns->count == FC_MAX_UNKNOWNS) {
         return FC_REFUSE(error,
@@ -92,36 +98,84 @@ static fc_status add_if_free(fc_unknowns *unknowns, const fc_scenario *scenario,
     return add_unknown(unknowns, scenario, asked, error);
 }
 
+static const fc_cluster_trait *trait_of(fc_key key) {
+    const fc_key_name name = fc_key_full_name(key);
+    for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        const fc_cluster_trait *traits = fc_measured_descriptor_of(kind)->traits;
+        for (size_t i = 0; i < FC_MAX_TRAITS && traits[i].name != NULL; i++) {
+            if (strcmp(traits[i].name, name.text) == 0) {
+                return &traits[i];
+            }
+        }
+    }
+    return NULL;
+}
+
 bool fc_key_describes_design(fc_key key) {
     for (size_t i = 0; i < FC_COUNT_OF(pipelining_names); i++) {
         if (strcmp(fc_key_parameter(key)->name, pipelining_names[i]) == 0) {
             return true;
         }
     }
-    for (size_t i = 0; i < FC_COUNT_OF(link_constants); i++) {
-        if (strcmp(fc_key_full_name(key).text, link_constants[i].name) == 0) {
-            return false;
+    if (trait_of(key) != NULL) {
+        return false;
+    }
+    const fc_constant *shipped = scoped_shipped(key);
+    for (fc_measured_kind kind = 0; shipped != NULL && kind < (unsigned)FC_MEASURED_KINDS; kind++) {
+        if (fc_kind_fits(kind, shipped)) {
+            return fc_measured_descriptor_of(kind)->software != NULL;
         }
     }
-    return scoped_shipped(key) == NULL;
+    return true;
+}
+
+static bool describes_gpu(fc_key key) {
+    const fc_constant *shipped = scoped_shipped(key);
+    return shipped != NULL && fc_key_parameter(shipped->selector)->preset_kind == FC_PRESET_GPU;
+}
+
+/* One kind of GPU cannot tell a slow GPU from slow software, and the published runs have measured
+ * the GPU. So where a kind has software, what is fitted holds for that software on every GPU. */
+static fc_status add_shipped(fc_unknowns *unknowns, const fc_scenario *scenario,
+                             const fc_constant *shipped, const char *software, fc_error *error) {
+    const bool is_design = fc_key_describes_design(shipped->key);
+    const bool is_gpus = describes_gpu(shipped->key);
+    if ((is_design && unknowns->without_design) ||
+        (software != NULL && is_gpus && !unknowns->tells_gpus_apart)) {
+        return FC_OK;
+    }
+    const request asked = {.key = shipped->key,
+                           .log_sd = is_design
+                                         ? DESIGN_PRIOR_SHARE * shipped->prior_log_sd
+                                         : fc_max(shipped->prior_log_sd, LEAST_CLUSTER_LOG_SD),
+                           .holds_for = is_gpus ? NULL : software};
+    return add_if_free(unknowns, scenario, asked, error);
+}
+
+/* On a GPU that no published run has measured, the GPU is the likelier cause of a miss. */
+static bool is_level_of_a_new_gpu(const fc_measured_descriptor *kind, const fc_cluster_trait *trait,
+                                  const fc_scenario *scenario) {
+    return kind->software != NULL && strcmp(trait->holds_for, kind->software) == 0 &&
+           !fc_measured_ground()->kinds[kind->forecast].has_runs[scenario->hardware.gpu.preset];
 }
 
 fc_status fc_unknowns_add_usual(fc_unknowns *unknowns, const fc_scenario *scenario,
                                 fc_measured_kind kind, fc_error *error) {
-    for (size_t i = 0; kind == FC_MEASURED_LINK && i < FC_COUNT_OF(link_constants); i++) {
-        request asked = {.log_sd = link_constants[i].log_sd};
-        FC_TRY(fc_key_find(link_constants[i].name, &asked.key, error));
+    const fc_measured_descriptor *descriptor = fc_measured_descriptor_of(kind);
+    for (size_t i = 0; i < FC_MAX_TRAITS && descriptor->traits[i].name != NULL; i++) {
+        const fc_cluster_trait *trait = &descriptor->traits[i];
+        request asked = {.log_sd = trait->log_sd, .holds_for = trait->holds_for};
+        if (is_level_of_a_new_gpu(descriptor, trait, scenario)) {
+            asked.holds_for = "cluster.gpu";
+        }
+        FC_TRY(fc_key_find(trait->name, &asked.key, error));
         FC_TRY(add_if_free(unknowns, scenario, asked, error));
     }
     const fc_catalog *catalog = fc_builtin_catalog();
     for (size_t i = 0; i < catalog->constant_count; i++) {
         const fc_constant *shipped = &catalog->constants[i];
-        if (fc_kind_fits(kind, shipped) &&
-            !(unknowns->without_design && fc_key_describes_design(shipped->key))) {
-            const double log_sd = fc_key_describes_design(shipped->key)
-                                      ? DESIGN_PRIOR_SHARE * shipped->prior_log_sd
-                                      : fc_max(shipped->prior_log_sd, LEAST_CLUSTER_LOG_SD);
-            FC_TRY(add_if_free(unknowns, scenario, (request){shipped->key, log_sd, 0}, error));
+        if (fc_kind_fits(kind, shipped) && trait_of(shipped->key) == NULL) {
+            FC_TRY(add_shipped(unknowns, scenario, shipped, descriptor->software, error));
         }
     }
     return FC_OK;
@@ -139,6 +193,7 @@ static fc_status parse_request(char *item, request *asked, fc_error *error) {
         return FC_REFUSE(error, "%s is not a continuous quantity; --sweep it instead",
                          fc_key_full_name(asked->key).text);
     }
+    asked->holds_for = trait_of(asked->key) != NULL ? trait_of(asked->key)->holds_for : NULL;
     fc_value value = {0};
     if (start != NULL) {
         FC_TRY_AT(fc_value_parse(parameter, fc_text_trim(start), NULL, &value, error), error, "%s",
@@ -194,9 +249,19 @@ static bool spans_many_clusters(const fc_calibration *self) {
     return false;
 }
 
+static bool tells_gpus_apart(const fc_calibration *self) {
+    for (size_t i = 0; i < self->row_count; i++) {
+        if (self->before[i].setup.gpu != self->before[0].setup.gpu) {
+            return true;
+        }
+    }
+    return false;
+}
+
 fc_status fc_unknowns_choose(fc_calibration *self, const char *const *wanted, size_t wanted_count,
                              fc_unknowns *unknowns, fc_error *error) {
     unknowns->without_design = spans_many_clusters(self);
+    unknowns->tells_gpus_apart = tells_gpus_apart(self);
     for (size_t i = 0; i < self->row_count; i++) {
         if (!starts_a_setup(self, i)) {
             continue;

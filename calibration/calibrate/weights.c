@@ -13,11 +13,15 @@
 #define POOLED_ROWS 3.0
 #define USUAL_SCORE_VARIANCE 0.39 /* of tanh of a standard normal variable */
 #define LEAST_OBSERVATIONS 3.0    /* that all the rows together are worth */
+/* A user's jobs resemble each other, and miss alike for reasons that other jobs do not share. So
+ * however many there are, they are worth this many observations. */
+#define JOB_OBSERVATIONS 2.0
 
 /* Every row is in exactly one of these. */
-static const fc_class_id classes[] = {FC_CLASS_SMALL,     FC_CLASS_MEDIUM, FC_CLASS_LARGE,
-                                      FC_CLASS_EXCHANGE,  FC_CLASS_DENSE,  FC_CLASS_MOE,
-                                      FC_CLASS_STOCK_MOE, FC_CLASS_LINK};
+static const fc_class_id classes[] = {FC_CLASS_SMALL,      FC_CLASS_MEDIUM,   FC_CLASS_LARGE,
+                                      FC_CLASS_EXCHANGE,   FC_CLASS_DENSE,    FC_CLASS_MOE,
+                                      FC_CLASS_STOCK_MOE,  FC_CLASS_TPOT,     FC_CLASS_TTFT,
+                                      FC_CLASS_THROUGHPUT, FC_CLASS_TTFT_P99, FC_CLASS_LINK};
 
 static double noise_of(const fc_accuracy *accuracy) {
     return fc_max(SD_PER_MEDIAN_ERROR * log1p(accuracy->median), LEAST_NOISE);
@@ -61,8 +65,16 @@ fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
         return FC_OUT_OF_MEMORY(error);
     }
     const double worth = worth_of_a_row(self, scores);
+    size_t kind_rows[FC_MEASURED_KINDS] = {0};
     for (size_t i = 0; i < self->row_count; i++) {
-        self->rows[i].weight = worth;
+        kind_rows[self->rows[i].row->kind]++;
+    }
+    for (size_t i = 0; i < self->row_count; i++) {
+        const fc_measured_kind kind = self->rows[i].row->kind;
+        const bool shares_software =
+            !self->keys_are_named && fc_measured_descriptor_of(kind)->software != NULL;
+        self->rows[i].weight =
+            shares_software ? fc_min(worth, JOB_OBSERVATIONS / (double)kind_rows[kind]) : worth;
     }
     return FC_OK;
 }

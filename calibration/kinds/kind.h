@@ -37,6 +37,15 @@ typedef struct {
     _Alignas(max_align_t) unsigned char choices[FC_MAX_CHOICE_BYTES]; /* see fc_forecast */
 } fc_reading;
 
+/* A parameter that differs between clusters, so that `calibrate` always tries it. */
+typedef struct {
+    const char *name;
+    double log_sd;         /* of its prior */
+    const char *holds_for; /* the key of the preset that its fitted value goes with */
+} fc_cluster_trait;
+
+enum { FC_MAX_TRAITS = 3 };
+
 typedef struct {
     const char *name;   /* also its step of `make refit` */
     const char *marker; /* a row that sets this key is of this kind; NULL takes what none claims */
@@ -46,6 +55,8 @@ typedef struct {
     fc_forecast_kind forecast;
     const char *constants_path; /* the shipped constants that it fits; may be NULL */
     fc_loss loss;
+    fc_cluster_trait traits[FC_MAX_TRAITS]; /* the list ends at one without a name */
+    const char *software; /* the key of the preset that the user's fit holds for; NULL if the GPU */
 
     /* Fills the zeroed reading, apart from time_s, for a prepared case. */
     fc_status (*read)(const fc_measurement *row, const fc_case *input, fc_reading *reading,

@@ -8,7 +8,11 @@ static fc_status read_case(const fc_measurement *row, const fc_case *input, fc_r
     return FC_OK;
 }
 
-const fc_measured_descriptor fc_measured_links = {.name = "links",
-                                                  .figures = {{"", "s", false}},
-                                                  .forecast = FC_FORECAST_COLLECTIVE,
-                                                  .read = read_case};
+const fc_measured_descriptor fc_measured_links = {
+    .name = "links",
+    .figures = {{"", "s", false}},
+    .forecast = FC_FORECAST_COLLECTIVE,
+    .traits = {{"network.endpoint_latency", 0.7, "network.link"},
+               {"network.rate", 0.1, "network.link"}},
+    .read = read_case,
+};

@@ -24,12 +24,16 @@ static fc_status read_case(const fc_measurement *row, const fc_case *input, fc_r
     return FC_OK;
 }
 
-const fc_measured_descriptor fc_measured_training = {.name = "training",
-                                                     .figures = {{"", "s", false}},
-                                                     .figure_count = 1,
-                                                     .has_range = true,
-                                                     .forecast = FC_FORECAST_TRAINING,
-                                                     .constants_path =
-                                                         "workloads/constants/training.json",
-                                                     .loss = FC_LOSS_SOFT_L1,
-                                                     .read = read_case};
+const fc_measured_descriptor fc_measured_training = {
+    .name = "training",
+    .figures = {{"", "s", false}},
+    .figure_count = 1,
+    .has_range = true,
+    .forecast = FC_FORECAST_TRAINING,
+    .constants_path = "workloads/constants/training.json",
+    .loss = FC_LOSS_SOFT_L1,
+    .traits = {{"training.stack_slowdown", 0.1, "training.stack"},
+               {"training.network_slowdown", 0.05, "network.link"}},
+    .software = "training.stack",
+    .read = read_case,
+};

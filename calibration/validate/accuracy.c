@@ -114,6 +114,14 @@ double fc_quantile(double *values, size_t count, double probability) {
                      : FC_ABSENT;
 }
 
+double fc_mean_log_error(const fc_prediction *predictions, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += predictions[i].failure == NULL ? fabs(fc_prediction_log_error(&predictions[i])) : 0;
+    }
+    return sum / (double)count;
+}
+
 fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
                          fc_accuracy *accuracy, fc_error *error) {
     *accuracy = (fc_accuracy){0};

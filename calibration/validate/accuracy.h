@@ -7,6 +7,9 @@
 /* Sorts the values; FC_ABSENT if there are none. */
 double fc_quantile(double *values, size_t count, double probability);
 
+/* The mean of |ln(predicted / measured)|, in which a row without a prediction counts as 0. */
+double fc_mean_log_error(const fc_prediction *predictions, size_t count);
+
 /* Errors are shares of the measured value. Each figure is FC_ABSENT where no row gives it. */
 typedef struct {
     size_t rows;

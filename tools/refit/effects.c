@@ -109,10 +109,6 @@ static float slack_towards(const experiment *self, double direction, int margin)
     return (float)exp2(fc_max(doublings - margin, 0));
 }
 
-static bool is_in_sections(fc_key key, const char *sections) {
-    return strstr(sections, fc_key_section(key)) != NULL;
-}
-
 /* A preset or a file outside the fabrics acts through the values that it supplies, a link and a GPU
  * are judged by their family, and the number of GPUs by the reaches. */
 static bool is_judged_elsewhere(fc_key key, const fc_scenario *scenario) {
@@ -128,8 +124,7 @@ refit_effect refit_effect_of(fc_key key, const refit_run *runs, size_t count) {
     const fc_forecast_kind kind = fc_measured_descriptor_of(runs->row->kind)->forecast;
     const experiment self = {key, runs, count};
     refit_effect effect = {.slack = {1, 1}};
-    if (!is_in_sections(key, fc_forecast_descriptor_of(kind)->sections) ||
-        is_judged_elsewhere(key, &runs->scenario)) {
+    if (is_judged_elsewhere(key, &runs->scenario)) {
         effect.is_inert = true;
     } else if (parameter->field.type != FC_TYPE_TEXT && parameter->field.type != FC_TYPE_DIMS) {
         effect.is_inert = !has_effect(&self, parameter);
@@ -140,7 +135,7 @@ refit_effect refit_effect_of(fc_key key, const refit_run *runs, size_t count) {
         effect.slack = (fc_slack){slack_towards(&self, -1, 0), slack_towards(&self, 1, MARGIN)};
     }
     const bool has_auto = parameter->choices != NULL && strcmp(parameter->choices[0], "auto") == 0;
-    if (!effect.is_inert && has_auto && !fc_key_is_hardware(key) &&
+    if (!effect.is_inert && has_auto && !fc_key_places_job(key) && !fc_key_is_hardware(key) &&
         !fc_forecast_descriptor_of(kind)->is_all_traffic) {
         effect.usual_words = usual_choices(&self, parameter);
     }

@@ -82,12 +82,13 @@ static void add_run(survey *self, scope *work, refit_run run) {
     }
 }
 
-/* Most published runs fit under one leaf switch, so parameters are also tried on each of them at a
- * size that needs the upper tiers. */
+/* Most published runs fit under one leaf switch, and state no neighbours. So parameters are also
+ * tried on each at a size that needs the upper tiers, in half of a cluster. */
 static void add_larger_run(survey *self, scope *work, const fc_measurement *row,
                            const fc_case *input) {
     fc_case larger = *input;
-    larger.scenario.hardware.gpus = GROWTH * input->system.gpus;
+    larger.scenario.job.gpus = GROWTH * input->system.gpus;
+    larger.scenario.hardware.gpus = 2 * larger.scenario.job.gpus;
     fc_reading reading;
     if (fc_measurement_evaluate(row, &larger, &reading, NULL) == FC_OK) {
         add_run(self, work, (refit_run){row, larger.scenario, reading.time_s});
@@ -186,9 +187,13 @@ typedef struct {
 } heeded_keys;
 
 static bool add_effects(cJSON *list, scope *work, heeded_keys *heeded) {
+    const char *sections = fc_forecast_descriptor_of(work->kind)->sections;
+    bool whole = cJSON_AddStringToObject(add_entry(list, work), "sections", sections) != NULL;
     const int first = cJSON_GetArraySize(list);
-    bool whole = true;
     for (fc_key key = {0}; whole && fc_key_exists(key); key = fc_key_next(key)) {
+        if (strstr(sections, fc_key_section(key)) == NULL) {
+            continue;
+        }
         const refit_effect effect = refit_effect_of(key, work->runs, work->run_count);
         heeded->of[work->kind][key.group][key.row] |= !effect.is_inert;
         work->extents[key.group][key.row].words |= effect.usual_words;
