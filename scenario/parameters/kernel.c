@@ -8,7 +8,7 @@ static const char *const selective_policies[] = {"cheap", "per-operation", NULL}
  * Their efficiencies lie at the low end of those fitted, so that no device wins by being unknown.
  */
 static const fc_parameter rows[] = {
-    {"matmul_efficiency", KERNEL(forward.matmul_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.75",
+    {"matmul_efficiency", KERNEL(forward.matmul_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.65",
      .standing = FC_ASSUMED,
      .help = "Sustained rate of large 16-bit matrix products, as a share of the GPU's best."},
     {"fp8_matmul_efficiency", KERNEL(forward.fp8_matmul_efficiency), FC_UNIT_FRACTION, 0.05, 1,

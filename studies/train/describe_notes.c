@@ -71,15 +71,24 @@ static void note_sites(const fc_training_spec *training, const fc_step *step,
     }
 }
 
-static void note_stock(const fc_case *input, const fc_train_result *result, fc_document *document) {
-    fc_case stock = *input;
-    stock.scenario.training.tuning = FC_TUNING_STOCK;
-    const double step_s = fc_train_forecast_s(&stock, &result->step.layout);
+static void note_stock(const fc_train_result *result, fc_document *document) {
     FC_DOC_NOTE(document,
                 "This is a tuned recipe's speed. With the framework's stock settings "
                 "(training.tuning=stock) this layout takes %s a step and %s in all.",
-                fc_show(step_s, FC_UNIT_SECONDS).text,
-                fc_show(result->days * step_s / result->step.time_s, FC_UNIT_DAYS).text);
+                fc_show(result->stock_step_s, FC_UNIT_SECONDS).text,
+                fc_show(result->stock_days, FC_UNIT_DAYS).text);
+}
+
+/* docs/training.md gives the size of the gap. */
+static void note_unconfirmed_layout(const fc_scenario *scenario, fc_document *document) {
+    const fc_kernel_spec *kernels = &scenario->kernels;
+    if (scenario->model.top_k >= kernels->dropless_top_k && !kernels->graphs_capture_exchange &&
+        scenario->training.layout.ep == FC_AUTO) {
+        FC_DOC_NOTE(document,
+                    "On such nodes, most published recipes for fine-grained experts use a slower "
+                    "layout than auto finds, and no run confirms the gain. Set the layout of a "
+                    "recipe that you know to compare.");
+    }
 }
 
 void fc_train_describe_notes(const fc_case *input, const fc_train_result *result,
@@ -88,9 +97,10 @@ void fc_train_describe_notes(const fc_case *input, const fc_train_result *result
     note_idle_settings(scenario, &result->step, document);
     note_sites(&scenario->training, &result->step, document);
     note_savers(&result->step.memory, document);
-    if (scenario->model.experts > 0 && scenario->training.tuning == FC_TUNING_TUNED) {
-        note_stock(input, result, document);
+    if (!fc_is_absent(result->stock_step_s) && scenario->training.tuning == FC_TUNING_TUNED) {
+        note_stock(result, document);
     }
+    note_unconfirmed_layout(scenario, document);
     if (scenario->model.experts > 0 && scenario->training.expert_imbalance == 1 &&
         !fc_scenario_member_is_set(scenario, &scenario->kernels.forward.expert_load_spread)) {
         FC_DOC_NOTE(document, "Routing is taken as nearly balanced, as benchmarks force it to be. "
