@@ -1,5 +1,6 @@
 #include "analysis/placement.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -58,6 +59,20 @@ static fc_cell change_cell(double from, double to, fc_document *document) {
     return fc_is_absent(percent) ? fc_text(NULL) : fc_doc_format(document, "%+.1f%%", percent);
 }
 
+static void describe_holding(const fc_case *input, fc_document *document) {
+    const fc_fabric *network = &input->system.network;
+    const fc_allocation *job = &input->allocation;
+    if (job->tenancy.placement != FC_PLACEMENT_SCHEDULED || network->levels == 0) {
+        return;
+    }
+    const double node_gpus = (double)input->system.gpus_per_node;
+    const fc_holding held = job->tenancy.holding[0];
+    if ((double)job->site_gpus > held.most_gpus && network->level_gpus[0] > node_gpus) {
+        FC_DOC_SAY(document, "Of the %.3g nodes under a first switch, it gets about %.3g.",
+                   network->level_gpus[0] / node_gpus, round(held.mean_gpus / node_gpus));
+    }
+}
+
 /* A job that is packed into its own cluster is told what scattering would cost only where the
  * fabric can make that matter. */
 static void describe_placement(const fc_study *study, const fc_case *input, double answer,
@@ -72,6 +87,7 @@ static void describe_placement(const fc_study *study, const fc_case *input, doub
     const fc_column *headline = fc_study_headline(study);
     FC_DOC_HEADING(document, "Placement");
     FC_DOC_SAY(document, "The job is %s.", fc_placement_in_words(input).text);
+    describe_holding(input, document);
     FC_DOC_TABLE(document, "job.placement", headline->label, "Against packed");
     double packed = answer;
     for (fc_placement each = FC_PLACEMENT_PACKED; each <= FC_PLACEMENT_SCATTERED || each <= own;
