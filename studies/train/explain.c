@@ -141,7 +141,6 @@ static void explain_all_traffic(const explanation *self) {
 static void explain_whole_step(const explanation *self) {
     const fc_job *job = self->job;
     const double *part_s = self->step->part_s;
-    const fc_layout *layout = &self->step->layout;
     double pipeline_s = part_s[FC_PART_BUBBLE];
     for (size_t part = 0; part < FC_LAYER_PARTS; part++) {
         pipeline_s += part_s[part];
@@ -164,8 +163,7 @@ static void explain_whole_step(const explanation *self) {
     fc_doc_term(self->document, fc_step_part_label(FC_PART_STRAGGLERS),
                 seconds(part_s[FC_PART_STRAGGLERS]),
                 "pipeline %s x spread %.4g x sqrt(2 x ln(%lld GPUs))", SECONDS(pipeline_s),
-                job->kernels->straggler_spread,
-                (long long)(self->step->dp * layout->tp * layout->cp * layout->pp));
+                job->kernels->straggler_spread, (long long)fc_layout_gpus(&self->step->layout));
     if (part_s[FC_PART_SWITCHING] > 0) {
         fc_doc_term(self->document, fc_step_part_label(FC_PART_SWITCHING),
                     seconds(part_s[FC_PART_SWITCHING]),
