@@ -2,6 +2,7 @@
 #ifndef FC_MODEL_REDUCTION_H
 #define FC_MODEL_REDUCTION_H
 
+#include "core/counts.h"
 #include "core/field.h"
 #include "core/status.h"
 
@@ -39,6 +40,7 @@ typedef struct {
     double chunk_bytes, header_bytes;
     double window_bytes; /* 0 if credits never run out */
     double fan_in_loss;
+    int64_t least_fan_in;
 } fc_reduction_spec;
 
 /* Refuses `on` where the fabric has no packet switches or they cannot reduce. `section` is
@@ -64,7 +66,8 @@ bool fc_reduction_gathers(const fc_reduction_spec *spec);
  * only when the slowest child's copy is in. */
 static inline double fc_reduction_stretch(const fc_reduction_spec *spec, int64_t members) {
     return (1 + spec->header_bytes / spec->chunk_bytes) *
-           (1 + spec->fan_in_loss * (double)fc_ceil_log2(members));
+           (1 +
+            spec->fan_in_loss * (double)fc_ceil_log2(fc_max_count(members, spec->least_fan_in)));
 }
 
 /* The least time that credits allow for `bytes`: one window in each round trip. */

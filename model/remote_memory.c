@@ -1,3 +1,5 @@
+/* An access is a request and its answer. Its rate is the least of the wire's, the target's and that
+ * of the requests in flight over their latency (Little, Operations Research 9(3), 1961). */
 #include "model/remote_memory.h"
 
 const char *const fc_access_names[] = {"load", "store", "atomic", NULL};

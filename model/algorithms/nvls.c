@@ -3,10 +3,6 @@
  * start follow NCCL 2.30, src/graph/tuning.cc). */
 #include "model/algorithms/algorithm.h"
 
-/* The loss to the slowest member was measured to be flat up to the GPUs of one board, and to grow
- * beyond (stas00/ml-engineering, network chapter: 5 to 8 H200s and B200s). */
-enum { BOARD_GPUS = 8 };
-
 /* AllReduce sends S for the switches to add and S / m of the result. The other operations save
  * bytes in one direction only, so S still bounds them. The symmetric kernels need no handshake over
  * buffers. */
@@ -18,8 +14,7 @@ void fc_nvls_domain_plan(const fc_call *call, fc_schedule *schedule) {
     fc_load *load = &schedule->scale_up;
     fc_load_far(load, domain, call->passes, bytes);
     load->transfer_s *=
-        fc_reduction_stretch(engine, fc_max_count(domain->path->members, BOARD_GPUS)) /
-        library->nvls_efficiency;
+        fc_reduction_stretch(engine, domain->path->members) / library->nvls_efficiency;
     fc_load_hold(load, fc_reduction_credit_s(engine, bytes, 2 * domain->path->latency_s),
                  FC_LIMIT_SWITCH);
     load->fill_s *= library->nvls_fill_share * domain->members;

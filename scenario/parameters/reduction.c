@@ -35,6 +35,8 @@ static const fc_parameter rows[] = {
     {"fan_in_loss", FIELD(fan_in_loss), FC_UNIT_FRACTION, 0, 1, "0.025", .standing = FC_ASSUMED,
      .help = "Time that a streamed reduction loses to its slowest member, for each doubling of the "
              "members."},
+    {"least_fan_in", FIELD(least_fan_in), FC_UNIT_COUNT, 1, 1 << 20, "1",
+     .help = "Fewer members than this lose as much as this many."},
 };
 
 FC_DEFINE_PARAMETERS(fc_reduction_parameters, rows);
