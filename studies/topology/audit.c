@@ -238,8 +238,8 @@ static void show_states(const fc_survey *survey, fc_document *document) {
         FC_DOC_TABLE(document, "Partition", "State", "Nodes", "Leaves", "Whole leaves", "Groups",
                      "Most in a group");
     }
-    for (const fc_node_state *row = listing->states; row < listing->states + listing->state_count;
-         row++) {
+    for (uint32_t i = 0; i < listing->state_count; i++) {
+        const fc_node_state *row = &listing->states[i];
         fc_arena scratch = {0};
         fc_node_set set;
         fc_error error;

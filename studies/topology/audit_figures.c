@@ -129,7 +129,8 @@ static void draw_faults(const drawing *self) {
     const fc_graph *graph = &self->survey->graph;
     const fc_faults *faults = &self->survey->faults;
 
-    for (const fc_fault *fault = faults->items; fault < faults->items + faults->count; fault++) {
+    for (uint32_t i = 0; i < faults->count; i++) {
+        const fc_fault *fault = &faults->items[i];
         const uint32_t host = fault->far_name != NULL
                                   ? fc_name_find(&graph->host_names, 0, fault->far_name)
                                   : FC_NOWHERE;

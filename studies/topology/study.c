@@ -156,7 +156,8 @@ static void take_survey(const fc_survey *survey, fc_topology_result *result) {
     }
     if (survey->roles.nodes == 0) {
         result->network.all_to_all_bytes_per_s = FC_ABSENT;
-        result->network.graph.all_to_all_share = result->network.graph.permutation_share = FC_ABSENT;
+        result->network.graph.all_to_all_share = result->network.graph.permutation_share =
+            FC_ABSENT;
     }
     if (!graph->is_direct) {
         result->switches = graph->switch_count;

@@ -203,7 +203,8 @@ static void list_hosts(fc_graph *graph) {
     for (uint32_t i = 0; i < listing->device_count; i++) {
         const fc_device *device = &listing->devices[i];
         if (is_host(device)) {
-            graph->hosts[count++] = (fc_host){device->name, i, .is_unnamed = device->is_unnamed};
+            graph->hosts[count++] =
+                (fc_host){device->name, i, graph->nics, .is_unnamed = device->is_unnamed};
         }
     }
     qsort(graph->hosts, count, sizeof(fc_host), by_host_name);

@@ -23,11 +23,11 @@ typedef struct {
     double *passing; /* traffic for the switch and for those beyond it */
 } sweep;
 
-static double weight_of(const fc_trunk *trunk, fc_spread spread) {
+static double weight_of(const fc_trunk *trunk, fc_route_spread spread) {
     return spread == FC_SPREAD_BY_RATE ? trunk->capacity : trunk->cables;
 }
 
-static void count_routes(const sweep *self, uint32_t reached, fc_spread spread) {
+static void count_routes(const sweep *self, uint32_t reached, fc_route_spread spread) {
     self->routes[self->order[0]] = 1;
     double most = 0;
     for (uint32_t i = 1, first = 1; i < reached; i++) {
@@ -51,7 +51,7 @@ static void count_routes(const sweep *self, uint32_t reached, fc_spread spread) 
     }
 }
 
-static void hand_back(const sweep *self, uint32_t reached, fc_spread spread, double *inward) {
+static void hand_back(const sweep *self, uint32_t reached, fc_route_spread spread, double *inward) {
     const fc_graph *graph = self->graph;
     const double senders = graph->switches[self->order[0]].node_nics;
     for (uint32_t i = 0; i < reached; i++) {
@@ -75,8 +75,8 @@ static void send_from(const sweep *self, uint32_t sender, int spreads, fc_loads 
     self->order[0] = sender;
     const uint32_t reached = fc_graph_search(self->graph, 1, self->order, self->distance);
     for (int spread = 0; spread < spreads; spread++) {
-        count_routes(self, reached, (fc_spread)spread);
-        hand_back(self, reached, (fc_spread)spread, loads->inward[spread]);
+        count_routes(self, reached, (fc_route_spread)spread);
+        hand_back(self, reached, (fc_route_spread)spread, loads->inward[spread]);
     }
     uint32_t farthest = reached - 1;
     while (farthest > 0 && self->graph->switches[self->order[farthest]].node_nics == 0) {

@@ -6,7 +6,7 @@
 
 /* Adaptive routing fills a slow cable only as far as it can take; a pinned flow gets it as often as
  * any other. */
-typedef enum { FC_SPREAD_BY_RATE, FC_SPREAD_BY_COUNT, FC_SPREADS } fc_spread;
+typedef enum { FC_SPREAD_BY_RATE, FC_SPREAD_BY_COUNT, FC_SPREADS } fc_route_spread;
 
 typedef struct {
     double *inward[FC_SPREADS]; /* over its capacity, into its switch, for each of graph->trunks */

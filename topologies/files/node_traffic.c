@@ -31,9 +31,9 @@ fc_traffic_counter *fc_traffic_counter_new(const fc_survey *survey, uint32_t nod
 static uint32_t subtree_on(const fc_graph *graph, const fc_file_tier *tier, const fc_host *host,
                            uint32_t rail) {
     const uint32_t nics = fc_counted_nics(graph, host);
-    const fc_nic *nic = NULL;
-    for (uint32_t i = 0; nic == NULL || (i < nics && nic->capacity <= 0); i++) {
-        nic = &host->nics[rail + i < nics ? rail + i : (rail + i) % nics];
+    const fc_nic *nic = &host->nics[rail < nics ? rail : 0];
+    for (uint32_t i = 0; i < nics && nic->capacity <= 0; i++) {
+        nic = &host->nics[i];
     }
     return tier->subtree_of[nic->at];
 }

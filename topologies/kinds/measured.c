@@ -12,7 +12,7 @@ static int64_t host_ports(const fc_topology_spec *spec, const fc_site *site) {
     return site->endpoints_per_host * spec->ports;
 }
 
-static fc_spread spread_of(const fc_topology_spec *spec) {
+static fc_route_spread spread_of(const fc_topology_spec *spec) {
     return spec->routing == FC_ROUTING_ADAPTIVE ? FC_SPREAD_BY_RATE : FC_SPREAD_BY_COUNT;
 }
 
@@ -197,7 +197,7 @@ static void place_listed(const fc_topology_spec *spec, const fc_fabric *fabric,
     for (uint32_t t = 0; t < traffic->crossed; t++) {
         const fc_tier_traffic *tier = &traffic->tier[t];
         const fc_file_tier *found = &spec->survey->tiers.tier[t];
-        const fc_spread spread = spread_of(spec);
+        const fc_route_spread spread = spread_of(spec);
         outflows[t] = (fc_level_outflow){
             .hop_share = tier->hop_share,
             .subtrees = (double)nodes->spread[t].subtrees / found->count *
