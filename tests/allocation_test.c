@@ -126,6 +126,24 @@ TEST(neighbours_never_help_and_an_empty_cluster_is_packed) {
     }
 }
 
+/* Each rail of eight is a tree with one NIC in each node, which the simulations cover. */
+TEST(a_rail_behaves_as_a_tree_of_single_gpus) {
+    for (fc_placement each = FC_PLACEMENT_PACKED; each <= FC_PLACEMENT_SCATTERED; each++) {
+        fc_fabric_path paths[2];
+        for (int node = 1, i = 0; node <= 8; node *= 8, i++) {
+            fc_case input;
+            load_case(&input,
+                      "cluster.gpus_per_node=%d cluster.gpus=%d job.gpus=%d job.placement=%s "
+                      "network.radix=%d network.oversubscription=4",
+                      node, 96 * node, 48 * node, fc_placement_names[each], 60);
+            assert_int_equal(input.system.network.shape.tree.tier[0].children, 48);
+            paths[i] = network_path(&input, (fc_group){4, (int64_t)12 * node});
+        }
+        assert_near(paths[1].neighbour_bytes_per_s, paths[0].neighbour_bytes_per_s, 1e-9);
+        assert_near(paths[1].exchange_bytes_per_s, paths[0].exchange_bytes_per_s, 1e-9);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_price_follows_the_cluster_and_the_layout_follows_the_job),
@@ -135,6 +153,7 @@ int main(void) {
         cmocka_unit_test(the_output_states_the_placement_and_its_cost),
         cmocka_unit_test(neighbours_send_for_as_long_as_the_job_does),
         cmocka_unit_test(neighbours_never_help_and_an_empty_cluster_is_packed),
+        cmocka_unit_test(a_rail_behaves_as_a_tree_of_single_gpus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

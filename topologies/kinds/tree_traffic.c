@@ -1,5 +1,6 @@
 /* What traffic gets from a folded Clos. Every GPU sends at once, and a tier's uplinks slow only the
- * traffic that leaves the subtree under them. */
+ * traffic that leaves the subtree under them: throughput is capacity over the load on the fullest
+ * link (Dally and Towles, Principles and Practices of Interconnection Networks, 3.3). */
 #include <math.h>
 
 #include "topologies/kinds/tree.h"
