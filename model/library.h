@@ -92,6 +92,7 @@ typedef struct {
     double stack_bits_per_s;  /* of the software behind one NIC; 0 if the NIC does the work */
     double to_nic_efficiency; /* 0 unless the GPU reaches its NIC through this fabric */
     double between_sockets_efficiency;
+    double staging_efficiency;
     int64_t socket_gpus; /* 0 if this fabric does not pass through the CPUs */
     double hop_overhead_s;
     double proxy_s; /* 0 if the protocols repeat the whole hop */

@@ -44,6 +44,8 @@ TEST(without_peer_to_peer_the_gpus_share_host_memory) {
     assert_near(BUSBW("%s scale_up.link=pcie4-host", server), 12.5e9, 0.02);
     assert_between(BUSBW("%s scale_up.link=pcie4", server), 15e9,
                    BUSBW("%s cluster.gpus=4", server) / 1.2);
+    assert_true(BUSBW("%s cluster.gpus=2 scale_up.link=pcie4-host", server) <
+                BUSBW("%s cluster.gpus=2", server));
     assert_between(BUSBW("%s cluster.gpus=4", server), 20e9, 31.5e9);
 }
 

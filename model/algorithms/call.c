@@ -57,6 +57,7 @@ static void prepare_domain(const fc_group_path *path, fc_leg *domain) {
              FC_LIMIT_HOST_LINK);
     }
     if (!transport->is_peer_to_peer && path->scale_up.members > 1) {
+        hold(domain, domain->s_per_byte / transport->staging_efficiency, FC_LIMIT_HOST);
         stage_through_host(path, host_crossings_in_node, path->scale_up.latency_s, domain);
     }
 }

@@ -30,6 +30,10 @@ static const fc_parameter rows[] = {
     {"peer_to_peer", FIELD(is_peer_to_peer), .initial = "on",
      .help = "Data goes from GPU to GPU (PCIe peer-to-peer, GPUDirect); off stages it in host "
              "memory."},
+    {"staging_efficiency", FIELD(staging_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.92",
+     .standing = FC_ASSUMED,
+     .help = "Share of the rate inside a node that is left without peer-to-peer, since a CPU "
+             "answers reads in smaller packets."},
     {"stack_rate", FIELD(stack_bits_per_s), FC_UNIT_BITS_PER_S, 1e6, 1e15, "unlimited", "unlimited",
      .help = "What the host's software moves through one NIC, where the CPU runs the transport."},
     {"to_nic_efficiency", FIELD(to_nic_efficiency), FC_UNIT_FRACTION, 0.05, 1, "none", "none",
