@@ -16,6 +16,7 @@ typedef struct {
     /* Gives a plan's figures: `plan` copies the columns whose names it shares. */
     const fc_study *study;
     const fc_figure_recipe *figures;
+    fc_stored stores;
 
     /* Whether the scenario is about this kind of job; NULL if any is that no other claims. */
     bool (*applies)(const fc_scenario *scenario);

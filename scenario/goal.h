@@ -28,6 +28,8 @@ typedef struct {
     int64_t max_gpus;
     fc_cost_basis cost_basis;
     double confidence;
+    double value_slack;
+    double device_width;
     int64_t min_batch, max_batch;
     const char *candidates[FC_PLAN_CHOICES]; /* comma-separated; NULL keeps the scenario's value */
     fc_plan_rows rows;

@@ -70,7 +70,7 @@ TEST(it_says_what_it_left_aside) {
     assert_contains(shell_ok(PLAN "--set cluster.gpus=64"), "no other size was searched");
     assert_contains(shell_ok("fabricast plan --set model.preset=qwen3-30b-a3b --set "
                              "goal.budget=100M --set goal.max_batch=64"),
-                    "The last GPUs add little");
+                    "No limit binds");
 }
 
 TEST(faulty_goals_are_refused) {
@@ -114,7 +114,7 @@ TEST(the_answer_has_every_section) {
     const char *text =
         shell_ok(PLAN CHOICES "--set goal.deadline=10d --set cluster.gpu=h100 --explain");
     static const char *const parts[] = {"cheapest cluster",
-                                        "chance of meeting",
+                                        "chance that it meets",
                                         "Parts list",
                                         "expected: GPUs",
                                         "Purchase price",

@@ -66,7 +66,8 @@ static const fc_plan *plan_in(const space *searched, const char *limit, double v
     return plan_for(searched->job, goal);
 }
 
-/* Each goal is set just past a random feasible point. */
+/* Each goal is set just past a random feasible point. The plan drops idle nodes, which can shift
+ * the days by their share of the switches' failures. */
 static void compare_with_brute_force(const space *searched) {
     static point points[MAX_POINTS];
     const size_t count = brute_force(searched, points);
@@ -84,10 +85,10 @@ static void compare_with_brute_force(const space *searched) {
                 p->cost_usd <= goal.cost_usd ? fc_min(days_in_budget, p->days) : days_in_budget;
             days_in_power = p->watts <= goal.watts ? fc_min(days_in_power, p->days) : days_in_power;
         }
-        assert_near(plan_in(searched, "deadline", goal.days, "d")->cost_usd, cheapest_usd, 1e-12);
-        assert_near(plan_in(searched, "budget", goal.cost_usd, "")->train.days, days_in_budget,
-                    1e-9);
-        assert_near(plan_in(searched, "power", goal.watts, "W")->train.days, days_in_power, 1e-9);
+        assert_near(plan_in(searched, "deadline", goal.days, "d")->proposal.cost_usd, cheapest_usd,
+                    1e-12);
+        assert_near(plan_in(searched, "budget", goal.cost_usd, "")->job.days, days_in_budget, 1e-3);
+        assert_near(plan_in(searched, "power", goal.watts, "W")->job.days, days_in_power, 1e-3);
     }
 }
 
@@ -130,21 +131,21 @@ TEST(what_the_user_fixed_stays_fixed) {
     const fc_plan *plan =
         plan_for(JOB, "goal.deadline=10d training.tp=4 training.zero=2 training.global_batch=384 "
                       "training.recompute=full network.link=ib-hdr goal.candidate_links=roce-100g");
-    assert_int_equal(plan->train.step.layout.tp, 4);
-    assert_int_equal(plan->train.step.layout.zero, 2);
-    assert_int_equal(plan->train.step.layout.recompute, FC_RECOMPUTE_FULL);
-    assert_int_equal(plan->train.global_batch, 384);
+    assert_near(plan->job.tp, 4, 0);
+    assert_near(plan->job.zero, 2, 0);
+    assert_string_equal(plan->job.recompute, "full");
+    assert_near(plan->job.global_batch, 384, 0);
     assert_string_equal(fc_preset_of(plan->design.link)->name, "ib-hdr");
-    assert_int_equal(plan_for(JOB, "cluster.gpus=96 goal.candidate_gpus=h100,b200")->train.gpus,
+    assert_int_equal(plan_for(JOB, "cluster.gpus=96 goal.candidate_gpus=h100,b200")->proposal.gpus,
                      96);
-    assert_between((double)plan_for(JOB, "goal.deadline=10d training.seq_len=4096 "
-                                         "training.batch_tokens=4096000")
-                       ->train.global_batch,
+    assert_between(plan_for(JOB, "goal.deadline=10d training.seq_len=4096 "
+                                 "training.batch_tokens=4096000")
+                       ->job.global_batch,
                    707, 1414);
 }
 
 TEST(train_on_auto_finds_no_smaller_cluster) {
-    const int64_t planned = plan_for(JOB, "goal.deadline=2d")->train.gpus;
+    const int64_t planned = plan_for(JOB, "goal.deadline=2d")->proposal.gpus;
     for (int64_t gpus = planned - 8; gpus >= planned - 80; gpus -= 8) {
         assert_true(
             study_number(&fc_train_study, "days", JOB " cluster.gpus=%lld", (long long)gpus) > 2);
@@ -153,9 +154,9 @@ TEST(train_on_auto_finds_no_smaller_cluster) {
 
 TEST(long_sequences_are_split) {
     const char *const job = "model.preset=llama-3.1-70b training.seq_len=131072 cluster.gpus=1024";
-    const double split_days = plan_for(job, "")->train.days;
-    assert_true(result.ranked[0].train.step.layout.cp > 1);
-    assert_true(plan_for(job, "training.cp=1")->train.days > split_days);
+    const double split_days = plan_for(job, "")->job.days;
+    assert_true(result.ranked[0].job.cp > 1);
+    assert_true(plan_for(job, "training.cp=1")->job.days > split_days);
 }
 
 TEST(a_packed_rack_pays_for_its_idle_gpus) {
@@ -163,40 +164,50 @@ TEST(a_packed_rack_pays_for_its_idle_gpus) {
         plan_for("model.preset=deepseek-v3 training.tokens=1T cluster.gpu=gb200",
                  "goal.deadline=10d training.ep=64 goal.max_gpus=2000 costs.server_price=3e6");
     const int64_t racks = plan->costs.paid_gpus / 72;
-    assert_int_equal(plan->train.used_gpus % 64, 0);
-    assert_true(plan->train.used_gpus <= 64 * racks);
+    assert_int_equal((int64_t)plan->job.used_gpus % 64, 0);
+    assert_true(plan->job.used_gpus <= 64 * (double)racks);
     assert_near(plan->costs.servers_usd, (double)racks * 3e6, 1e-12);
-    assert_near(plan->cost_usd, plan->train.purchase_usd, 0);
+    assert_near(plan->proposal.cost_usd, plan->costs.purchase_usd, 0);
 }
 
 TEST(hardware_without_a_price_is_not_ranked_by_cost) {
     plan_for(JOB, "goal.deadline=20d goal.candidate_gpus=gh200,a100-80gb");
     assert_string_equal(fc_preset_of(result.ranked[0].design.gpu)->name, "a100-80gb");
-    assert_true(fc_is_absent(result.ranked[1].cost_usd));
+    assert_true(fc_is_absent(result.ranked[1].proposal.cost_usd));
     assert_string_equal(result.ranked[1].verdict, "no price");
     plan_for(JOB, "goal.budget=5M goal.candidate_gpus=gh200,a100-80gb");
     assert_int_equal(result.ranked_count, 1);
     assert_contains(result.rejected[0].reason, "no price");
     const fc_plan *fastest = plan_for(JOB, "goal.power=200kW goal.candidate_gpus=gh200,a100-80gb");
-    assert_string_equal(fc_preset_of(fastest->design.gpu)->name, "gh200");
+    assert_string_equal(fc_preset_of(fastest->design.gpu)->name, "a100-80gb");
+    assert_true(result.ranked[1].job.days < fastest->job.days);
+    assert_string_equal(plan_for(JOB, "goal.deadline=20d cluster.gpu=gh200")->verdict,
+                        "smallest; no price");
 }
 
-TEST(ownership_can_choose_other_hardware_than_purchase) {
-    const char *const job = JOB " goal.deadline=20d goal.candidate_gpus=mi355x,b200 "
+TEST(the_goal_chooses_between_purchase_and_ownership) {
+    const char *const job = JOB " goal.deadline=20d goal.candidate_gpus=a100-80gb,h100,mi355x,b200 "
                                 "costs.electricity_price=10";
-    assert_string_equal(fc_preset_of(plan_for(job, "")->design.gpu)->name, "mi355x");
+    plan_for(job, "");
+    fc_plan frugal = result.ranked[0];
+    for (size_t i = 1; i < result.ranked_count; i++) {
+        assert_true(result.ranked[i].costs.purchase_usd >= result.ranked[0].costs.purchase_usd);
+        frugal = result.ranked[i].costs.ownership_usd < frugal.costs.ownership_usd
+                     ? result.ranked[i]
+                     : frugal;
+    }
     const fc_plan *owned = plan_for(job, "goal.cost=ownership");
-    assert_string_equal(fc_preset_of(owned->design.gpu)->name, "b200");
-    assert_near(owned->cost_usd, owned->costs.ownership_usd, 0);
+    assert_int_equal(owned->design.gpu, frugal.design.gpu);
+    assert_near(owned->proposal.cost_usd, frugal.costs.ownership_usd, 0);
 }
 
 TEST(confidence_takes_a_larger_cluster) {
     const fc_plan *plan = plan_for(JOB, "goal.deadline=10d");
     assert_between(plan->chance, 0.45, 0.8);
     assert_true(result.has_confident);
-    assert_true(result.confident.train.gpus > plan->train.gpus);
+    assert_true(result.confident.proposal.gpus > plan->proposal.gpus);
     assert_between(result.confident.chance, 0.9, 0.97);
-    assert_between(result.confident.train.days_p90, 8, 10.05);
+    assert_between(result.confident.job.days_p90, 8, 10.05);
 }
 
 TEST(runners_up_and_the_frontier_are_in_order) {
@@ -209,17 +220,17 @@ TEST(runners_up_and_the_frontier_are_in_order) {
     unsigned gpus_seen = 0;
     for (size_t i = 0; i < result.ranked_count; i++) {
         const fc_plan *plan = &result.ranked[i];
-        assert_between(plan->train.days, 0, 10);
-        assert_true(i == 0 || plan->cost_usd >= plan[-1].cost_usd);
-        gpus_seen |= 1U << plan->design_index / 12;
+        assert_between(plan->job.days, 0, 10);
+        assert_true(i == 0 || plan->proposal.cost_usd >= plan[-1].proposal.cost_usd);
+        gpus_seen |= 1U << plan->proposal.design_index / 12;
     }
     assert_int_equal(gpus_seen, 7);
     size_t recommended = 0;
     for (size_t i = 0; i < result.frontier_count; i++) {
         const fc_plan *plan = &result.frontier[i];
-        assert_true(i == 0 ||
-                    (plan->cost_usd > plan[-1].cost_usd && plan->train.days < plan[-1].train.days));
-        recommended += plan->cost_usd == result.ranked[0].cost_usd ? 1 : 0;
+        assert_true(i == 0 || (plan->proposal.cost_usd > plan[-1].proposal.cost_usd &&
+                               plan->job.days < plan[-1].job.days));
+        recommended += plan->proposal.cost_usd == result.ranked[0].proposal.cost_usd ? 1 : 0;
     }
     assert_true(result.frontier_count >= 8);
     assert_int_equal(recommended, 1);
@@ -235,7 +246,7 @@ int main(void) {
         cmocka_unit_test(long_sequences_are_split),
         cmocka_unit_test(a_packed_rack_pays_for_its_idle_gpus),
         cmocka_unit_test(hardware_without_a_price_is_not_ranked_by_cost),
-        cmocka_unit_test(ownership_can_choose_other_hardware_than_purchase),
+        cmocka_unit_test(the_goal_chooses_between_purchase_and_ownership),
         cmocka_unit_test(confidence_takes_a_larger_cluster),
         cmocka_unit_test(runners_up_and_the_frontier_are_in_order),
     };

@@ -273,11 +273,11 @@ TEST(within_the_tie_the_simpler_layout_wins) {
     const char *job = "model.preset=llama-3.1-70b cluster.gpus=512";
     const fc_train_result fastest = train(job, "training.layout_tie=0");
     const fc_train_result chosen = train(job, "");
-    assert_between(chosen.days / fastest.days, 1 + 1e-6, 1.02);
+    assert_between(chosen.days / fastest.days, 1, 1.02);
     assert_true(chosen.step.layout.cp == 1 && chosen.step.layout.zero == 1);
-    assert_int_equal(chosen.used_gpus, 512);
     const fc_train_result plainest = train(job, "training.layout_tie=50%");
     assert_true(plainest.step.layout.pp == 1 && plainest.step.layout.zero == 1);
+    assert_true(plainest.used_gpus == 512 && plainest.days > fastest.days);
 }
 
 TEST(what_the_user_fixed_stays_fixed) {

@@ -25,7 +25,7 @@ TEST(the_answer_comes_first_then_where_the_time_goes) {
         assert_contains(text, in_order[i]);
         text = strstr(text, in_order[i]);
     }
-    assert_contains(shell_ok(LLAMA "--explain"), "the sum of the parts");
+    assert_contains(shell_ok(LLAMA "--explain"), "Goodput");
 }
 
 TEST(days_follow_from_the_step_and_the_goodput) {
@@ -49,7 +49,8 @@ TEST(layouts_that_cannot_run_name_the_setting) {
     const struct {
         const char *options, *message;
     } rows[] = {
-        {"--set training.tp=3", "it must divide cluster.gpus, 512"},
+        {"--set training.tp=2 --set training.pp=3", "it must divide cluster.gpus, 512"},
+        {"--set training.tp=3", "it must divide the 64 heads"},
         {"--set training.tp=128", "it must divide the 64 heads"},
         {"--set training.pp=128", "at most the 80 layers"},
         {"--set training.ep=2", "the model has no experts"},
@@ -100,7 +101,7 @@ TEST(a_change_that_is_said_to_fit_does) {
         {"--set model.preset=llama-3.1-405b --set training.tp=8 --set training.pp=8 "
          "--set training.cp=2 --set training.vpp=8 --set training.recompute=none --set "
          "training.memory_savers=off --set training.global_batch=2048",
-         "training.gradient_bytes=2"},
+         "training.recompute=selective"},
     };
     for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
         const char *cures = strstr(shell_refused(LLAMA "%s", rows[i].options), "it fits with");
@@ -140,12 +141,7 @@ TEST(advice_and_notes_suit_the_case) {
     const char *one_node = shell_ok("fabricast train --set model.preset=qwen3-30b-a3b "
                                     "--set cluster.gpu=b300 --set cluster.gpus=8");
     assert_contains(one_node, "scale-up fabric");
-    assert_contains(
-        shell_ok("fabricast train --set model.preset=qwen3-30b-a3b --set cluster.gpus=64"),
-        "published recipes");
-    assert_null(strstr(shell_ok("fabricast train --set model.preset=qwen3-30b-a3b --set "
-                                "cluster.gpus=64 --set uncertainty.recipe_widening=1"),
-                       "published recipes"));
+    assert_contains(one_node, "training.tuning=stock");
     assert_null(strstr(one_node, "0.000"));
 }
 

@@ -52,7 +52,9 @@ fc_status fc_designs_read(const fc_scenario *scenario, fc_designs *designs, fc_e
         candidates->list_key = fc_scenario_key_of(scenario, (const void *)list);
         FC_TRY_AT(read_list(*list, candidates, error), error, "%s",
                   fc_key_full_name(candidates->list_key).text);
-        candidates->is_overridden = fc_scenario_is_set(scenario, candidates->key);
+        candidates->is_overridden =
+            fc_scenario_is_set(scenario, candidates->key) ||
+            (choice == FC_CHOICE_TOPOLOGY && hardware->network.topology.survey != NULL);
         candidates->count = candidates->is_overridden ? 0 : candidates->count;
         designs->count *= candidates->count > 0 ? candidates->count : 1;
     }
@@ -92,10 +94,12 @@ fc_status fc_design_load(const fc_case *input, const fc_designs *designs, size_t
     if (settings == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
+    const fc_key size = fc_scenario_key_of(given, &given->hardware.gpus);
     size_t count = fc_design_settings(designs, index, settings);
     const fc_key model_file = fc_scenario_key_of(given, &given->model.hf_config);
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
-        if (fc_scenario_is_set(given, key) && !fc_key_equal(key, model_file)) {
+        const bool is_free_size = given->hardware.gpus == FC_AUTO && fc_key_equal(key, size);
+        if (fc_scenario_is_set(given, key) && !fc_key_equal(key, model_file) && !is_free_size) {
             settings[count++] = (fc_setting){.key = key, .value = fc_scenario_get(given, key)};
         }
     }
@@ -112,6 +116,8 @@ fc_design fc_design_of(const fc_case *loaded) {
     const fc_hardware_spec *hardware = &loaded->scenario.hardware;
     const fc_topology_kind asked = hardware->network.topology.kind;
     return (fc_design){.gpu = hardware->gpu.preset,
+                       .gpu_name = fc_gpu_name(&hardware->gpu),
+                       .gpu_title = fc_gpu_title(&hardware->gpu),
                        .scale_up_link = hardware->scale_up.link.preset,
                        .link = hardware->network.link.preset,
                        .topology = loaded->system.prepared ? loaded->system.network.kind : asked,
@@ -124,7 +130,7 @@ fc_design fc_design_of(const fc_case *loaded) {
 
 fc_design_name fc_design_name_of(const fc_design *design) {
     fc_design_name name = {""};
-    fc_text_append(name.text, sizeof name.text, "%s", fc_preset_of(design->gpu)->name);
+    fc_text_append(name.text, sizeof name.text, "%s", design->gpu_name.text);
     if (design->has_own_scale_up) {
         fc_text_append(name.text, sizeof name.text, " on %s",
                        fc_preset_of(design->scale_up_link)->name);

@@ -1,118 +1,198 @@
-/* Cost against time: each ranked design at round sizes on either side of its own best. */
-#include "studies/plan/planner.h"
+/* Each point is the fastest plan within a budget. The budgets are the costs of the designs' own
+ * best plans, and even steps from an eighth of the recommendation's to eight times it. */
+#include "studies/plan/frontier.h"
 
+#include <gsl/gsl_sort.h>
 #include <math.h>
 
 #include "core/parallel.h"
+#include "studies/plan/chosen.h"
 
-/* Sizes of 2^k and 1.5 x 2^k units, from an eighth of the best size to eight times it. */
-enum { OCTAVES_EACH_WAY = 3, SIZES_PER_DESIGN = 4 * OCTAVES_EACH_WAY + 1 };
-enum { MAX_POINTS = FC_MAX_RANKED_PLANS * (SIZES_PER_DESIGN + 1) };
+enum { OCTAVES_EACH_WAY = 3, STEPS_FOR_PEOPLE = 2, STEPS_FOR_ROWS = 8 };
 
+/* A step that gains less than this on a cheaper point is left out of the table for people. */
 static const double least_gain = 0.03;
+
+/* A design is laid out unless it is this far behind, so that it can sit out the next budgets. */
+static const double far_behind = 1.2;
+
+typedef struct {
+    fc_sizes sizes;
+    double least_span_days; /* at the budget last tried, and so at every lower one */
+} entrant;
 
 typedef struct {
     const fc_planner *planner;
-    const fc_proposal *ranked;
-    fc_proposal *points; /* SIZES_PER_DESIGN for each */
-} sampling;
+    fc_flaw flaw; /* the recommendation's: no design with a worse one takes part */
+    entrant *entrants;
+    size_t entrant_count;
+    fc_proposal *points;
+    size_t point_count;
+    double *budgets;
+    size_t budget_count;
+} race;
 
-static fc_status sample_design(const void *context, size_t index, fc_error *error) {
-    const sampling *self = context;
-    const fc_proposal *best = &self->ranked[index];
-    fc_proposal *points = self->points + index * SIZES_PER_DESIGN;
-    fc_case design;
-    FC_TRY(fc_design_load(self->planner->input, &self->planner->designs, best->design_index,
-                          &design, error));
-    const int64_t unit = fc_size_unit(&design.scenario, best->idle_gpus);
-    const int64_t first_octave =
-        fc_max_count(fc_ceil_log2(best->gpus / unit) - OCTAVES_EACH_WAY, 0);
-    const int64_t most_gpus = fc_max_count(design.scenario.goal.max_gpus, best->gpus);
-#pragma omp parallel for schedule(dynamic)
-    for (int i = 0; i < SIZES_PER_DESIGN; i++) {
-        const int64_t units = (int64_t)(2 + i % 2) << (first_octave + i / 2) >> 1;
-        points[i] = (fc_proposal){
-            .design_index = best->design_index, .gpus = units * unit, .idle_gpus = best->idle_gpus};
-        fc_case sized = design;
-        fc_costs costs;
-        if (points[i].gpus <= most_gpus &&
-            fc_proposal_build(&sized, &points[i], &costs, NULL) == FC_OK) {
-            fc_proposal_lay_out(&sized, &costs, (double)INFINITY, &points[i], NULL);
+static fc_status enter(race *self, const fc_proposal *best, fc_error *error) {
+    const fc_planner *planner = self->planner;
+    if (fc_proposal_flaw(best) > self->flaw) {
+        return FC_OK;
+    }
+    if (fc_proposal_runs(best)) {
+        self->points[self->point_count++] = *best;
+        self->budgets[self->budget_count++] = best->cost_usd;
+    }
+    entrant *own = &self->entrants[self->entrant_count++];
+    return fc_sizes_load(planner->input, &planner->designs, best->design_index, &planner->limits,
+                         &own->sizes, error);
+}
+
+/* People are shown the frontier of the ranked designs, and rows give that of all. */
+static fc_status enter_all(race *self, const fc_plan_result *result, fc_error *error) {
+    const fc_planner *planner = self->planner;
+    const bool takes_all = result->rows == FC_ROWS_FRONTIER;
+    for (size_t i = 0; i < (takes_all ? planner->designs.count : result->ranked_count); i++) {
+        const fc_scan *scan =
+            &planner->scans[takes_all ? i : result->ranked[i].proposal.design_index];
+        const fc_proposal *best = fc_proposal_runs(&scan->best) ? &scan->best : &scan->largest;
+        if (best->gpus > 0) {
+            FC_TRY(enter(self, best, error));
         }
     }
+    self->budget_count = takes_all ? self->budget_count : 0;
+    const int steps = takes_all ? STEPS_FOR_ROWS : STEPS_FOR_PEOPLE;
+    for (int step = -OCTAVES_EACH_WAY * steps; step <= OCTAVES_EACH_WAY * steps; step++) {
+        self->budgets[self->budget_count++] =
+            result->ranked[0].proposal.cost_usd * exp2((double)step / steps);
+    }
+    gsl_sort(self->budgets, 1, self->budget_count);
     return FC_OK;
 }
 
-/* Repeatedly takes the cheapest point that is faster than the one before. */
-static size_t keep_unbeaten(const fc_proposal *points, size_t count, const fc_proposal **unbeaten) {
-    for (size_t kept = 0;; kept++) {
-        const fc_proposal *next = NULL;
-        for (const fc_proposal *point = points; point < points + count; point++) {
-            if (fc_proposal_runs(point) && !fc_is_absent(point->cost_usd) &&
-                (kept == 0 || point->days < unbeaten[kept - 1]->days) &&
-                (next == NULL || fc_proposal_beats(point, next, FC_CHEAPEST))) {
-                next = point;
-            }
+/* The entrant that may be the fastest of those not yet tried at this budget. */
+static entrant *most_promising(const race *self, const bool *is_tried) {
+    entrant *next = NULL;
+    for (size_t i = 0; i < self->entrant_count; i++) {
+        entrant *own = &self->entrants[i];
+        next = !is_tried[i] && (next == NULL || own->least_span_days < next->least_span_days)
+                   ? own
+                   : next;
+    }
+    return next;
+}
+
+static void race_within(race *self, double budget_usd) {
+    const fc_limits limits = {.span_days = (double)INFINITY,
+                              .cost_usd = budget_usd,
+                              .facility_watts = (double)INFINITY,
+                              .most_gpus = self->planner->limits.most_gpus,
+                              .needs_price = true};
+    bool is_tried[FC_MAX_DESIGNS] = {false};
+    fc_scan winner = {0};
+    entrant *leader = NULL;
+    double best_days = (double)INFINITY;
+    for (entrant *own = most_promising(self, is_tried);
+         own != NULL && own->least_span_days < best_days; own = most_promising(self, is_tried)) {
+        is_tried[own - self->entrants] = true;
+        fc_scan scan;
+        fc_scan_roughly(&own->sizes, &limits, best_days * far_behind, &scan);
+        own->least_span_days =
+            fc_proposal_runs(&scan.best) ? scan.hope.fit.span_days : best_days * far_behind;
+        if (fc_proposal_runs(&scan.best) && fc_proposal_flaw(&scan.best) <= self->flaw &&
+            fc_proposal_beats(&scan.best, &winner.best, FC_FASTEST)) {
+            winner = scan;
+            leader = own;
+            best_days = scan.best.fit.span_days;
         }
-        if (next == NULL) {
-            return kept;
-        }
-        unbeaten[kept] = next;
+    }
+    if (leader != NULL) {
+        fc_scan_trim(&leader->sizes, &winner);
+        self->points[self->point_count++] = winner.best;
     }
 }
 
-/* Drops the points that gain next to nothing on a cheaper one, but never `keep`. */
-static size_t keep_worthwhile(const fc_proposal **points, size_t count, const fc_proposal *keep) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || points[i] == keep ||
-            points[i]->days < (1 - least_gain) * points[kept - 1]->days) {
-            points[kept++] = points[i];
-        }
-    }
-    return kept;
+static bool is_same_plan(const fc_proposal *proposal, const fc_proposal *other) {
+    return proposal->design_index == other->design_index && proposal->gpus == other->gpus;
 }
 
-/* Drops the inner point whose neighbours are closest in cost, but never `keep`. */
-static void drop_most_crowded(const fc_proposal **points, size_t count, const fc_proposal *keep) {
-    size_t crowded = 1;
-    double least_gap = (double)INFINITY;
-    for (size_t i = 1; i + 1 < count; i++) {
-        const double gap = points[i + 1]->cost_usd / points[i - 1]->cost_usd;
-        if (points[i] != keep && gap < least_gap) {
-            least_gap = gap;
-            crowded = i;
+static bool is_ranked(const fc_plan_result *result, const fc_proposal *proposal) {
+    bool is_found = false;
+    for (size_t i = 0; i < result->ranked_count; i++) {
+        is_found |= is_same_plan(proposal, &result->ranked[i].proposal);
+    }
+    return is_found;
+}
+
+/* The cheapest point that is faster than `before`. */
+static const fc_proposal *next_unbeaten(const race *self, const fc_proposal *before) {
+    const fc_proposal *next = NULL;
+    for (const fc_proposal *point = self->points; point < self->points + self->point_count;
+         point++) {
+        if ((before == NULL || point->fit.span_days < before->fit.span_days) &&
+            (next == NULL || point->cost_usd < next->cost_usd ||
+             (point->cost_usd == next->cost_usd && point->fit.span_days < next->fit.span_days))) {
+            next = point;
         }
     }
-    for (size_t i = crowded; i + 1 < count; i++) {
-        points[i] = points[i + 1];
+    return next;
+}
+
+static void list_unbeaten(const race *self, fc_plan_result *result) {
+    const double gain = result->rows == FC_ROWS_FRONTIER ? 0 : least_gain;
+    double listed_days = (double)INFINITY;
+    for (const fc_proposal *point = next_unbeaten(self, NULL);
+         point != NULL && result->frontier_count < FC_MAX_FRONTIER_PLANS;
+         point = next_unbeaten(self, point)) {
+        if (point->fit.span_days < (1 - gain) * listed_days || is_ranked(result, point)) {
+            result->frontier[result->frontier_count++].proposal = *point;
+            listed_days = point->fit.span_days;
+        }
     }
 }
 
-fc_status fc_plan_frontier(const fc_planner *self, const fc_proposal *ranked,
-                           fc_plan_result *result, fc_error *error) {
-    fc_proposal points[MAX_POINTS];
-    size_t count = result->ranked_count;
-    memcpy(points, ranked, count * sizeof *points);
-    if (self->limits.fixed_gpus == FC_AUTO) {
-        FC_TRY(fc_parallel_each(count, sample_design, &(sampling){self, ranked, points + count},
-                                error));
-        count += count * SIZES_PER_DESIGN;
-    }
-    const fc_proposal *unbeaten[MAX_POINTS];
-    size_t kept = keep_worthwhile(unbeaten, keep_unbeaten(points, count, unbeaten), points);
-    for (; kept > FC_MAX_FRONTIER_PLANS; kept--) {
-        drop_most_crowded(unbeaten, kept, points);
-    }
-    for (size_t i = 0; i < kept; i++) {
-        fc_plan *plan = &result->frontier[i];
-        FC_TRY(fc_plan_from_proposal(self, unbeaten[i], FC_ROLE_FRONTIER, NULL, plan, error));
-        plan->verdict = unbeaten[i] == points                   ? "recommended"
-                        : unbeaten[i]->days > self->limits.days ? "misses the deadline"
-                        : fc_proposal_breach(unbeaten[i], &self->limits) != FC_WITHIN_LIMITS
-                            ? "exceeds a limit"
-                            : "meets the goal";
-    }
-    result->frontier_count = kept;
+typedef struct {
+    const fc_planner *planner;
+    fc_plan_result *result;
+} completion;
+
+static fc_status complete_point(const void *context, size_t index, fc_error *error) {
+    const completion *self = context;
+    const fc_planner *planner = self->planner;
+    fc_plan *plan = &self->result->frontier[index];
+    const fc_proposal proposal = plan->proposal;
+    const bool is_best = is_same_plan(&proposal, &self->result->ranked[0].proposal);
+    FC_TRY(fc_plan_from_proposal(
+        planner, &proposal, is_best ? FC_ROLE_RECOMMENDED : FC_ROLE_FRONTIER, NULL, plan, error));
+    plan->verdict = is_best                                              ? "recommended"
+                    : proposal.fit.span_days > planner->limits.span_days ? planner->workload->misses
+                    : fc_proposal_breach(&proposal, &planner->limits) != FC_WITHIN_LIMITS
+                        ? "exceeds a limit"
+                        : "meets the goal";
     return FC_OK;
+}
+
+static fc_status run_race(race *self, fc_plan_result *result, fc_error *error) {
+    FC_TRY(enter_all(self, result, error));
+    for (size_t i = self->budget_count; i-- > 0 && self->planner->limits.fixed_gpus == FC_AUTO;) {
+        race_within(self, self->budgets[i]);
+    }
+    list_unbeaten(self, result);
+    return fc_parallel_each(result->frontier_count, complete_point,
+                            &(completion){self->planner, result}, error);
+}
+
+fc_status fc_plan_frontier(const fc_planner *self, fc_plan_result *result, fc_error *error) {
+    race all = {.planner = self, .flaw = fc_proposal_flaw(&result->ranked[0].proposal)};
+    if (all.flaw == FC_HAS_NO_PRICE) {
+        return FC_OK;
+    }
+    const size_t designs = self->designs.count;
+    const size_t budgets = designs + (size_t)2 * OCTAVES_EACH_WAY * STEPS_FOR_ROWS + 1;
+    fc_arena arena = {0};
+    all.entrants = fc_arena_alloc(&arena, designs, sizeof *all.entrants);
+    all.points = fc_arena_alloc(&arena, designs + budgets, sizeof *all.points);
+    all.budgets = fc_arena_alloc(&arena, budgets, sizeof *all.budgets);
+    const fc_status status =
+        arena.exhausted ? FC_OUT_OF_MEMORY(error) : run_race(&all, result, error);
+    fc_arena_free(&arena);
+    return status;
 }

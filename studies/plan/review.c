@@ -1,6 +1,7 @@
 #include "studies/plan/review.h"
 
 #include "analysis/figures/parts.h"
+#include "studies/train/study.h"
 
 fc_status fc_plan_cluster(const fc_case *input, const void *answer, fc_case *cluster,
                           fc_error *error) {
@@ -17,7 +18,7 @@ const char *fc_plan_subtitle(fc_figure *words, const fc_case *cluster, const voi
     const fc_plan_result *result = answer;
     const char *running = fc_figure_cluster(words, cluster);
     const int64_t paid_gpus = result->ranked[0].costs.paid_gpus;
-    return paid_gpus == result->ranked[0].train.gpus
+    return paid_gpus == result->ranked[0].proposal.gpus
                ? running
                : fc_figure_text(words, "%s GPUs to buy, running as %s",
                                 fc_show((double)paid_gpus, FC_UNIT_COUNT).text, running);

@@ -1,195 +1,169 @@
-/* Time is far from monotonic in the size, since the divisors of a size decide its layouts. So every
- * size is tried that could win: from the fewest GPUs that could do the arithmetic in time up to the
- * first that cost more than the best so far, or downwards from the limits for the fastest. */
 #include "studies/plan/scan.h"
 
 #include <math.h>
 
-#include "core/counts.h"
-#include "workloads/training/step/layout.h"
+/* The rough scan stops once it has the cheapest size to within this share. */
+static const double rough_share = 0.01;
 
-/* Sizes are tried in blocks. All in a block are pruned against the best of the earlier blocks, so
- * threads share nothing and their order does not matter. */
-enum { BLOCK_SIZES = 64 };
+/* Its first guess is this many times the GPUs that the arithmetic alone needs. */
+static const double first_guess = 2;
 
-/* Past this many nodes or racks the step doubles with each doubling, which keeps it under 0.1%. */
-enum { EXACT_UNITS = 2048, UNITS_PER_OCTAVE = EXACT_UNITS / 2 };
+/* A size that takes this many times the deadline is just too slow: it need not be laid out. */
+static const double far_too_slow = 2;
 
-/* A design that never runs is refused with the reason at this size. */
-enum { TYPICAL_GPUS = 2048 };
+/* A bound lets the same layout pass on a smaller fabric, where it may be a hair slower. */
+static const double inclusive = 1 + 1e-3;
 
-static int64_t units_at(int64_t index) {
-    const int64_t octave = fc_max_count((index + 1) / UNITS_PER_OCTAVE - 1, 0);
-    return (index + 1 - octave * UNITS_PER_OCTAVE) << octave;
-}
-
-static int64_t domain_of(const fc_hardware_spec *hardware) {
-    return hardware->scale_up_domain != FC_AUTO ? hardware->scale_up_domain
-                                                : hardware->gpus_per_node;
-}
-
-int64_t fc_size_unit(const fc_scenario *scenario, int64_t idle_gpus) {
-    const int64_t domain = domain_of(&scenario->hardware);
-    const int64_t server = scenario->costs.server_gpus;
-    if (idle_gpus > 0) {
-        return domain - idle_gpus;
-    }
-    return fc_max_count(scenario->hardware.gpus_per_node,
-                        domain <= server ? domain : fc_gcd(domain, server));
-}
-
-/* No layout does the model's arithmetic faster than the fastest of its kernels. 0 if the job cannot
- * be prepared, which every size will then report. */
-static double least_gpu_days(const fc_case *design) {
-    fc_job job;
-    if (!design->system.prepared || fc_train_job(design, &job, NULL) != FC_OK) {
-        return 0;
-    }
-    const double s_per_flop = fc_min(fc_min(job.rates.matmul[FC_MATRIX_LAYER].roofline.s_per_flop,
-                                            job.rates.matmul[FC_MATRIX_WIDE].roofline.s_per_flop),
-                                     job.rates.attention_s_per_flop);
-    return job.training->tokens * job.flops_per_token * s_per_flop / FC_SECONDS_PER_DAY;
-}
-
-typedef struct {
-    fc_case design; /* with its links prepared, so that a size redoes only the wiring */
-    const fc_limits *limits;
-    fc_objective objective;
-    double gpu_days;
-    fc_proposal blank;
-    int64_t unit;
-    int64_t breach_gpus;
-    fc_scan found;
-} scanner;
-
-typedef struct {
-    fc_proposal proposal;
-    bool is_built;
-    fc_breach breach;
-    bool could_win;
-} attempt;
-
-static attempt try_size(const scanner *self, int64_t gpus) {
-    attempt tried = {.proposal = self->blank};
-    tried.proposal.gpus = gpus;
-    fc_case sized = self->design;
-    fc_costs costs;
-    tried.is_built = fc_proposal_build(&sized, &tried.proposal, &costs, NULL) == FC_OK;
-    if (!tried.is_built) {
-        return tried;
-    }
-    const fc_proposal *best = &self->found.best;
-    fc_proposal ideal = tried.proposal;
-    ideal.days = self->gpu_days / (double)gpus;
-    tried.breach = fc_proposal_breach(&ideal, self->limits);
-    tried.could_win =
-        tried.breach == FC_WITHIN_LIMITS && fc_proposal_beats(&ideal, best, self->objective);
-    const bool races = self->objective == FC_FASTEST && fc_proposal_runs(best);
-    const double most_days = races ? best->days : self->limits->days;
-    if (tried.could_win && ideal.days <= most_days && gpus >= self->limits->least_gpus) {
-        fc_proposal_lay_out(&sized, &costs, most_days, &tried.proposal, NULL);
-        tried.breach = fc_proposal_breach(&tried.proposal, self->limits);
-    }
-    return tried;
-}
-
-static void record(scanner *self, const attempt *tried) {
-    fc_scan *found = &self->found;
-    const fc_proposal *proposal = &tried->proposal;
-    if (fc_proposal_runs(proposal) && tried->breach == FC_WITHIN_LIMITS &&
-        fc_proposal_beats(proposal, &found->best, self->objective)) {
-        found->best = *proposal;
-    }
-    if (tried->breach == FC_WITHIN_LIMITS && proposal->gpus > found->largest.gpus) {
-        found->largest = *proposal;
-    }
-    if (tried->breach != FC_WITHIN_LIMITS && proposal->gpus < self->breach_gpus) {
-        self->breach_gpus = proposal->gpus;
-        found->breach = tried->breach;
-    }
-}
-
-/* Tries the sizes at `first`, `first + step`, ... Returns whether those further on could win. */
-static bool try_block(scanner *self, int64_t first, int64_t step, int64_t count) {
-    attempt attempts[BLOCK_SIZES];
-#pragma omp parallel for schedule(dynamic)
-    for (int64_t i = 0; i < count; i++) {
-        attempts[i] = try_size(self, units_at(first + i * step) * self->unit);
-    }
-    bool any_could_win = false;
-    bool any_lost = false;
-    for (int64_t i = 0; i < count; i++) {
-        const attempt *tried = &attempts[i];
-        if (tried->is_built) {
-            record(self, tried);
-            any_could_win |= tried->could_win;
-            any_lost |= !tried->could_win && (step > 0 || tried->breach == FC_WITHIN_LIMITS);
-        }
-    }
-    return any_could_win || !any_lost;
-}
-
-static void scan_packing(scanner *self, int64_t idle_gpus) {
-    self->blank.idle_gpus = idle_gpus;
-    if (self->limits->fixed_gpus != FC_AUTO) {
-        const attempt tried = try_size(self, self->limits->fixed_gpus);
-        if (tried.is_built) {
-            record(self, &tried);
-        }
-        return;
-    }
-    self->unit = fc_size_unit(&self->design.scenario, idle_gpus);
-    int64_t sizes = 1;
-    while (units_at(sizes) * self->unit <= self->limits->most_gpus) {
-        sizes++;
-    }
-    const int64_t step = self->objective == FC_CHEAPEST ? 1 : -1;
-    bool goes_on = true;
-    for (int64_t done = 0; done < sizes && goes_on; done += BLOCK_SIZES) {
-        goes_on = try_block(self, step > 0 ? done : sizes - 1 - done, step,
-                            fc_min_count(BLOCK_SIZES, sizes - done));
-    }
-}
-
-fc_scan fc_scan_sizes(const fc_case *design, size_t design_index, const fc_limits *limits,
-                      fc_objective objective) {
-    scanner self = {.design = *design,
-                    .limits = limits,
-                    .objective = objective,
-                    .blank = {.design_index = design_index},
-                    .breach_gpus = INT64_MAX,
-                    .found = {.breach = FC_OVER_SIZE}};
-    fc_case_refresh(&self.design, NULL);
-    self.gpu_days = least_gpu_days(&self.design);
-    scan_packing(&self, 0);
-    return self.found;
-}
-
-static fc_status probe_size(const fc_case *design, int64_t gpus, fc_error *error) {
-    fc_proposal proposal = {.gpus = gpus};
-    fc_case sized = *design;
-    fc_costs costs;
-    FC_TRY(fc_proposal_build(&sized, &proposal, &costs, error));
-    FC_TRY_AT(fc_proposal_lay_out(&sized, &costs, (double)INFINITY, &proposal, error), error,
-              "on %s GPUs", fc_show((double)gpus, FC_UNIT_COUNT).text);
+fc_status fc_sizes_load(const fc_case *input, const fc_designs *designs, size_t design_index,
+                        const fc_limits *limits, fc_sizes *sizes, fc_error *error) {
+    FC_TRY(fc_design_load(input, designs, design_index, &sizes->sized, error));
+    fc_sizes_open(design_index, limits, sizes);
     return FC_OK;
 }
 
-fc_status fc_scan_probe(const fc_case *design, const fc_limits *limits, int64_t most_gpus,
-                        fc_error *error) {
-    if (limits->fixed_gpus != FC_AUTO) {
-        return probe_size(design, limits->fixed_gpus, error);
+/* Idle nodes shift a fabric's failures among the GPUs, but are never worth buying for that. */
+static void offer(const fc_proposal *proposal, fc_scan *scan) {
+    const fc_proposal *best = &scan->best;
+    const bool is_trimmed =
+        proposal->gpus < best->gpus &&
+        fc_same_bytes(&proposal->fit.choices, &best->fit.choices, sizeof best->fit.choices);
+    if (proposal->fit.span_days <= scan->limits.span_days &&
+        fc_proposal_breach(proposal, &scan->limits) == FC_WITHIN_LIMITS &&
+        (is_trimmed || fc_proposal_beats(proposal, best, fc_objective_of(&scan->limits)))) {
+        scan->best = *proposal;
     }
-    const fc_layout *given = &design->scenario.training.layout;
-    const int64_t node = design->scenario.hardware.gpus_per_node;
-    const int64_t stage = fc_max_count(given->tp, 1) * fc_max_count(given->cp, 1);
-    const int64_t smallest = node / fc_gcd(node, stage) * stage * fc_max_count(given->pp, 1);
-    int64_t typical = smallest;
-    for (int64_t gpus = smallest; gpus <= most_gpus; gpus *= 2) {
-        if (probe_size(design, gpus, NULL) == FC_OK) {
-            return FC_OK;
+}
+
+/* The next smaller size that may have another answer, or the same answer for less. */
+static int64_t size_below(const fc_sizes *sizes, int64_t size, const fc_proposal *proposal) {
+    return fc_min_count(size - 1, fc_size_holding(sizes, (double)proposal->fit.needed_gpus));
+}
+
+static void scan_fastest(fc_sizes *sizes, int64_t largest, double most_days, fc_scan *scan) {
+    fc_proposal proposal;
+    fc_size_build(sizes, largest, largest, &proposal);
+    if (fc_size_fit(sizes, most_days, &proposal)) {
+        offer(&proposal, scan);
+        scan->next_size = size_below(sizes, largest, &proposal);
+        scan->hope = proposal;
+        scan->hope.fit.span_days = proposal.fit.least_span_days;
+    }
+}
+
+/* What the rough scan for the cheapest knows: `slow` misses the deadline and `fast` meets it. */
+typedef struct {
+    int64_t slow, fast;
+    int64_t hopeless; /* even its least span misses */
+} bracket;
+
+static bool is_narrow(const fc_sizes *sizes, const bracket *known) {
+    return known->fast - known->slow <= 1 ||
+           (known->slow != FC_NO_SIZE &&
+            (double)fc_size_gpus(sizes, known->slow) >=
+                (1 - rough_share) * (double)fc_size_gpus(sizes, known->fast));
+}
+
+/* Each guess takes the span to fall in proportion to the GPUs, and aims a little past the deadline
+ * to close the bracket. Where the span hardly falls, the guesses grow ever bolder. */
+static void scan_cheapest(fc_sizes *sizes, int64_t largest, fc_scan *scan) {
+    const double deadline = scan->limits.span_days;
+    const fc_plannable *workload = sizes->workload;
+    fc_proposal proposal;
+    fc_size_build(sizes, largest, largest, &proposal);
+    double gpus = workload->least_gpu_days != NULL
+                      ? first_guess * workload->least_gpu_days(&sizes->sized) / deadline
+                      : 1;
+    bracket known = {.slow = FC_NO_SIZE, .fast = largest + 1, .hopeless = FC_NO_SIZE};
+    double boldness = 1;
+    bool was_fast = false;
+    for (int turn = 0; known.fast > largest ? known.slow < largest : !is_narrow(sizes, &known);
+         turn++) {
+        int64_t guess = fc_size_holding(sizes, gpus);
+        if (guess <= known.slow || guess >= known.fast) {
+            const bool is_closed = known.fast <= largest && known.slow != FC_NO_SIZE;
+            guess = is_closed ? (known.slow + known.fast) / 2
+                              : fc_max_count(fc_min_count(guess, known.fast - 1), known.slow + 1);
         }
-        typical = gpus <= TYPICAL_GPUS ? gpus : typical;
+        const int64_t size = fc_size_build(sizes, guess, known.slow + 1, &proposal);
+        const bool runs =
+            size != FC_NO_SIZE && fc_size_fit(sizes, far_too_slow * deadline, &proposal);
+        const double lateness = runs ? proposal.fit.span_days / deadline : far_too_slow;
+        const bool is_fast = lateness <= 1;
+        if (is_fast) {
+            offer(&proposal, scan);
+            known.fast = size;
+        } else {
+            known.slow = guess;
+            known.hopeless =
+                !runs || proposal.fit.least_span_days > deadline ? guess : known.hopeless;
+        }
+        boldness = turn > 0 && is_fast == was_fast && runs ? 2 * boldness : 1;
+        was_fast = is_fast;
+        const double aim = lateness * (is_fast ? 1 - rough_share / 3 : 1 + rough_share / 3);
+        gpus = (double)fc_size_gpus(sizes, guess) * pow(aim, boldness);
     }
-    return probe_size(design, fc_min_count(typical, FC_MAX_GPUS), error);
+    if (known.hopeless + 1 < known.fast) {
+        scan->next_size = known.fast - 1;
+        fc_size_build(sizes, fc_max_count(known.hopeless, 0), 0, &scan->hope);
+        scan->hope.fit.span_days = deadline;
+    }
+}
+
+static void scan_within(fc_sizes *sizes, const fc_limits *limits, double most_days, fc_scan *scan) {
+    *scan = (fc_scan){.limits = *limits, .next_size = FC_NO_SIZE};
+    const int64_t largest = fc_largest_size(sizes, limits, &scan->largest, &scan->breach);
+    if (largest == FC_NO_SIZE) {
+        return;
+    }
+    if (fc_objective_of(limits) == FC_FASTEST) {
+        scan_fastest(sizes, largest, most_days, scan);
+    } else {
+        scan_cheapest(sizes, largest, scan);
+    }
+    if (!fc_proposal_runs(&scan->best) || scan->next_size == FC_NO_SIZE) {
+        fc_scan_finish(sizes, scan);
+    }
+}
+
+/* Long cables may take a large size past every known price. A design is held to its priced sizes,
+ * unless they miss the goal or have no network. */
+void fc_scan_roughly(fc_sizes *sizes, const fc_limits *limits, double most_days, fc_scan *scan) {
+    fc_limits priced = *limits;
+    priced.needs_price = true;
+    scan_within(sizes, &priced, most_days, scan);
+    const bool is_one_domain = scan->largest.gpus <= sizes->sized.system.scale_up_domain;
+    if (!limits->needs_price && scan->breach == FC_UNPRICED &&
+        (!fc_proposal_runs(&scan->best) ||
+         (is_one_domain && fc_objective_of(limits) == FC_FASTEST))) {
+        scan_within(sizes, limits, most_days, scan);
+    }
+}
+
+void fc_scan_trim(fc_sizes *sizes, fc_scan *scan) {
+    const bool is_race =
+        fc_objective_of(&scan->limits) == FC_FASTEST && fc_proposal_runs(&scan->best);
+    const double most_days = is_race ? scan->best.fit.span_days : scan->limits.span_days;
+    fc_proposal proposal;
+    const int64_t size = fc_size_build(sizes, scan->next_size, 0, &proposal);
+    scan->next_size = FC_NO_SIZE;
+    if (size != FC_NO_SIZE && fc_size_fit(sizes, most_days * inclusive, &proposal)) {
+        offer(&proposal, scan);
+        scan->next_size = size_below(sizes, size, &proposal);
+    }
+}
+
+void fc_scan_finish(fc_sizes *sizes, fc_scan *scan) {
+    while (scan->next_size != FC_NO_SIZE) {
+        fc_scan_trim(sizes, scan);
+    }
+    scan->hope = scan->best;
+}
+
+fc_status fc_scan_design(const fc_case *input, const fc_designs *designs, size_t design_index,
+                         const fc_limits *limits, fc_scan *scan, fc_error *error) {
+    fc_sizes sizes;
+    FC_TRY(fc_sizes_load(input, designs, design_index, limits, &sizes, error));
+    fc_scan_roughly(&sizes, limits, (double)INFINITY, scan);
+    fc_scan_finish(&sizes, scan);
+    return FC_OK;
 }

@@ -1,24 +1,36 @@
-/* The best size of one design. */
+/* The best size of one design. A size's span is within a tie of its least span, which never rises
+ * with the size. So a few sizes come close to the best, and only those just below need trying one
+ * by one. */
 #ifndef FC_STUDIES_PLAN_SCAN_H
 #define FC_STUDIES_PLAN_SCAN_H
 
-#include "studies/plan/proposal.h"
+#include "studies/plan/designs.h"
+#include "studies/plan/sizes.h"
 
 typedef struct {
+    fc_limits limits;
     fc_proposal best;    /* none if no size meets the limits */
+    fc_proposal hope;    /* no size beats this; it is `best` once the scan is exact */
     fc_proposal largest; /* within every limit but the deadline, without a layout; gpus 0 if none */
     fc_breach breach;    /* by the next size after that */
+    int64_t next_size;   /* that is left to try; FC_NO_SIZE once it is exact */
 } fc_scan;
 
-/* `design` is as fc_design_load leaves it. The answer does not depend on the number of threads. */
-fc_scan fc_scan_sizes(const fc_case *design, size_t design_index, const fc_limits *limits,
-                      fc_objective objective);
+fc_status fc_sizes_load(const fc_case *input, const fc_designs *designs, size_t design_index,
+                        const fc_limits *limits, fc_sizes *sizes, fc_error *error);
 
-/* The GPUs that sizes are multiples of: a node, or a rack less its idle GPUs. */
-int64_t fc_size_unit(const fc_scenario *scenario, int64_t idle_gpus);
+/* Comes within a tie of the best size, and finds one if there is any. For the fastest, a design
+ * with no span under `most_days` has none. */
+void fc_scan_roughly(fc_sizes *sizes, const fc_limits *limits, double most_days, fc_scan *scan);
 
-/* FC_OK if the design can run at some round size of up to `most_gpus`, and otherwise why not. */
-fc_status fc_scan_probe(const fc_case *design, const fc_limits *limits, int64_t most_gpus,
-                        fc_error *error);
+/* Tries one size more, which drops any nodes that the fastest would leave idle. */
+void fc_scan_trim(fc_sizes *sizes, fc_scan *scan);
+
+/* Goes on to the best size. */
+void fc_scan_finish(fc_sizes *sizes, fc_scan *scan);
+
+/* Both of those, for one design. */
+fc_status fc_scan_design(const fc_case *input, const fc_designs *designs, size_t design_index,
+                         const fc_limits *limits, fc_scan *scan, fc_error *error);
 
 #endif

@@ -163,6 +163,7 @@ void fc_train_describe(const fc_case *input, const void *answer, fc_document *do
     describe_memory(&result->step.memory, document);
     fc_train_describe_sharing(input, &result->step, document);
     fc_train_note_demands(input, &result->step, document);
+    fc_train_note_basis(input, result, document);
     fc_train_describe_notes(input, result, document);
     fc_note_cluster_prices(input, document);
     fc_note_case_unused_prices(input, document);

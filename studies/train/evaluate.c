@@ -1,5 +1,4 @@
 /* From a case to the figures of its training run. */
-#include "analysis/evidence/spread.h"
 #include "studies/train/study.h"
 #include "workloads/training/run.h"
 
@@ -50,6 +49,7 @@ fc_status fc_train_setup_prepare(const fc_case *input, fc_train_setup *setup, fc
                                      setup->job.trained_parameters);
     request->given = given_layout(scenario);
     request->really_ran = input->really_ran;
+    request->size_is_free = false;
     request->most_days = 0;
     return fc_train_batches(scenario, &request->batches, error);
 }
@@ -124,44 +124,10 @@ static fc_status search_case(const fc_case *input, fc_train_setup *setup, fc_tra
     return FC_OK;
 }
 
-fc_held_layout fc_held_layout_of(const fc_case *input, const fc_layout *layout) {
-    fc_held_layout held = {.layout = *layout,
-                           .given = input->scenario.training.layout,
-                           .gpus = input->allocation.gpus};
-    fc_train_batches(&input->scenario, &held.batches, NULL);
-    return held;
-}
-
-static bool forecast_again(const fc_case *input, const fc_held_layout *held,
-                           fc_layout_choice *choice) {
-    fc_train_setup setup;
-    if (fc_train_setup_prepare(input, &setup, NULL) != FC_OK) {
-        return false;
-    }
-    const bool asks_the_same =
-        input->allocation.gpus == held->gpus &&
-        fc_same_bytes(&setup.request.batches, &held->batches, sizeof held->batches) &&
-        fc_layouts_are_equal(&input->scenario.training.layout, &held->given);
-    return (asks_the_same &&
-            fc_layout_evaluate(&setup.request, &held->layout, choice, NULL) == FC_OK &&
-            fc_memory_fits(&choice->step.memory)) ||
-           fc_layout_search(&setup.request, choice, NULL) == FC_OK;
-}
-
-static double forecast_step_s(const fc_case *input, const void *held) {
-    fc_layout_choice choice;
-    return forecast_again(input, held, &choice) ? choice.step.time_s : 0;
-}
-
-double fc_train_forecast_days(const fc_case *input, const void *held) {
-    fc_layout_choice choice;
-    return forecast_again(input, held, &choice) ? choice.days : 0;
-}
-
-static void fill_range(const fc_case *input, fc_forecast_fn forecast, const fc_held_layout *held,
+static void fill_range(const fc_case *input, const fc_train_result *result, fc_train_figure figure,
                        double point, double *p10, double *p90) {
     fc_spread spread;
-    fc_spread_sample(input, FC_FORECAST_TRAINING, forecast, held, &spread);
+    fc_train_spread(input, result, figure, &spread);
     *p10 = point * fc_spread_quantile(&spread, 0.1);
     *p90 = point * fc_spread_quantile(&spread, 0.9);
 }
@@ -199,12 +165,11 @@ fc_status fc_train_evaluate(const fc_case *input, void *answer, fc_error *error)
     FC_TRY(search_case(input, &setup, result, error));
     fill_rates(&setup.job, result);
     fill_costs(input, &setup.costs, result);
-    result->basis = fc_forecast_basis(input, FC_FORECAST_TRAINING);
+    result->basis = fc_train_basis(input, result);
     if (input->with_ranges) {
-        const fc_held_layout held = fc_held_layout_of(input, &result->step.layout);
-        fill_range(input, forecast_step_s, &held, result->step.time_s, &result->step_time_p10_s,
+        fill_range(input, result, FC_TRAIN_STEP, result->step.time_s, &result->step_time_p10_s,
                    &result->step_time_p90_s);
-        fill_range(input, fc_train_forecast_days, &held, result->days, &result->days_p10,
+        fill_range(input, result, FC_TRAIN_DAYS, result->days, &result->days_p10,
                    &result->days_p90);
     }
     result->sharing = fc_no_link_sharing();

@@ -42,8 +42,8 @@ static fc_series kind_of(fc_step_part part) {
     return (fc_series){"waiting", .colour = FC_COLOUR_PURPLE};
 }
 
-fc_status fc_step_figure(const fc_case *input, const void *train_result, fc_figure *figure,
-                         FC_UNUSED fc_error *error) {
+static fc_status step_figure(const fc_case *input, const void *train_result, fc_figure *figure,
+                             FC_UNUSED fc_error *error) {
     const fc_step *step = &((const fc_train_result *)train_result)->step;
     fc_figure_part parts[FC_STEP_PARTS];
     for (fc_step_part part = FC_PART_COMPUTE; part <= FC_PART_SWITCHING; part++) {
@@ -86,8 +86,8 @@ static void add_shares(fc_figure *figure, const char *name, double step_s, doubl
                     fc_figure_shown(figure, reduction, FC_UNIT_FRACTION));
 }
 
-fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_figure *figure,
-                            fc_error *error) {
+static fc_status sharing_figure(const fc_case *input, const void *train_result, fc_figure *figure,
+                                fc_error *error) {
     const fc_step *step = &((const fc_train_result *)train_result)->step;
     fc_link_sharing sharing;
     if (fc_train_sharing(input, &step->layout, &sharing, error) != FC_OK) {
@@ -168,8 +168,8 @@ const char *fc_train_title(fc_figure *words, const fc_case *cluster) {
 }
 
 const fc_figure_recipe fc_train_figures[] = {
-    {"step", "where the step's time goes", fc_step_figure},
+    {"step", "where the step's time goes", step_figure},
     {"scaling", "time to train against cluster size", build_scaling},
-    {"sharing", "a mixture of experts' use of the NIC, without and with SHARP", fc_sharing_figure},
+    {"sharing", "a mixture of experts' use of the NIC, without and with SHARP", sharing_figure},
     {"memory", "memory on one GPU, by kind", build_memory},
     {0}};

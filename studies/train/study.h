@@ -2,7 +2,7 @@
 #ifndef FC_STUDIES_TRAIN_STUDY_H
 #define FC_STUDIES_TRAIN_STUDY_H
 
-#include "analysis/figures/recipe.h"
+#include "analysis/plannable.h"
 #include "workloads/training/goodput.h"
 #include "workloads/training/search/search.h"
 
@@ -74,18 +74,16 @@ double fc_train_days_with_larger_batch(const fc_case *input, const fc_train_resu
 /* An fc_forecast_fn: the step time of `layout`, an fc_layout. */
 double fc_train_forecast_s(const fc_case *input, const void *layout);
 
-/* A chosen layout, with what it was chosen for. */
-typedef struct {
-    fc_layout layout, given;
-    fc_batch_window batches;
-    int64_t gpus;
-} fc_held_layout;
+/* For the `basis` column, and the note that goes with it. */
+const char *fc_train_basis(const fc_case *input, const fc_train_result *result);
+void fc_train_note_basis(const fc_case *input, const fc_train_result *result,
+                         fc_document *document);
 
-fc_held_layout fc_held_layout_of(const fc_case *input, const fc_layout *layout);
-
-/* An fc_forecast_fn for an fc_held_layout: the days with failures. Where the case has another size,
- * batch or given layout, or no room for that layout, it searches again. */
-double fc_train_forecast_days(const fc_case *input, const void *held);
+/* Outcome over forecast. Where a draw of the user's ranges has another size, batch or given layout,
+ * or no room for the result's layout, it searches again. */
+typedef enum { FC_TRAIN_STEP, FC_TRAIN_DAYS } fc_train_figure;
+void fc_train_spread(const fc_case *input, const fc_train_result *result, fc_train_figure figure,
+                     fc_spread *spread);
 
 /* Evaluates `layout` without and with in-network reduction on the fabric that carries the traffic.
  * Refuses, with the reason, where its switches cannot reduce. */
@@ -113,12 +111,7 @@ void fc_train_explain(const fc_case *input, const void *answer, fc_document *doc
 
 extern const fc_study fc_train_study;
 extern const fc_figure_recipe fc_train_figures[];
-
-/* Builders that `plan` applies to the cluster it chose. */
-fc_status fc_step_figure(const fc_case *input, const void *train_result, fc_figure *figure,
-                         fc_error *error);
-fc_status fc_sharing_figure(const fc_case *input, const void *train_result, fc_figure *figure,
-                            fc_error *error);
+extern const fc_plannable fc_training_plannable;
 
 /* Of a report, kept in `words`. */
 const char *fc_train_title(fc_figure *words, const fc_case *cluster);

@@ -3,15 +3,10 @@
 #include "core/counts.h"
 #include "workloads/training/search/space.h"
 
-/* A user who gives tp, pp and the batch describes a run on all the GPUs. */
-static bool fixes_dp(const fc_layout *given) {
-    return given->dp != FC_AUTO ||
-           (given->tp != FC_AUTO && given->pp != FC_AUTO && given->global_batch != FC_AUTO);
-}
-
 /* The least multiple of `unit` whose product with `factor` is a multiple of `whole`. */
 static int64_t unit_for(int64_t unit, int64_t factor, int64_t whole) {
-    return whole == 1 ? unit : unit * fc_quotient(whole, fc_gcd(whole, unit * factor % whole));
+    return whole == 1 ? unit
+                      : unit * fc_quotient(whole, fc_gcd(whole, unit % whole * factor % whole));
 }
 
 fc_packing fc_packing_of(const fc_search_request *request, const fc_layout *layout) {
@@ -23,7 +18,7 @@ fc_packing fc_packing_of(const fc_search_request *request, const fc_layout *layo
         .width = layout->tp * layout->cp, .most_gpus = gpus, .domain_gpus = domain - idle};
     if (idle > 0) {
         const fc_layout plainest = fc_plainest_layout(&request->given);
-        if (!fixes_dp(&request->given) || idle > fc_idle_gpus(domain, gpus, &plainest)) {
+        if (!fc_dp_is_fixed(request) || idle > fc_idle_gpus(domain, gpus, &plainest)) {
             packing.most_gpus = fc_min_count(gpus, job->allocation.domains * packing.domain_gpus);
         }
     }
@@ -48,7 +43,7 @@ int64_t fc_most_dp(const fc_search_request *request, const fc_packing *packing, 
         return given->dp <= room && given->dp % packing->dp_unit == 0 ? given->dp : 0;
     }
     const int64_t most = round_down(room, packing->dp_unit);
-    return !fixes_dp(given) || most * copy_gpus == request->job->allocation.gpus ? most : 0;
+    return !fc_dp_is_fixed(request) || most * copy_gpus == request->job->allocation.gpus ? most : 0;
 }
 
 int64_t fc_micro_batches_at_most(const fc_batch_walk *walk, int64_t most) {
@@ -90,8 +85,9 @@ static bool settle(fc_batch_walk *walk, int64_t dp) {
  * the user has left no count to choose. */
 static fc_interleaving binding_rule(const fc_search_request *request, int64_t vpp) {
     const fc_layout *given = &request->given;
-    const bool is_forced = given->vpp != FC_AUTO && given->pp != FC_AUTO && fixes_dp(given) &&
-                           given->global_batch != FC_AUTO && given->micro_batch != FC_AUTO;
+    const bool is_forced = given->vpp != FC_AUTO && given->pp != FC_AUTO &&
+                           fc_dp_is_fixed(request) && given->global_batch != FC_AUTO &&
+                           given->micro_batch != FC_AUTO;
     return vpp == 1 || is_forced ? FC_INTERLEAVING_NONE
                                  : request->job->training->rules.interleaving;
 }
@@ -103,7 +99,7 @@ bool fc_batch_walk_start(const fc_search_request *request, const fc_packing *pac
     walk->least = fc_quotient(request->batches.least + micro_batch - 1, micro_batch);
     walk->most = fc_quotient(request->batches.most, micro_batch);
     walk->pp = layout->pp;
-    walk->least_dp = fixes_dp(&request->given) ? fc_max_count(dp, 1) : 1;
+    walk->least_dp = fc_dp_is_fixed(request) ? fc_max_count(dp, 1) : 1;
     walk->dp_unit = packing->dp_unit;
     walk->whole_unit = packing->whole_unit;
     walk->least_micro_batches =

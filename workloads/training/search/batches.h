@@ -4,6 +4,13 @@
 
 #include "workloads/training/search/request.h"
 
+/* A user who gives tp, pp and the batch describes a run on all the GPUs. */
+static inline bool fc_dp_is_fixed(const fc_search_request *request) {
+    const fc_layout *given = &request->given;
+    return given->dp != FC_AUTO || (given->tp != FC_AUTO && given->pp != FC_AUTO &&
+                                    given->global_batch != FC_AUTO && !request->size_is_free);
+}
+
 /* What follows from tp, cp, ep and etp. */
 typedef struct {
     int64_t width;       /* tp x cp */

@@ -153,6 +153,12 @@ void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
     fc_walk walk; /* too large to clear: its caches are marked as they come into use */
     walk.request = request;
     walk.job = request->job;
+    fc_job undisturbed;
+    if (request->job->allocation.has_neighbours) {
+        undisturbed = *request->job;
+        undisturbed.allocation.neighbour_duty = 0;
+        walk.job = &undisturbed;
+    }
     walk.space = space;
     walk.ledger = ledger;
     walk.per_batch = 1 / (double)request->batches.most;

@@ -44,7 +44,8 @@ static bool could_run_short(const fc_walk *walk, const fc_pipeline_option *optio
 static bool shard_most(fc_walk *walk, const fc_pipeline_option *option) {
     const fc_job *job = walk->job;
     const int64_t unit = walk->packing.dp_unit;
-    const int64_t unit_gpus = walk->packing.width * option->pp * unit;
+    const int64_t unit_gpus =
+        walk->packing.width * option->pp * fc_min_count(unit, FC_MAX_GPUS + 1);
     if (unit_gpus > job->allocation.gpus) {
         return false;
     }

@@ -52,6 +52,7 @@ bool fc_search_leanest(const fc_layout_space *space, fc_layout *leanest) {
         layout.cp = space->cp.values[i / space->tp.count % space->cp.count];
         layout.ep = space->ep.values[i / space->tp.count / space->cp.count];
         if (layout.tp * layout.cp <= job->allocation.gpus &&
+            layout.ep * layout.etp <= job->allocation.gpus &&
             fc_check_groups(job, &layout, NULL) == FC_OK) {
             try_pipelines(&self, &layout);
         }

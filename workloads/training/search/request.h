@@ -15,8 +15,9 @@ typedef struct {
     fc_hazards hazards;
     fc_layout given; /* the search chooses what is on FC_AUTO, and ZeRO's stage if it is FC_UNSET */
     fc_batch_window batches;
-    bool really_ran;  /* answer even against the stack's rules, or if nothing seems to fit */
-    double most_days; /* if not 0, there is no answer unless a layout takes less */
+    bool size_is_free; /* a plan is sizing the cluster, so a recipe need not fill it */
+    bool really_ran;   /* answer even against the stack's rules, or if nothing seems to fit */
+    double most_days;  /* if not 0, there is no answer unless a layout takes less */
 } fc_search_request;
 
 #endif

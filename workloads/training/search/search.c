@@ -29,12 +29,19 @@ fc_status fc_layout_evaluate(const fc_search_request *request, const fc_layout *
                              fc_layout_choice *choice, fc_error *error) {
     fc_step *step = &choice->step;
     FC_TRY(fc_step_evaluate(request->job, layout, step, error));
-    choice->fastest_gpus = fc_layout_gpus(&step->layout);
-    fc_job_goodput_evaluate(&request->hazards, choice->fastest_gpus, &choice->goodput);
+    choice->fastest = step->layout;
+    fc_job_goodput_evaluate(&request->hazards, fc_layout_gpus(&step->layout), &choice->goodput);
     choice->days = choice->fastest_days =
         fc_run_days(request->job->training,
                     step->time_s / ((double)layout->global_batch * choice->goodput.useful));
     return FC_OK;
+}
+
+/* Given tp and pp describe a run on all the GPUs, so they must divide them. */
+static bool must_fill(const fc_search_request *request) {
+    const fc_layout *given = &request->given;
+    return given->tp != FC_AUTO && given->pp != FC_AUTO && given->dp == FC_AUTO &&
+           !request->size_is_free;
 }
 
 /* Words the refusal of the plainest candidate, which has a pipeline if the settings need one. */
@@ -52,8 +59,10 @@ static fc_status refuse_all(const fc_search_request *request, fc_error *error) {
     if (given->global_batch == FC_AUTO) {
         const int64_t least =
             fc_least_micro_batches(job->training->schedule, layout.pp, layout.vpp);
-        layout.global_batch = fc_max_count(dp, 1) * layout.micro_batch * least;
+        layout.global_batch =
+            fc_min_count(fc_max_count(dp, 1) * layout.micro_batch * least, FC_MOST_BATCH);
     }
+    layout.dp = must_fill(request) ? given->dp : dp;
     fc_split split;
     if (fc_split_prepare(job, &layout, &split, error) != FC_OK) {
         if (given->tp == FC_AUTO || given->pp == FC_AUTO) {
@@ -94,7 +103,7 @@ static bool choose(const fc_layout_space *space, fc_layout_choice *choice) {
     if (ledger.count > 1) {
         const fc_contender *fastest = &ledger.contenders[ledger.count - 1];
         choice->fastest_days = fc_run_days(training, fastest->sequence_s);
-        choice->fastest_gpus = fc_layout_gpus(&fastest->layout);
+        choice->fastest = fastest->layout;
     }
     return true;
 }
@@ -160,15 +169,17 @@ static bool settles_on_most_copies(const fc_search_request *request, fc_layout_c
            once_s * unfilled <= request->job->training->layout_tie * step->time_s;
 }
 
-/* Given tp and pp describe a run on all the GPUs, so they must divide them. */
 static fc_status check_given(const fc_search_request *request, fc_error *error) {
     const fc_layout *given = &request->given;
     if (!request->really_ran && given->cp > 1 &&
         fc_divides(given->cp, request->job->training->seq_len)) {
         FC_TRY(fc_stack_check_context(request->job->training, given->cp, error));
     }
-    const int64_t copy_gpus = given->tp * fc_max_count(given->cp, 1) * given->pp;
-    return given->dp == FC_AUTO && copy_gpus != 0 && request->job->allocation.gpus % copy_gpus != 0
+    const int64_t gpus = request->job->allocation.gpus;
+    const fc_layout plainest = fc_plainest_layout(given);
+    const int64_t copy_gpus = plainest.tp * plainest.cp * plainest.pp;
+    return copy_gpus > gpus || plainest.ep * plainest.etp > gpus ||
+                   (must_fill(request) && !fc_divides(copy_gpus, gpus))
                ? refuse_all(request, error)
                : FC_OK;
 }
@@ -185,7 +196,7 @@ fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *c
                            fc_error *error) {
     const fc_layout *given = &request->given;
     FC_TRY(check_given(request, error));
-    if (is_complete(given) && given->global_batch != FC_AUTO) {
+    if (is_complete(given) && given->global_batch != FC_AUTO && fc_dp_is_fixed(request)) {
         FC_TRY(fc_layout_evaluate(request, given, choice, error));
     } else if (!is_complete(given) || !settles_on_most_copies(request, choice)) {
         FC_TRY(search(request, choice, error));

@@ -9,8 +9,8 @@ typedef struct {
     fc_step step; /* of the simplest layout within training.layout_tie of the fastest */
     fc_job_goodput goodput;
     double days;
+    fc_layout fastest;
     double fastest_days; /* which more GPUs never lengthen */
-    int64_t fastest_gpus;
 } fc_layout_choice;
 
 /* A given batch, or else `least` to `most` sequences, either of which may be FC_AUTO. */

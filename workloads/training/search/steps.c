@@ -77,6 +77,11 @@ static void price_step(const step_walk *self, unsigned complexity, zero_record *
         record->beyond_floor_s = step.time_s - floor_s - step.pipeline.time_s;
         record->traffic_s = step.pipeline.time_s / (double)split->layout.vpp;
     }
+    /* Neighbours like the job send as much as its own layout does, so each layout meets its own. */
+    if (walk->job != walk->request->job && sequence_s(self, step.time_s) < ceiling_s &&
+        fc_step_evaluate(walk->request->job, &split->layout, &step, NULL) != FC_OK) {
+        return;
+    }
     if (sequence_s(self, step.time_s) < ceiling_s) {
         fc_ledger_enter(walk->ledger,
                         &(fc_contender){complexity, sequence_s(self, step.time_s), split->layout});

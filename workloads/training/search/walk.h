@@ -18,7 +18,7 @@
 
 typedef struct {
     const fc_search_request *request;
-    const fc_job *job;
+    const fc_job *job; /* whose neighbours, if it has any, are silent */
     const fc_layout_space *space;
     fc_ledger *ledger;
     fc_paces paces;

@@ -1,0 +1,13 @@
+/* Why a design, or the whole goal, has no plan. */
+#ifndef FC_STUDIES_PLAN_INFEASIBLE_H
+#define FC_STUDIES_PLAN_INFEASIBLE_H
+
+#include "studies/plan/planner.h"
+
+/* Fills the result's lists of designs without a plan and of those that waste their NICs. */
+fc_status fc_plan_list_flawed(const fc_planner *self, fc_plan_result *result, fc_error *error);
+
+/* With no proposal at all: which limit binds, and the nearest plans. */
+fc_status fc_plan_refuse(const fc_planner *self, fc_error *error);
+
+#endif

@@ -1,0 +1,9 @@
+/* The kinds of job that a plan can be for. */
+#ifndef FC_STUDIES_PLAN_WORKLOADS_H
+#define FC_STUDIES_PLAN_WORKLOADS_H
+
+#include "analysis/plannable.h"
+
+const fc_plannable *fc_plannable_of(const fc_scenario *scenario);
+
+#endif
