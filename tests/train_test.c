@@ -25,7 +25,7 @@ TEST(the_answer_comes_first_then_where_the_time_goes) {
         assert_contains(text, in_order[i]);
         text = strstr(text, in_order[i]);
     }
-    assert_contains(shell_ok(LLAMA "--explain"), "Goodput");
+    assert_contains(shell_ok(LLAMA "--explain"), "Without failures");
 }
 
 TEST(days_follow_from_the_step_and_the_goodput) {
