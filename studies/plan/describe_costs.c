@@ -78,7 +78,7 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
     fc_text_append(label, sizeof label, "Cost of ownership over %.3g years",
                    spec->service_life_s / FC_SECONDS_PER_YEAR);
     fc_doc_fact(document, label, usd(costs->ownership_usd));
-    fc_doc_fact(document, "This job's share of that", usd(plan->train.job_cost_usd));
+    fc_doc_fact(document, "This job's share of that", usd(plan->job.job_cost_usd));
     fc_doc_fact(document, "Renting these GPUs for the job", usd(plan->rental_usd));
     if (!fc_is_absent(costs->ownership_usd) && !fc_is_absent(plan->rental_usd)) {
         const double busy_share = costs->ownership_usd_per_day / costs->rental_usd_per_day;
