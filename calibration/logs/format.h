@@ -4,8 +4,8 @@
 
 #include <cjson/cJSON.h>
 
-#include "calibration/logs/line.h"
 #include "calibration/logs/run.h"
+#include "core/line.h"
 
 typedef struct {
     fc_log *log;

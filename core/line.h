@@ -1,6 +1,6 @@
 /* A log's lines as words, without colours and launchers' labels. */
-#ifndef FC_CALIBRATION_LOGS_LINE_H
-#define FC_CALIBRATION_LOGS_LINE_H
+#ifndef FC_CORE_LINE_H
+#define FC_CORE_LINE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "calibration/logs/line.h"
+#include "core/line.h"
 
 #include <math.h>
 #include <stdlib.h>
