@@ -11,6 +11,7 @@ static const fc_log_format *const formats[] = {
     &fc_nccl_tests_format,
     &fc_osu_format,
     &fc_perftest_format,
+    &fc_megatron_format,
 };
 
 enum { FORMATS = FC_COUNT_OF(formats) };

@@ -56,6 +56,21 @@ fc_status fc_log_add_row(fc_log_builder *builder, fc_log_run *run, fc_log_row ro
     return FC_OK;
 }
 
+void fc_log_add_setting(fc_log_builder *builder, fc_log_run *run, fc_setting setting) {
+    for (size_t i = 0; i < run->setting_count; i++) {
+        if (fc_key_equal(run->settings[i].key, setting.key)) {
+            run->settings[i] = setting;
+            return;
+        }
+    }
+    fc_setting *settings =
+        fc_arena_grow(&builder->log->arena, run->settings, run->setting_count, sizeof setting);
+    if (settings != NULL) {
+        run->settings = settings;
+        settings[run->setting_count++] = setting;
+    }
+}
+
 void fc_log_state(fc_log_builder *builder, fc_log_run *run, const char *key, const char *format,
                   ...) {
     fc_arena *arena = &builder->log->arena;
@@ -63,19 +78,15 @@ void fc_log_state(fc_log_builder *builder, fc_log_run *run, const char *key, con
     va_start(arguments, format);
     const char *text = fc_arena_vformat(arena, format, arguments);
     va_end(arguments);
-    fc_setting *settings =
-        fc_arena_grow(arena, run->settings, run->setting_count, sizeof *settings);
-    if (text == NULL || settings == NULL) {
+    if (text == NULL) {
         return;
     }
-    run->settings = settings;
-    fc_setting *stated = &settings[run->setting_count];
-    stated->origin = "the log";
+    fc_setting stated = {.origin = "the log"};
     fc_error problem;
-    if (fc_key_find(key, &stated->key, &problem) == FC_OK &&
-        fc_value_parse(fc_key_parameter(stated->key), text, NULL, &stated->value, &problem) ==
+    if (fc_key_find(key, &stated.key, &problem) == FC_OK &&
+        fc_value_parse(fc_key_parameter(stated.key), text, NULL, &stated.value, &problem) ==
             FC_OK) {
-        run->setting_count++;
+        fc_log_add_setting(builder, run, stated);
     } else {
         run->unmodelled = fc_arena_format(arena, "%s: %s", key, problem.message);
     }

@@ -16,6 +16,9 @@ fc_log_run *fc_log_newest_run(const fc_log_builder *builder);
 fc_status fc_log_add_row(fc_log_builder *builder, fc_log_run *run, fc_log_row row);
 void fc_log_add_damage(fc_log_run *run, size_t line);
 
+/* Replaces the run's setting of the same key. */
+void fc_log_add_setting(fc_log_builder *builder, fc_log_run *run, fc_setting setting);
+
 /* Adds a parameter to a job, its value written as in a scenario. A value that the parameter does
  * not allow leaves the run unmodelled. */
 void fc_log_state(fc_log_builder *builder, fc_log_run *run, const char *key, const char *format,

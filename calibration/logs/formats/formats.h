@@ -4,6 +4,7 @@
 
 #include "calibration/logs/reader.h"
 
-extern const fc_log_format fc_nccl_tests_format, fc_osu_format, fc_perftest_format;
+extern const fc_log_format fc_nccl_tests_format, fc_osu_format, fc_perftest_format,
+    fc_megatron_format;
 
 #endif
