@@ -322,5 +322,7 @@ fc_status fc_measurements_read(fc_measurements *set, const char *const *paths, s
     for (size_t i = 0; i < path_count; i++) {
         FC_TRY(read_file(set, paths[i], inputs, error));
     }
-    return set->count > 0 ? FC_OK : FC_REFUSE(error, "the files hold no usable measurement");
+    return set->count > 0 || set->takes_failed_runs
+               ? FC_OK
+               : FC_REFUSE(error, "the files hold no usable measurement");
 }

@@ -45,6 +45,8 @@ typedef struct {
     const char *not_fitted; /* why it is predicted but says nothing of the hardware */
     bool is_mpi;            /* not NCCL, so fitted only where the user names the parameters */
     bool has_wrong_results;
+    const struct fc_run_notes *notes; /* of a logged run, in the set's arena; else NULL */
+    const char *not_judged;           /* static text: why check passes over it */
 } fc_measurement;
 
 /* Whether `name`, which may be NULL, is the row's publisher or its group. */
@@ -57,6 +59,8 @@ typedef struct {
     size_t count;
     const char **remarks; /* what the readers have to say: rows read and skipped, and the like */
     size_t remark_count;
+    const struct fc_run_notes *last_run; /* each logged run, even one without rows */
+    bool takes_failed_runs;              /* a log of nothing but runs that failed is no bad input */
 } fc_measurements;
 
 /* Copies `row` with its settings and all its text into the set. */

@@ -2,6 +2,7 @@
 
 #include "scenario/fabric/layer.h"
 #include "scenario/hf_config.h"
+#include "scenario/megatron/layer.h"
 #include "scenario/trace.h"
 
 /* One pass over the layers below the user's. It either writes values or records their origins. */
@@ -151,6 +152,10 @@ fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_
             fc_trace_read(scenario->serving.trace, inputs->encoding, &scenario->serving.mix, error),
             error, "serving.trace");
     }
+    if (scenario->training.log != NULL) {
+        FC_TRY_AT(fc_training_log_apply(scenario->training.log, inputs->encoding, scenario, error),
+                  error, "training.log");
+    }
     fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
     fc_scenario_put_all(scenario, row, row_count);
     take_fabric(&(walk){.scenario = scenario, .target = scenario});
@@ -176,7 +181,9 @@ void fc_origins_of(const fc_inputs *inputs, const fc_scenario *scenario, fc_orig
         if (fc_scenario_is_set(scenario, key)) {
             const fc_setting *setting = fc_inputs_find(inputs, key);
             *origin = (fc_origin){.from_user = true,
-                                  .layer = setting != NULL ? setting->origin : "this case"};
+                                  .layer = setting != NULL                  ? setting->origin
+                                           : scenario->training.log != NULL ? scenario->training.log
+                                                                            : "this case"};
         } else if (scenario->model.hf_config != NULL && strcmp(fc_key_section(key), "model") == 0) {
             *origin = (fc_origin){.from_user = true, .layer = scenario->model.hf_config};
         } else if (scenario->serving.trace != NULL &&

@@ -1,8 +1,8 @@
 /* From layers to one scenario. Later layers win:
  *   table defaults < link presets < GPU, optical, model and stack presets < shipped constants
- *   < the user's constants < network.file < scenario files and --set < the row of a sweep or case
- * table. What a GPU preset says of a fabric holds only while that fabric has the GPU's usual link.
- */
+ *   < the user's constants < network.file, training.log < scenario files and --set
+ *   < the row of a sweep or case table.
+ * What a GPU preset says of a fabric holds only while that fabric has the GPU's usual link. */
 #ifndef FC_SCENARIO_RESOLVE_H
 #define FC_SCENARIO_RESOLVE_H
 

@@ -18,6 +18,8 @@ static const char *const dispatchers[] = {"auto", "alltoall", "deepep", NULL};
 static const fc_parameter rows[] = {
     {"tokens", TRAINING(tokens), FC_UNIT_LARGE_COUNT, 1, 1e18, "15T",
      .help = "Tokens to train on."},
+    {"log", TRAINING(log), .initial = "none", "none", .is_path = true,
+     .help = "A Megatron log to take the model, GPU count, layout and batch from."},
     {"seq_len", TRAINING(seq_len), FC_UNIT_COUNT, 1, MAX_SEQUENCE, "4096",
      .help = "Tokens in one sequence."},
     {"global_batch", TRAINING(layout.global_batch), FC_UNIT_COUNT, 1, FC_MOST_BATCH, "auto", "auto",

@@ -67,6 +67,7 @@ static inline bool fc_layouts_are_equal(const fc_layout *left, const fc_layout *
 typedef struct {
     fc_preset_id stack;
     int64_t stack_year;
+    const char *log; /* a path, or NULL */
     double tokens;
     int64_t seq_len;
     double batch_tokens; /* or FC_AUTO: read fc_batch_tokens */
