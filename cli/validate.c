@@ -18,8 +18,8 @@ static fc_status print_results(const cli_request *request, const fc_measurements
                           error);
 }
 
-static fc_status validate(const cli_request *request, fc_measurements *set, fc_document *document,
-                          fc_error *error) {
+static fc_status validate(const cli_request *request, fc_measurements *set, fc_left_out *folds,
+                          fc_document *document, fc_error *error) {
     const bool left_out = cli_option_value(request, CLI_LEFT_OUT) != NULL;
     if (left_out && cli_option_value(request, CLI_CALIBRATION) != NULL) {
         return FC_REFUSE(error, "--left-out fits the constants anew, so it cannot use "
@@ -29,17 +29,22 @@ static fc_status validate(const cli_request *request, fc_measurements *set, fc_d
     FC_TRY(cli_read_measurements(request, set, error));
     fc_prediction *predictions = NULL;
     fc_arena *arena = &document->arena;
-    FC_TRY(left_out
-               ? fc_predict_left_out(set, &request->inputs, arena, &predictions, error)
-               : fc_predict_all(set, &request->inputs, FC_WITH_RANGES, arena, &predictions, error));
+    if (left_out) {
+        FC_TRY(fc_predict_left_out(set, &request->inputs, folds, error));
+        predictions = folds->predictions;
+    } else {
+        FC_TRY(fc_predict_all(set, &request->inputs, FC_WITH_RANGES, arena, &predictions, error));
+    }
     FC_TRY(print_results(request, set, predictions, document, error));
     return cli_plot_predictions(request, predictions, set->count, arena, error);
 }
 
 static fc_status run(const cli_request *request, fc_error *error) {
     fc_measurements set = {0};
+    fc_left_out folds = {0};
     fc_document document = {0};
-    const fc_status status = validate(request, &set, &document, error);
+    const fc_status status = validate(request, &set, &folds, &document, error);
+    fc_left_out_free(&folds);
     fc_arena_free(&document.arena);
     fc_arena_free(&set.arena);
     return status;

@@ -105,7 +105,7 @@ TEST(the_order_of_runs_matches_a_hand_count) {
                                               .job = {.tokens_per_step = 1, .flops_per_gpu = 1}}};
     }
     fc_ordering ordering;
-    assert_int_equal(fc_ordering_of(runs, 4, "g", &ordering, NULL), FC_OK);
+    assert_int_equal(fc_ordering_of(runs, 4, (fc_row_filter){NULL, "g"}, &ordering, NULL), FC_OK);
     assert_near(ordering.rank_correlation, 0.8, 1e-12);
     assert_int_equal(ordering.pairs, 6);
     assert_int_equal(ordering.pairs_in_order, 5);

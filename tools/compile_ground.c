@@ -23,13 +23,17 @@ static size_t first_key[FC_MAX_GROUPS];
 static size_t key_count, group_count;
 static fc_key keys[MOST_KEYS];
 static fc_extent usual_extents[MOST_KEYS];
-static const fc_scenario layout;
+static fc_key selectors[FC_NETWORK_FABRIC + 1];
 
 static size_t index_of(fc_key key) {
     return first_key[key.group] + key.row;
 }
 
 static void number_keys(void) {
+    static const fc_scenario layout;
+    for (fc_key_fabric part = FC_NO_FABRIC; part <= FC_NETWORK_FABRIC; part++) {
+        selectors[part] = fc_scenario_key_of(&layout, fc_hardware_selector(&layout, part));
+    }
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
         first_key[key.group] = key_count - key.row;
         group_count = key.group + 1U;
@@ -225,10 +229,15 @@ static bool may_be_outside(const kind_ground *self, fc_preset_id preset,
     const size_t index = index_of(given->key);
     const bool is_foreign = fc_preset_of(preset)->kind != FC_PRESET_LINK &&
                             fc_key_fabric_of(given->key) != FC_NO_FABRIC;
+    const scope *family = &self->presets[fc_preset_family(preset)];
+    const fc_key selector = selectors[fc_key_fabric_of(given->key)];
+    if (fc_key_is_hardware(given->key) && !is_foreign &&
+        family->extents[index_of(selector)].words == 0) {
+        return false; /* the preset itself is outside */
+    }
     for (size_t regime = 0; regime < FC_MAX_REGIMES; regime++) {
         const scope *work = &self->regimes[regime];
-        const scope *measured =
-            fc_key_is_hardware(given->key) ? &self->presets[fc_preset_family(preset)] : work;
+        const scope *measured = fc_key_is_hardware(given->key) ? family : work;
         if (self->has_regime[regime] && !work->is_inert[index] &&
             (is_foreign || !fc_extent_holds(&measured->extents[index], work->slacks[index],
                                             auto_words(fc_key_parameter(given->key)),
@@ -331,8 +340,7 @@ static void print_ground(const cJSON *list, kind_ground *work) {
     print_suppliers();
     printf(".selectors = {");
     for (fc_key_fabric part = FC_NO_FABRIC; part <= FC_NETWORK_FABRIC; part++) {
-        const fc_key selector = fc_scenario_key_of(&layout, fc_hardware_selector(&layout, part));
-        printf("{%d,%d},", selector.group, selector.row);
+        printf("{%d,%d},", selectors[part].group, selectors[part].row);
     }
     printf("}, .kinds = {\n");
     for (size_t k = 0; k < FC_FORECAST_KINDS; k++) {

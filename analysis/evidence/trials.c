@@ -1,5 +1,7 @@
 #include "analysis/evidence/trials.h"
 
+#include "scenario/name_list.h"
+
 fc_trial fc_trial_of(const fc_case *input, fc_forecast_kind kind) {
     const fc_hardware_spec *hardware = &input->scenario.hardware;
     const bool crosses = fc_case_crosses_network(input);
@@ -48,18 +50,6 @@ const fc_trial *fc_covering_trial(const fc_case *input, fc_forecast_kind kind) {
     return NULL;
 }
 
-static bool lists_setting(const fc_trial *trial, fc_key key) {
-    const fc_key_name name = fc_key_full_name(key);
-    const size_t length = strlen(name.text);
-    const char *list = trial->settings != NULL ? trial->settings : "";
-    for (const char *at = strstr(list, name.text); at != NULL; at = strstr(at + 1, name.text)) {
-        if (at[length] == ',' || at[length] == '\0') {
-            return true;
-        }
-    }
-    return false;
-}
-
 void fc_trial_excuse(const fc_trial *trial, fc_outliers *outliers) {
     if (trial == NULL) {
         return;
@@ -68,7 +58,8 @@ void fc_trial_excuse(const fc_trial *trial, fc_outliers *outliers) {
     for (size_t i = 0; i < outliers->count; i++) {
         const fc_outlier *outlier = &outliers->at[i];
         const bool is_the_hardware = outlier->parameter->is_hardware && !outlier->is_set;
-        if (!is_the_hardware && !lists_setting(trial, outlier->parameter->key)) {
+        if (!is_the_hardware &&
+            !fc_list_has(trial->settings, fc_key_full_name(outlier->parameter->key).text)) {
             outliers->at[kept++] = *outlier;
         }
     }

@@ -74,8 +74,8 @@ static bool has_rows(const fc_measurements *set, const char *group, fc_measured_
     return false;
 }
 
-fc_status fc_refit_without(const fc_measurements *set, const char *group, const fc_inputs *inputs,
-                           fc_inputs *without, fc_error *error) {
+static fc_status refit_without(const fc_measurements *set, const char *group,
+                               const fc_inputs *inputs, fc_inputs *without, fc_error *error) {
     FC_TRY(fc_inputs_branch(inputs, without, error));
     for (fc_measured_kind kind = 0; kind < (unsigned)FC_MEASURED_KINDS; kind++) {
         if (has_rows(set, group, kind)) {
@@ -93,7 +93,7 @@ fc_status fc_refit_without(const fc_measurements *set, const char *group, const 
 static fc_status predict_without(const fc_measurements *set, const char *group,
                                  const fc_inputs *inputs, const fc_prediction *fitted,
                                  fc_inputs *without, fc_prediction *left_out, fc_error *error) {
-    FC_TRY(fc_refit_without(set, group, inputs, without, error));
+    FC_TRY(refit_without(set, group, inputs, without, error));
     FC_TRY(fc_add_reaches(fitted, set->count, group, without, error));
     for (size_t i = 0; i < set->count; i++) {
         if (fitted[i].has_range && fc_measurement_is_from(&set->rows[i], group)) {
@@ -106,39 +106,45 @@ static fc_status predict_without(const fc_measurements *set, const char *group,
 typedef struct {
     const fc_measurements *set;
     const fc_inputs *inputs;
-    const fc_groups *groups;
     const fc_prediction *fitted;
-    fc_prediction *predictions;
+    const fc_left_out *left_out;
 } cross_check;
 
-static fc_status predict_group(const void *context, size_t group, fc_error *error) {
+static fc_status predict_fold(const void *context, size_t fold, fc_error *error) {
     const cross_check *self = context;
-    fc_inputs without;
-    const fc_status status = predict_without(self->set, self->groups->names[group], self->inputs,
-                                             self->fitted, &without, self->predictions, error);
-    fc_arena_free(&without.arena);
-    return status;
+    const fc_left_out *left_out = self->left_out;
+    return predict_without(self->set, left_out->folds.names[fold], self->inputs, self->fitted,
+                           &left_out->fits[fold], left_out->predictions, error);
 }
 
-fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
-                              fc_prediction **predictions, fc_error *error) {
-    fc_groups groups;
-    FC_TRY(fc_folds_find(set, arena, &groups, error));
-    if (groups.count < 2 || groups.count > FC_MAX_LEFT_OUT_GROUPS) {
+fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs,
+                              fc_left_out *left_out, fc_error *error) {
+    fc_arena *arena = &left_out->arena;
+    const fc_groups *folds = &left_out->folds;
+    FC_TRY(fc_folds_find(set, arena, &left_out->folds, error));
+    if (folds->count < 2 || folds->count > FC_MAX_LEFT_OUT_GROUPS) {
         return FC_REFUSE(error,
                          "leaving each publisher out in turn needs 2 to %d of them, and these "
                          "measurements have %zu; a publisher is the `group` column up to its first "
                          "hyphen",
-                         FC_MAX_LEFT_OUT_GROUPS, groups.count);
+                         FC_MAX_LEFT_OUT_GROUPS, folds->count);
     }
     fc_prediction *fitted = NULL;
     FC_TRY(fc_predict_all(set, inputs, FC_POINTS_ONLY, arena, &fitted, error));
-    *predictions = fc_arena_alloc(arena, set->count, sizeof *fitted);
-    if (*predictions == NULL) {
+    left_out->fits = fc_arena_alloc(arena, folds->count, sizeof *left_out->fits);
+    left_out->predictions = fc_arena_alloc(arena, set->count, sizeof *fitted);
+    if (left_out->fits == NULL || left_out->predictions == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
-    memcpy(*predictions, fitted, set->count * sizeof *fitted);
-    const cross_check check = {set, inputs, &groups, fitted, *predictions};
-    FC_TRY(fc_parallel_each(groups.count, predict_group, &check, error));
-    return fc_error_model_cross_check(*predictions, set->count, &groups, error);
+    memcpy(left_out->predictions, fitted, set->count * sizeof *fitted);
+    const cross_check check = {set, inputs, fitted, left_out};
+    FC_TRY(fc_parallel_each(folds->count, predict_fold, &check, error));
+    return fc_error_model_cross_check(left_out->predictions, set->count, folds, error);
+}
+
+void fc_left_out_free(fc_left_out *left_out) {
+    for (size_t i = 0; left_out->fits != NULL && i < left_out->folds.count; i++) {
+        fc_arena_free(&left_out->fits[i].arena);
+    }
+    fc_arena_free(&left_out->arena);
 }

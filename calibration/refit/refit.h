@@ -16,14 +16,19 @@ bool fc_kind_fits(fc_measured_kind kind, const fc_constant *shipped);
 fc_status fc_refit(fc_measured_kind kind, const fc_measurements *set, const char *left_out,
                    fc_inputs *inputs, fc_error *error);
 
-/* Makes `without` a branch of `inputs` with a new fit of each kind that the publisher has rows in.
- * Free it with fc_arena_free(&without->arena), after a failure too. */
-fc_status fc_refit_without(const fc_measurements *set, const char *group, const fc_inputs *inputs,
-                           fc_inputs *without, fc_error *error);
+/* A zeroed one is ready; free it with fc_left_out_free, after a failure too. */
+typedef struct {
+    fc_arena arena;
+    fc_groups folds;
+    fc_inputs *fits;            /* without each fold */
+    fc_prediction *predictions; /* of each row, by the fit without it */
+} fc_left_out;
 
-/* As fc_predict_all, but each publisher is predicted by a fit without it, and its ranges come from
- * the others' errors. */
-fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs, fc_arena *arena,
-                              fc_prediction **predictions, fc_error *error);
+/* Predicts each publisher by a new fit of the kinds that it has rows in, with ranges that come from
+ * the others' errors. The result borrows `set` and `inputs`. */
+fc_status fc_predict_left_out(const fc_measurements *set, const fc_inputs *inputs,
+                              fc_left_out *left_out, fc_error *error);
+
+void fc_left_out_free(fc_left_out *left_out);
 
 #endif

@@ -5,11 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "calibration/refit/groups.h"
+#include "scenario/name_list.h"
+
 #include "analysis/serving_case.h"
 
 #define MEDIUM_BYTES (1024.0 * 1024)
 #define LARGE_BYTES (128 * MEDIUM_BYTES)
 
+/* Two runs that differ by less than this factor may swap places from one day to the next. */
+#define TELLING_FACTOR 1.05
+
+/* A run is paired with at most this many before it. */
 enum { FEWEST_RANKED_RUNS = 3, MOST_PAIRED_RUNS = 1000 };
 
 static bool is_exchange(const fc_prediction *prediction) {
@@ -72,22 +79,30 @@ static bool has_two_pools(const fc_prediction *prediction) {
 
 const fc_row_class fc_row_classes[FC_ROW_CLASSES] = {
     [FC_CLASS_COLLECTIVES] = {"Collectives, all sizes", COLLECTIVES = is_plain,
-                              .headline = "collectives"},
-    [FC_CLASS_SMALL] = {"Collectives, under 1 MiB", COLLECTIVES = is_small},
-    [FC_CLASS_MEDIUM] = {"Collectives, 1 to 128 MiB", COLLECTIVES = is_medium},
-    [FC_CLASS_LARGE] = {"Collectives, 128 MiB and up", COLLECTIVES = is_large},
-    [FC_CLASS_NETWORK] = {"Collectives across nodes", COLLECTIVES = crosses_network},
+                              .headline = "collectives", .sizes_a_range = true},
+    [FC_CLASS_SMALL] = {"Collectives, under 1 MiB", COLLECTIVES = is_small, .sizes_a_range = true},
+    [FC_CLASS_MEDIUM] = {"Collectives, 1 to 128 MiB", COLLECTIVES = is_medium,
+                         .sizes_a_range = true},
+    [FC_CLASS_LARGE] = {"Collectives, 128 MiB and up", COLLECTIVES = is_large,
+                        .sizes_a_range = true},
+    [FC_CLASS_NETWORK] = {"Collectives across nodes", COLLECTIVES = crosses_network,
+                          .sizes_a_range = true},
     [FC_CLASS_SHARP] = {"Collectives, SHARP on", COLLECTIVES = uses_sharp},
     [FC_CLASS_EXCHANGE] = {"MoE dispatch and combine", COLLECTIVES = is_exchange,
-                           .headline = "MoE exchanges"},
+                           .headline = "MoE exchanges", .sizes_a_range = true},
+    [FC_CLASS_STEPS] = {"Training steps, all", .kind = FC_MEASURED_TRAINING},
     [FC_CLASS_DENSE] = {"Training steps, dense", STEPS = is_dense,
-                        .headline = "dense training steps"},
-    [FC_CLASS_MOE] = {"Training steps, MoE", STEPS = is_tuned, .headline = "tuned MoE steps"},
+                        .headline = "dense training steps", .sizes_a_range = true},
+    [FC_CLASS_ANY_MOE] = {"Training steps, MoE", STEPS = has_experts, .sizes_a_range = true},
+    [FC_CLASS_MOE] = {"Training steps, tuned MoE", STEPS = is_tuned, .headline = "tuned MoE steps"},
     [FC_CLASS_STOCK_MOE] = {"Training steps, stock MoE", STEPS = is_stock},
     [FC_CLASS_MEMORY] = {"Training memory", STEPS = has_memory, .is_memory = true},
-    [FC_CLASS_TPOT] = {"Serving, time per token", SERVED(TPOT), .headline = "times per token"},
-    [FC_CLASS_TTFT] = {"Serving, first token", SERVED(TTFT), .headline = "first tokens"},
-    [FC_CLASS_THROUGHPUT] = {"Serving, closed-loop throughput", SERVED(THROUGHPUT)},
+    [FC_CLASS_TPOT] = {"Serving, time per token", SERVED(TPOT), .headline = "times per token",
+                       .sizes_a_range = true},
+    [FC_CLASS_TTFT] = {"Serving, first token", SERVED(TTFT), .headline = "first tokens",
+                       .sizes_a_range = true},
+    [FC_CLASS_THROUGHPUT] = {"Serving, closed-loop throughput", SERVED(THROUGHPUT),
+                             .sizes_a_range = true},
     [FC_CLASS_SEPARATE_TPOT] = {"Disaggregated, time per token", SERVED(TPOT),
                                 .accepts = has_two_pools},
     [FC_CLASS_SEPARATE_TTFT] = {"Disaggregated, first token", SERVED(TTFT),
@@ -105,7 +120,8 @@ bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction) {
          (row_class->accepts != NULL && !row_class->accepts(prediction)))) {
         return false;
     }
-    return filter.group == NULL || strcmp(filter.group, prediction->row->group) == 0;
+    return filter.group == NULL || strcmp(filter.group, prediction->row->group) == 0 ||
+           fc_list_has(filter.group, prediction->row->group);
 }
 
 double fc_quantile(double *values, size_t count, double probability) {
@@ -122,6 +138,39 @@ double fc_mean_log_error(const fc_prediction *predictions, size_t count) {
     return sum / (double)count;
 }
 
+/* The rows of one publisher that have a range, and those that it holds. */
+typedef struct {
+    const char *name;
+    size_t ranged, held;
+} publisher_tally;
+
+static void count_range(const fc_prediction *prediction, publisher_tally *tallies, size_t *count) {
+    const char *name = prediction->row->publisher != NULL ? prediction->row->publisher : "";
+    size_t i = *count;
+    while (i > 0 && strcmp(tallies[i - 1].name, name) != 0) {
+        i--;
+    }
+    if (i == 0 && *count < FC_MAX_MEASURED_GROUPS) {
+        tallies[(*count)++] = (publisher_tally){.name = name};
+    }
+    publisher_tally *tally = &tallies[(i > 0 ? i : *count) - 1];
+    tally->ranged++;
+    tally->held += fc_prediction_is_within(prediction);
+}
+
+static void sum_coverage(const publisher_tally *tallies, fc_accuracy *accuracy) {
+    double ranged = 0;
+    double held = 0;
+    double shares = 0;
+    for (size_t i = 0; i < accuracy->publishers; i++) {
+        ranged += (double)tallies[i].ranged;
+        held += (double)tallies[i].held;
+        shares += (double)tallies[i].held / (double)tallies[i].ranged;
+    }
+    accuracy->coverage = ranged > 0 ? held / ranged : FC_ABSENT;
+    accuracy->publisher_coverage = ranged > 0 ? shares / (double)accuracy->publishers : FC_ABSENT;
+}
+
 fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
                          fc_accuracy *accuracy, fc_error *error) {
     *accuracy = (fc_accuracy){0};
@@ -130,28 +179,24 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
         return FC_OUT_OF_MEMORY(error);
     }
     const bool is_memory = filter.row_class != NULL && filter.row_class->is_memory;
+    publisher_tally tallies[FC_MAX_MEASURED_GROUPS];
     size_t predicted = 0;
-    size_t ranged = 0;
-    size_t held = 0;
     for (size_t i = 0; i < count; i++) {
         const fc_prediction *prediction = &predictions[i];
         if (!fc_row_passes(filter, prediction)) {
             continue;
         }
-        if (prediction->failure == NULL && !fc_prediction_counts(prediction)) {
-            continue;
-        }
-        accuracy->rows++;
-        if (prediction->failure == NULL) {
+        accuracy->failed += prediction->failure != NULL;
+        if (fc_prediction_counts(prediction)) {
             errors[predicted++] =
                 is_memory ? fc_memory_error(prediction) : fc_prediction_error(prediction);
-            const bool has_range = !is_memory && prediction->has_range;
-            ranged += has_range;
-            held += has_range && fc_prediction_is_within(prediction);
+            if (!is_memory && prediction->has_range) {
+                count_range(prediction, tallies, &accuracy->publishers);
+            }
         }
     }
-    accuracy->failed = accuracy->rows - predicted;
-    accuracy->coverage = ranged > 0 ? (double)held / (double)ranged : FC_ABSENT;
+    accuracy->rows = predicted + accuracy->failed;
+    sum_coverage(tallies, accuracy);
     accuracy->bias = fc_quantile(errors, predicted, 0.5);
     for (size_t i = 0; i < predicted; i++) {
         errors[i] = fabs(errors[i]);
@@ -162,9 +207,9 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
     return FC_OK;
 }
 
-static bool is_run_of(const fc_prediction *prediction, const char *group) {
+static bool is_run_of(const fc_prediction *prediction, fc_row_filter filter) {
     return prediction->failure == NULL && prediction->reading.job.tokens_per_step > 0 &&
-           strcmp(prediction->row->group, group) == 0;
+           fc_row_passes(filter, prediction);
 }
 
 static void count_pair(const fc_prediction *left, const fc_prediction *right,
@@ -177,13 +222,15 @@ static void count_pair(const fc_prediction *left, const fc_prediction *right,
         return;
     }
     const double batches = job->tokens_per_step / other->tokens_per_step;
-    const double measured = left->row->measured_s - batches * right->row->measured_s;
-    const double predicted = left->reading.time_s - batches * right->reading.time_s;
-    ordering->pairs += measured != 0;
-    ordering->pairs_in_order += measured * predicted > 0;
+    const double measured = log(left->row->measured_s / (batches * right->row->measured_s));
+    const double predicted = log(left->reading.time_s / (batches * right->reading.time_s));
+    if (fabs(measured) > log(TELLING_FACTOR) && strcmp(left->row->group, right->row->group) == 0) {
+        ordering->pairs++;
+        ordering->pairs_in_order += measured * predicted > 0;
+    }
 }
 
-fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, const char *group,
+fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
                          fc_ordering *ordering, fc_error *error) {
     *ordering = (fc_ordering){.rank_correlation = FC_ABSENT};
     double *measured = calloc(4 * count + 1, sizeof *measured); /* and twice that as workspace */
@@ -193,13 +240,13 @@ fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, const c
     double *predicted = measured + count;
     for (size_t i = 0; i < count; i++) {
         const fc_prediction *run = &predictions[i];
-        if (!is_run_of(run, group)) {
+        if (!is_run_of(run, filter)) {
             continue;
         }
         measured[ordering->runs] = run->reading.job.flops_per_gpu / run->row->measured_s;
         predicted[ordering->runs++] = run->reading.job.flops_per_gpu / run->reading.time_s;
-        for (size_t k = 0; ordering->runs <= MOST_PAIRED_RUNS && k < i; k++) {
-            if (is_run_of(&predictions[k], group)) {
+        for (size_t k = i > MOST_PAIRED_RUNS ? i - MOST_PAIRED_RUNS : 0; k < i; k++) {
+            if (is_run_of(&predictions[k], filter)) {
                 count_pair(run, &predictions[k], ordering);
             }
         }

@@ -16,8 +16,10 @@ typedef struct {
     size_t failed; /* rows without a prediction, which no figure includes */
     double median; /* of the absolute errors, as is the next */
     double p90;
-    double bias;     /* the median signed error; positive if predictions are too long */
-    double coverage; /* the share of rows inside their 80% range */
+    double bias;               /* the median signed error; positive if predictions are too long */
+    double coverage;           /* the share of rows inside their 80% range */
+    double publisher_coverage; /* the mean of that share over the publishers */
+    size_t publishers;
 } fc_accuracy;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     bool (*accepts)(const fc_prediction *prediction); /* NULL accepts every row of the kind */
     bool is_memory;                                   /* the figures are for memory, not time */
     const char *headline; /* its name among the few figures that sum up its kind; may be NULL */
+    bool sizes_a_range;   /* its ranges are held to the target for coverage */
     unsigned figures;     /* a bit for each figure that it takes; 0 takes all */
 } fc_row_class;
 
@@ -37,7 +40,9 @@ typedef enum {
     FC_CLASS_NETWORK,
     FC_CLASS_SHARP,
     FC_CLASS_EXCHANGE,
+    FC_CLASS_STEPS,
     FC_CLASS_DENSE,
+    FC_CLASS_ANY_MOE,
     FC_CLASS_MOE,
     FC_CLASS_STOCK_MOE,
     FC_CLASS_MEMORY,
@@ -57,7 +62,7 @@ extern const fc_row_class fc_row_classes[FC_ROW_CLASSES];
 /* Either member may be NULL, which does not narrow the rows. */
 typedef struct {
     const fc_row_class *row_class;
-    const char *group;
+    const char *group; /* or several, with commas between */
 } fc_row_filter;
 
 bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction);
@@ -65,15 +70,15 @@ bool fc_row_passes(fc_row_filter filter, const fc_prediction *prediction);
 fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
                          fc_accuracy *accuracy, fc_error *error);
 
-/* How well the predictions order one group's training runs. */
+/* How well the predictions order training runs. */
 typedef struct {
     size_t runs;
     double rank_correlation; /* Spearman's, of model work per GPU-second; FC_ABSENT under 3 runs */
-    size_t pairs;            /* of runs with one model on the same GPUs, among the first 1,000 */
-    size_t pairs_in_order;   /* whose faster run, for each token, was predicted to be faster */
+    size_t pairs;          /* of one group's runs, with one model on the same GPUs, over 5% apart */
+    size_t pairs_in_order; /* whose faster run, for each token, was predicted to be faster */
 } fc_ordering;
 
-fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, const char *group,
+fc_status fc_ordering_of(const fc_prediction *predictions, size_t count, fc_row_filter filter,
                          fc_ordering *ordering, fc_error *error);
 
 #endif

@@ -62,15 +62,16 @@ fc_status fc_validation_ordering(const fc_prediction *predictions, const fc_meas
     bool started = false;
     for (size_t g = 0; g < groups.count; g++) {
         fc_ordering order;
-        FC_TRY(fc_ordering_of(predictions, set->count, groups.names[g], &order, error));
+        FC_TRY(fc_ordering_of(predictions, set->count, (fc_row_filter){NULL, groups.names[g]},
+                              &order, error));
         if (fc_is_absent(order.rank_correlation)) {
             continue;
         }
         if (!started) {
             FC_DOC_SAY(document,
                        "Order of the training runs: the rank correlation of predicted and measured "
-                       "throughput per GPU, and the pairs of runs with one model on the same GPUs "
-                       "whose winner was predicted.");
+                       "throughput per GPU, and the pairs of runs with one model on the same GPUs, "
+                       "over 5%% apart, whose winner was predicted.");
             FC_DOC_TABLE(document, "Group", "Runs", "Rank correlation", "Pairs in order");
             started = true;
         }

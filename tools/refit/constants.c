@@ -70,10 +70,15 @@ fc_status refit_constants(fc_measured_kind kind, const fc_measurements *set, fc_
 }
 
 fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error) {
-    const fc_measurements *set = results->set;
-    fc_groups groups;
-    FC_TRY(fc_folds_find(set, &learnt->arena, &groups, error));
-    FC_TRY(fc_error_model_widths(results->left_out, set->count, &groups, learnt, error));
+    const fc_left_out *left_out = &results->left_out;
+    const size_t first = learnt->constant_count;
+    FC_TRY(fc_error_model_widths(left_out->predictions, results->set->count, &left_out->folds,
+                                 learnt, error));
+    for (size_t fold = 0; fold < left_out->folds.count; fold++) {
+        for (size_t i = first; i < learnt->constant_count; i++) {
+            FC_TRY(fc_inputs_add_constant(&left_out->fits[fold], learnt->constants[i], error));
+        }
+    }
     cJSON *root =
         fc_constants_new_file("Written by `make refit` from the errors on publishers left "
                               "out of the fit; see docs/calibration.md.");

@@ -7,11 +7,19 @@
 /* Runs of one healthy cluster repeat to about this share. */
 #define NOISE 0.02
 
+/* The tables leave some of a model's sizes on auto, where presets state them. A model's work is
+ * counted, not fitted, so this much beyond the sizes that are stated is the same ground. */
+#define MODEL_SLACK 1.5F
+
+/* A choice was measured if auto stood for it in this share of the runs. A detail of a model that
+ * the tables do not state is covered if it would show in no more than this share. */
+#define USUAL_SHARE 0.2
+
 /* A limit may hide behind another, so a larger value must be harmless for this many
  * further doublings. */
 enum { MARGIN = 3 };
 
-enum { SAMPLED_RUNS = 200, SLACK_DOUBLINGS = 4, GRID_STEPS = 4, RUNS_PER_USUAL_CHOICE = 5 };
+enum { SAMPLED_RUNS = 200, SLACK_DOUBLINGS = 4, GRID_STEPS = 4 };
 
 typedef struct {
     fc_key key;
@@ -62,19 +70,21 @@ static bool moves(const experiment *self, change tried, double share) {
     return false;
 }
 
-/* The choices that auto stood for in at least one run in RUNS_PER_USUAL_CHOICE. */
-static uint32_t usual_choices(const experiment *self, const fc_parameter *parameter) {
+/* The values of a choice or a flag that keep at least `least` of the runs within `share`. */
+static uint32_t values_within(const experiment *self, double share, double least) {
+    const fc_parameter *parameter = fc_key_parameter(self->key);
     fc_case input = {.inputs = &shipped};
     uint32_t words = 0;
-    for (size_t choice = 0; parameter->choices[choice] != NULL; choice++) {
-        size_t tried = 0;
-        size_t same = 0;
-        for (size_t i = 0; i < self->count; i += stride_of(self), tried++) {
-            same +=
-                shift_of(self->key, &self->runs[i], (change){(double)choice, false}, &input) == 0;
+    for (size_t choice = 0; fc_value_option(parameter, choice) != NULL; choice++) {
+        const change value = {(double)choice, false};
+        double tried = 0;
+        double same = 0;
+        for (size_t i = 0; i < self->count; i += stride_of(self)) {
+            same += shift_of(self->key, &self->runs[i], value, &input) <= share;
+            tried++;
         }
-        if (same * RUNS_PER_USUAL_CHOICE >= tried) {
-            words |= fc_value_word_bit(parameter->field, (fc_value){.number = (double)choice});
+        if (same >= least * tried) {
+            words |= fc_value_word_bit(parameter->field, (fc_value){.number = value.number});
         }
     }
     return words;
@@ -129,15 +139,20 @@ refit_effect refit_effect_of(fc_key key, const refit_run *runs, size_t count) {
     } else if (parameter->field.type != FC_TYPE_TEXT && parameter->field.type != FC_TYPE_DIMS) {
         effect.is_inert = !has_effect(&self, parameter);
     }
-    /* The work's own numbers are taken as they were measured: a model with four times the experts
-     * is new ground even where the equations give it the same time. */
+    const bool is_models = strcmp(fc_key_section(key), "model") == 0;
+    if (fc_parameter_is_numeric(parameter) && is_models) {
+        effect.slack = (fc_slack){MODEL_SLACK, MODEL_SLACK};
+    }
     if (!effect.is_inert && parameter->field.type == FC_TYPE_REAL && fc_key_is_hardware(key)) {
         effect.slack = (fc_slack){slack_towards(&self, -1, 0), slack_towards(&self, 1, MARGIN)};
     }
     const bool has_auto = parameter->choices != NULL && strcmp(parameter->choices[0], "auto") == 0;
     if (!effect.is_inert && has_auto && !fc_key_places_job(key) && !fc_key_is_hardware(key) &&
         !fc_forecast_descriptor_of(kind)->is_all_traffic) {
-        effect.usual_words = usual_choices(&self, parameter);
+        effect.usual_words = values_within(&self, 0, USUAL_SHARE);
+    }
+    if (parameter->field.type == FC_TYPE_FLAG && is_models) {
+        effect.usual_words = values_within(&self, NOISE, 1 - USUAL_SHARE);
     }
     return effect;
 }

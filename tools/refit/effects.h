@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     bool is_inert;  /* no value of it changes any prediction */
     fc_slack slack; /* the factors within which no prediction moves by as much as can be measured */
-    uint32_t usual_words; /* as fc_extent.words: the choices that auto often stood for */
+    uint32_t usual_words; /* as fc_extent.words: values that are as good as measured */
 } refit_effect;
 
 /* The runs are of one kind, and at least one. */

@@ -13,14 +13,15 @@ static fc_status measure_accuracy(fc_measurements *set, fc_inputs *learnt, refit
     *results = (refit_results){.set = set, .ranges = learnt};
     FC_TRY(fc_predict_all(set, learnt, FC_POINTS_ONLY, &set->arena, &results->fitted, error));
     FC_TRY(fc_add_reaches(results->fitted, set->count, NULL, learnt, error));
-    FC_TRY(fc_predict_left_out(set, learnt, &set->arena, &results->left_out, error));
+    FC_TRY(fc_predict_left_out(set, learnt, &results->left_out, error));
     FC_TRY(refit_ranges(results, learnt, error));
     FC_TRY(fc_predict_all(set, learnt, FC_WITH_RANGES, &set->arena, &results->fitted, error));
     for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
         const fc_row_filter filter = {&fc_row_classes[c], NULL};
         fc_class_figures *figures = &results->figures[c];
         FC_TRY(fc_accuracy_of(results->fitted, set->count, filter, &figures->fitted, error));
-        FC_TRY(fc_accuracy_of(results->left_out, set->count, filter, &figures->left_out, error));
+        FC_TRY(fc_accuracy_of(results->left_out.predictions, set->count, filter, &figures->left_out,
+                              error));
     }
     return FC_OK;
 }
@@ -40,9 +41,11 @@ static fc_status run_step(const char *step, fc_measurements *set, fc_inputs *lea
         return FC_REFUSE(error, "unknown step \"%s\"; mk/refit.mk lists them", step);
     }
     refit_results results;
-    FC_TRY(measure_accuracy(set, learnt, &results, error));
-    FC_TRY(refit_shipped_figures(&results, error));
-    return refit_accuracy_page(&results, error);
+    fc_status status = measure_accuracy(set, learnt, &results, error);
+    status = status == FC_OK ? refit_shipped_figures(&results, error) : status;
+    status = status == FC_OK ? refit_accuracy_page(&results, error) : status;
+    fc_left_out_free(&results.left_out);
+    return status;
 }
 
 int main(int argc, char **argv) {

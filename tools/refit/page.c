@@ -19,12 +19,12 @@ static fc_status describe_classes(const refit_results *results, fc_document *doc
 
 static fc_status describe_ordering(const refit_results *results, fc_document *document,
                                    fc_error *error) {
-    return fc_validation_ordering(results->left_out, results->set, document, error);
+    return fc_validation_ordering(results->left_out.predictions, results->set, document, error);
 }
 
 static fc_status describe_groups(const refit_results *results, fc_document *document,
                                  fc_error *error) {
-    return fc_validation_groups(results->left_out, results->set, document, error);
+    return fc_validation_groups(results->left_out.predictions, results->set, document, error);
 }
 
 /* In the order of the page. */
@@ -33,6 +33,8 @@ static const struct {
     table_maker make;
 } tables[] = {{"<!-- refit: classes -->\n", describe_classes},
               {"<!-- refit: targets -->\n", refit_describe_targets},
+              {"<!-- refit: coverage -->\n", refit_describe_coverage},
+              {"<!-- refit: splits -->\n", refit_describe_splits},
               {"<!-- refit: trials -->\n", refit_describe_trials},
               {"<!-- refit: ordering -->\n", describe_ordering},
               {"<!-- refit: groups -->\n", describe_groups}};

@@ -5,13 +5,14 @@
 #include "calibration/refit/constants_writer.h"
 #include "calibration/refit/refit.h"
 #include "calibration/validate/shipped.h"
+#include "calibration/validate/targets.h"
 #include "core/buffer.h"
 
 /* Every published measurement with both its predictions. */
 typedef struct {
     const fc_measurements *set;
     fc_prediction *fitted;
-    fc_prediction *left_out;
+    fc_left_out left_out;
     fc_class_figures figures[FC_ROW_CLASSES];
     const fc_inputs *ranges; /* the constants that refit_ranges has just written */
 } refit_results;
@@ -27,15 +28,23 @@ fc_status refit_write_json(const char *path, cJSON *root, bool whole, fc_error *
 /* Rewrites calibration/measured_ground.json. */
 fc_status refit_ground(const fc_measurements *set, fc_error *error);
 
-/* Adds the ranges' widths to `learnt`, and writes all its constants to their file. */
+/* Adds the ranges' widths to `learnt` and to the left-out fits, and writes all its constants to
+ * their file. */
 fc_status refit_ranges(const refit_results *results, fc_inputs *learnt, fc_error *error);
 
 /* Rewrites calibration/validate/shipped_figures.c. */
 fc_status refit_shipped_figures(const refit_results *results, fc_error *error);
 
+/* A share, marked if it misses its target. */
+fc_cell refit_judged(fc_document *document, double figure, fc_share_target target);
+
 /* Each adds one table of docs/accuracy.md. */
 fc_status refit_describe_targets(const refit_results *results, fc_document *document,
                                  fc_error *error);
+fc_status refit_describe_coverage(const refit_results *results, fc_document *document,
+                                  fc_error *error);
+fc_status refit_describe_splits(const refit_results *results, fc_document *document,
+                                fc_error *error);
 fc_status refit_describe_trials(const refit_results *results, fc_document *document,
                                 fc_error *error);
 

@@ -17,14 +17,16 @@ static void print_accuracy(const fc_accuracy *accuracy, fc_buffer *text) {
     print_share(accuracy->median, ", ", text);
     print_share(accuracy->p90, ", ", text);
     print_share(accuracy->bias, ", ", text);
-    print_share(accuracy->coverage, "}", text);
+    print_share(accuracy->coverage, ", ", text);
+    print_share(accuracy->publisher_coverage, ", ", text);
+    fc_buffer_format(text, "%zu}", accuracy->publishers);
 }
 
 /* A row of the shipped table is the row of the full set that has its group and its time. */
 static void print_point(const refit_results *results, const fc_measurement *published,
                         fc_buffer *text) {
     for (size_t i = 0; i < results->set->count; i++) {
-        const fc_prediction *match = &results->left_out[i];
+        const fc_prediction *match = &results->left_out.predictions[i];
         if (match->has_range && match->row->measured_s == published->measured_s &&
             strcmp(match->row->group, published->group) == 0) {
             fc_buffer_format(text, "    {%d, {\"%s\", %.6g, %.4g, %.4g, %.4g}},\n",
