@@ -1,5 +1,21 @@
 #include "analysis/alternative.h"
 
+#include "core/text.h"
+#include "scenario/key_words.h"
+
+const char *fc_settings_in_words(const fc_setting *settings, size_t count, fc_arena *arena) {
+    const char *text = "";
+    for (size_t i = 0; i < count && text != NULL; i++) {
+        fc_words words = fc_setting_in_words(settings[i].key, settings[i].value);
+        const bool is_name = fc_key_parameter(settings[i].key)->field.type == FC_TYPE_PRESET;
+        if (i > 0 && !is_name) {
+            fc_text_lower_first(words.text);
+        }
+        text = fc_arena_format(arena, "%s%s%s", text, i > 0 ? ", " : "", words.text);
+    }
+    return text;
+}
+
 /* A comma ends an assignment only if another follows, since a value may be a list. */
 static fc_status assign_all(fc_inputs *inputs, const char *versus, fc_error *error) {
     char *assignment = fc_arena_copy(&inputs->arena, versus);
@@ -22,7 +38,8 @@ static bool is_assignment(const char *versus) {
 
 fc_status fc_alternative_make(const fc_inputs *base, const char *versus,
                               fc_alternative *alternative, fc_error *error) {
-    *alternative = (fc_alternative){.name = versus != NULL ? versus : "base"};
+    *alternative = (fc_alternative){.name = versus != NULL ? versus : "base",
+                                    .words = versus != NULL ? versus : "As given"};
     fc_inputs *inputs = &alternative->inputs;
     FC_TRY(fc_inputs_branch(base, inputs, error));
     if (versus == NULL) {
@@ -40,5 +57,8 @@ fc_status fc_alternative_make(const fc_inputs *base, const char *versus,
         }
     }
     alternative->own = own;
-    return FC_OK;
+    if (is_assignment(versus)) {
+        alternative->words = fc_settings_in_words(own, alternative->own_count, &inputs->arena);
+    }
+    return alternative->words != NULL ? FC_OK : FC_OUT_OF_MEMORY(error);
 }

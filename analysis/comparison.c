@@ -18,6 +18,7 @@ static fc_status run(const fc_study *study, fc_outcome *outcome) {
 fc_status fc_outcome_run(const fc_study *study, const fc_inputs *inputs, const char *name,
                          fc_outcome *outcome) {
     *outcome = (fc_outcome){.name = name,
+                            .words = name,
                             .input = {.inputs = inputs, .with_ranges = true, .with_details = true}};
     outcome->status = run(study, outcome);
     return outcome->status;

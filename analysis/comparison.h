@@ -8,6 +8,7 @@
 /* A case with its outcome. Free it with fc_outcome_free. */
 typedef struct {
     const char *name;
+    const char *words; /* for pictures: the name, unless the caller has better */
     fc_case input;
     void *result;
     fc_status status;

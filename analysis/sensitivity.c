@@ -7,7 +7,7 @@
 
 #include "analysis/sampling.h"
 
-enum { SAMPLES = FC_MAX_DRAWS, SEARCH_SAMPLES = 40 };
+enum { SAMPLES = FC_MAX_DRAWS, SEARCH_SAMPLES = 40, BISECTIONS = 20, SEARCH_BISECTIONS = 7 };
 
 typedef struct {
     const fc_study *study;
@@ -23,9 +23,34 @@ static double result_with(sampler *self, fc_key key, double value) {
     return fc_study_number(self->study, self->column, &self->probe, self->scratch);
 }
 
+/* Bisects between the end and the input as given, or else the other end. */
+static fc_swing_end end_at(sampler *self, fc_key key, double input, double other_end) {
+    const double result = result_with(self, key, input);
+    fc_swing_end end = {result, input, result};
+    if (!fc_is_absent(result)) {
+        return end;
+    }
+    const double given = fc_scenario_get(&self->input->scenario, key).number;
+    const fc_parameter *parameter = fc_key_parameter(key);
+    end.last_input = given >= parameter->min && given <= parameter->max ? given : other_end;
+    end.last_result = result_with(self, key, end.last_input);
+    for (int i = 0; i < (self->study->is_slow ? SEARCH_BISECTIONS : BISECTIONS); i++) {
+        double middle = (input + end.last_input) / 2;
+        middle = parameter->field.type == FC_TYPE_COUNT ? floor(middle) : middle;
+        const double found = result_with(self, key, middle);
+        if (fc_is_absent(found)) {
+            input = middle;
+        } else {
+            end.last_input = middle;
+            end.last_result = found;
+        }
+    }
+    return end;
+}
+
 /* An end without an answer ranks first. */
 static double width_of(const fc_swing *swing) {
-    const double width = fabs(swing->at_high - swing->at_low);
+    const double width = fabs(swing->ends[1].result - swing->ends[0].result);
     return isnan(width) ? INFINITY : width;
 }
 
@@ -66,8 +91,9 @@ static fc_status measure(sampler *self, fc_sensitivity *out, fc_error *error) {
     out->base = fc_study_number(self->study, self->column, &self->probe, self->scratch);
     for (size_t i = 0; i < inputs->range_count; i++) {
         const fc_input_range range = inputs->ranges[i];
-        out->swings[i] = (fc_swing){range, result_with(self, range.key, range.low),
-                                    result_with(self, range.key, range.high)};
+        out->swings[i] = (fc_swing){range,
+                                    {end_at(self, range.key, range.low, range.high),
+                                     end_at(self, range.key, range.high, range.low)}};
     }
     qsort(out->swings, out->swing_count, sizeof *out->swings, compare_swings);
     return sample_all(self, out, error);
@@ -95,9 +121,18 @@ void fc_sensitivity_describe(const fc_sensitivity *sensitivity, fc_document *doc
         const fc_unit input_unit = fc_key_parameter(swing->range.key)->unit;
         FC_DOC_ROW(document, fc_text(fc_key_full_name(swing->range.key).text),
                    fc_number(swing->range.low, input_unit),
-                   fc_number(swing->range.high, input_unit), fc_number(swing->at_low, unit),
-                   fc_number(swing->at_high, unit),
+                   fc_number(swing->range.high, input_unit), fc_number(swing->ends[0].result, unit),
+                   fc_number(swing->ends[1].result, unit),
                    fc_number(isinf(width_of(swing)) ? FC_ABSENT : width_of(swing), unit));
+    }
+    for (size_t i = 0; i < 2 * sensitivity->swing_count; i++) {
+        const fc_swing *swing = &sensitivity->swings[i / 2];
+        const fc_swing_end *end = &swing->ends[i % 2];
+        if (fc_is_absent(end->result) && !fc_is_absent(end->last_result)) {
+            FC_DOC_NOTE(document, "There is no answer with %s %s about %s.",
+                        fc_key_full_name(swing->range.key).text, i % 2 == 0 ? "below" : "above",
+                        fc_show(end->last_input, fc_key_parameter(swing->range.key)->unit).text);
+        }
     }
     if (sensitivity->failed_samples > 0) {
         FC_DOC_NOTE(document,

@@ -4,10 +4,15 @@
 
 #include "analysis/study.h"
 
-/* The result with one input at each end of its range; FC_ABSENT where there is no answer. */
+/* One input at one end of its range. */
+typedef struct {
+    double result;                  /* FC_ABSENT where there is no answer */
+    double last_input, last_result; /* the end, or the value nearest it that has an answer */
+} fc_swing_end;
+
 typedef struct {
     fc_input_range range;
-    double at_low, at_high;
+    fc_swing_end ends[2]; /* low, high */
 } fc_swing;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "cli/plot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/figures/any_study.h"
@@ -161,6 +162,25 @@ fc_status cli_plot_sweep(const cli_request *request, const fc_study *study, cons
     return finish(request, &figure,
                   fc_sweep_figure(study, &request->inputs, sweep, column, view, &figure, error),
                   error);
+}
+
+fc_status cli_plot_cases(const cli_request *request, const fc_study *study, const fc_column *column,
+                         fc_error *error) {
+    if (cli_option_value(request, CLI_PLOT) == NULL) {
+        return FC_OK;
+    }
+    fc_case_rows *rows = calloc(1, sizeof *rows);
+    if (rows == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    fc_figure figure = {.arena = &(fc_arena){0}};
+    fc_status status = fc_case_rows_run(study, &request->inputs,
+                                        cli_option_value(request, CLI_CASES), rows, error);
+    status = status == FC_OK ? fc_cases_figure(study, rows, column, &figure, error) : status;
+    status = finish(request, &figure, status, error);
+    fc_case_rows_free(rows);
+    free(rows);
+    return status;
 }
 
 fc_status cli_plot_comparison(const cli_request *request, const fc_study *study,

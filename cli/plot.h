@@ -21,6 +21,8 @@ fc_status cli_plot_sweep(const cli_request *request, const fc_study *study, cons
                          const fc_column *column, fc_error *error);
 
 /* Draws `column` for each alternative, or the base's figure that --figure names. */
+fc_status cli_plot_cases(const cli_request *request, const fc_study *study, const fc_column *column,
+                         fc_error *error);
 fc_status cli_plot_comparison(const cli_request *request, const fc_study *study,
                               const fc_outcome *outcomes, size_t count, const fc_column *column,
                               fc_error *error);

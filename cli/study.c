@@ -22,7 +22,7 @@ static const struct {
     {CLI_CABLING, MANY_ROWS | CLI_BIT(CLI_VERSUS) | CLI_BIT(CLI_SOLVE)},
     {CLI_SENSITIVITY, MANY_ROWS | CLI_BIT(CLI_VERSUS) | CLI_BIT(CLI_SOLVE)},
     {CLI_SOLVE, MANY_ROWS | CLI_BIT(CLI_PLOT) | CLI_BIT(CLI_COLUMNS)},
-    {CLI_PLOT, CLI_BIT(CLI_CASES) | CLI_BIT(CLI_SHARD)},
+    {CLI_PLOT, CLI_BIT(CLI_SHARD)},
     {CLI_SHARD, CLI_BIT(CLI_CASES)},
 };
 
@@ -46,6 +46,12 @@ static fc_status check_options(const cli_request *request, fc_error *error) {
     }
     if (has(request, CLI_SENSITIVITY) && request->inputs.range_count == 0) {
         return FC_REFUSE(error, "--sensitivity needs at least one --range KEY=LOW..HIGH");
+    }
+    if (has(request, CLI_PLOT) && has(request, CLI_CASES) &&
+        (has(request, CLI_SWEEP) || has(request, CLI_VERSUS) || has(request, CLI_FIGURE) ||
+         strcmp(cli_option_value(request, CLI_CASES), "-") == 0)) {
+        return FC_REFUSE(error, "--plot draws a bar for each row of a --cases file, so it cannot "
+                                "take --sweep, --versus, --figure or standard input as well");
     }
     if (has(request, CLI_PLOT) && has(request, CLI_SWEEP) && has(request, CLI_VERSUS)) {
         return FC_REFUSE(

@@ -140,5 +140,5 @@ fc_status cli_run_batch(const cli_study_run *run, fc_error *error) {
                               error));
     const fc_status status = run_rows(run, &cases, &sweep, error);
     fc_sheet_close(cases.sheet);
-    return status;
+    return status == FC_OK ? cli_plot_cases(request, run->study, run->followed, error) : status;
 }

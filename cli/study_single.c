@@ -38,6 +38,7 @@ static fc_status evaluate_all(answers *self, fc_error *error) {
             FC_FAILED) {
             return fail_as(outcome, error);
         }
+        outcome->words = alternative->words;
     }
     return FC_OK;
 }
@@ -95,8 +96,8 @@ static fc_status write_sensitivity(const cli_study_run *run, const fc_sensitivit
             fc_number(swing->range.low, unit),
             fc_number(swing->range.high, unit),
             fc_text(column->name),
-            fc_number(swing->at_low, column->unit),
-            fc_number(swing->at_high, column->unit)};
+            fc_number(swing->ends[0].result, column->unit),
+            fc_number(swing->ends[1].result, column->unit)};
         memcpy(cells[i + 1], row, sizeof row);
     }
     return cli_write_rows(run->request, names, WIDTH, &cells[0][0], sensitivity->swing_count + 1,

@@ -1,5 +1,6 @@
 #include "core/text.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -167,4 +168,12 @@ bool fc_text_has_word(const char *words, const char *word) {
         words += length + strspn(words + length, " ");
     }
     return false;
+}
+
+char *fc_text_lower_first(char *text) {
+    const size_t plain = text[0] != '\0' ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyz-") : 0;
+    if (plain > 0 && (text[plain + 1] == ' ' || text[plain + 1] == '\0')) {
+        text[0] = (char)tolower((unsigned char)text[0]);
+    }
+    return text;
 }

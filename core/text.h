@@ -28,6 +28,9 @@ char *fc_text_next_item(char **rest);
 /* Whether two names are the same apart from letter case and '-', '_' or ' ' between words. */
 bool fc_text_same_name(const char *left, const char *right);
 
+/* Drops the capital that starts a sentence, in place; that of "GPUs" or "ZeRO" stays. */
+char *fc_text_lower_first(char *text);
+
 /* Whether `word`, in any letter case, is one of the space-separated `words`. */
 bool fc_text_has_word(const char *words, const char *word);
 

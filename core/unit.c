@@ -27,7 +27,11 @@ static const struct {
                           {FC_SECONDS_PER_HOUR, " h"},
                           {FC_SECONDS_PER_DAY, " days"},
                           {FC_SECONDS_PER_YEAR, " years"}}},
-    [FC_UNIT_DAYS] = {"days", {{1, " days"}}},
+    [FC_UNIT_DAYS] = {"days",
+                      {{1 / FC_SECONDS_PER_DAY, " s"},
+                       {60 / FC_SECONDS_PER_DAY, " min"},
+                       {FC_SECONDS_PER_HOUR / FC_SECONDS_PER_DAY, " h"},
+                       {1, " days"}}},
     [FC_UNIT_BYTES] =
         {"B", {{1, " B"}, {0x1p10, " KiB"}, {0x1p20, " MiB"}, {0x1p30, " GiB"}, {0x1p40, " TiB"}}},
     [FC_UNIT_MEMORY_BYTES] = {"B",
@@ -98,7 +102,8 @@ fc_shown fc_show(double value, fc_unit unit) {
     if (isfinite(value)) {
         const fc_multiple multiple = fc_unit_multiple(fabs(value), unit);
         const fc_shown digits = digits_of(fabs(value) / multiple.size);
-        const bool is_one_day = unit == FC_UNIT_DAYS && strcmp(digits.text, "1") == 0;
+        const bool is_one_day =
+            strcmp(multiple.suffix, " days") == 0 && strcmp(digits.text, "1") == 0;
         snprintf(shown.text, sizeof shown.text, "%s%s%.20s%s", value < 0 ? "-" : "",
                  unit == FC_UNIT_USD ? "$" : "", digits.text,
                  is_one_day ? " day" : multiple.suffix);

@@ -83,7 +83,8 @@ typedef struct {
 
 typedef struct {
     size_t column, row;
-    double value; /* FC_ABSENT leaves a hole */
+    double value;      /* FC_ABSENT leaves a hole */
+    const char *label; /* written in place of the value; may be NULL */
 } fc_heat_cell;
 
 /* One row of boxes, which stand for however many the detail says there are. */

@@ -2,7 +2,9 @@
 #include "tests/support/check.h"
 #include "tests/support/shell.h"
 
-#define JOB "--set model.preset=llama-3.1-8b --set cluster.gpus=1024 --set costs.spares=0 --set costs.bill=hardware"
+#define JOB                                                                               \
+    "--set model.preset=llama-3.1-8b --set cluster.gpus=1024 --set costs.spares=0 --set " \
+    "costs.bill=hardware"
 
 static double quoted_purchase(const char *sheet) {
     return csv_number(shell_ok("fabricast train " JOB " --prices %s --columns purchase_usd "

@@ -3,7 +3,7 @@
 #ifndef FC_ANALYSIS_FIGURES_ANY_STUDY_H
 #define FC_ANALYSIS_FIGURES_ANY_STUDY_H
 
-#include "analysis/comparison.h"
+#include "analysis/case_rows.h"
 #include "analysis/sensitivity.h"
 #include "analysis/sweep.h"
 #include "reports/figure.h"
@@ -20,6 +20,9 @@ fc_status fc_sweep_figure(const fc_study *study, const fc_inputs *inputs, const 
 
 fc_status fc_comparison_figure(const fc_study *study, const fc_outcome *outcomes, size_t count,
                                const fc_column *column, fc_figure *figure, fc_error *error);
+
+fc_status fc_cases_figure(const fc_study *study, const fc_case_rows *rows, const fc_column *column,
+                          fc_figure *figure, fc_error *error);
 
 void fc_sensitivity_figure(const fc_sensitivity *sensitivity, fc_figure *figure);
 

@@ -2,10 +2,16 @@
 
 #include <math.h>
 
+#include "core/text.h"
 #include "scenario/gpu_name.h"
 
 const char *fc_figure_shown(fc_figure *figure, double value, fc_unit unit) {
     return fc_figure_text(figure, "%s", fc_show(value, unit).text);
+}
+
+const char *fc_figure_lower(fc_figure *figure, const char *words) {
+    char *text = fc_arena_copy(figure->arena, words);
+    return text != NULL ? fc_text_lower_first(text) : "";
 }
 
 const char *fc_figure_cluster(fc_figure *figure, const fc_case *input) {

@@ -10,6 +10,9 @@
 /* fc_show, kept in the figure's memory. */
 const char *fc_figure_shown(fc_figure *figure, double value, fc_unit unit);
 
+/* Words for the middle of a sentence. */
+const char *fc_figure_lower(fc_figure *figure, const char *words);
+
 /* "1,024 x NVIDIA H100, InfiniBand NDR, rail-optimised fat tree, SHARP on". */
 const char *fc_figure_cluster(fc_figure *figure, const fc_case *input);
 

@@ -2,8 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/alternative.h"
 #include "analysis/figures/any_study.h"
 #include "analysis/figures/parts.h"
+#include "analysis/figures/smaller_effect.h"
+#include "scenario/key_words.h"
 #include "scenario/value.h"
 
 enum {
@@ -113,11 +116,11 @@ static double sample(sampler *self) {
 }
 
 static const char *value_text(fc_figure *figure, const fc_sweep_axis *axis, fc_value value) {
-    return fc_figure_text(figure, "%s", fc_value_show(fc_key_parameter(axis->key), value).text);
+    return fc_figure_text(figure, "%s", fc_value_in_words(axis->key, value).text);
 }
 
 static const char *key_text(fc_figure *figure, const fc_sweep_axis *axis) {
-    return fc_figure_text(figure, "%s", fc_key_full_name(axis->key).text);
+    return fc_figure_text(figure, "%s", fc_key_in_words(axis->key).text);
 }
 
 /* An axis on which the values stand at 0, 1, 2 and so on. */
@@ -150,19 +153,19 @@ static void measure_values(fc_figure *figure, const fc_sweep_axis *axis, size_t 
 /* Chooses the line-th combination of the other axes, and names it. */
 static const char *choose_line(sampler *self, const fc_sweep_axis *across, uint64_t line,
                                fc_figure *figure) {
-    const char *name = NULL;
+    fc_setting others[FC_MAX_SWEEP_AXES];
+    size_t first = FC_MAX_SWEEP_AXES;
     for (size_t i = self->sweep->axis_count; i > 0; i--) {
         const fc_sweep_axis *axis = &self->sweep->axes[i - 1];
         if (axis != across) {
-            const fc_value value = fc_sweep_value(axis, line % axis->count);
+            choose(self, axis, fc_sweep_value(axis, line % axis->count));
             line /= axis->count;
-            choose(self, axis, value);
-            name = fc_figure_text(figure, "%s = %s%s%s", key_text(figure, axis),
-                                  value_text(figure, axis, value), name != NULL ? ", " : "",
-                                  name != NULL ? name : "");
+            others[--first] = self->settings[i - 1];
         }
     }
-    return name;
+    return first < FC_MAX_SWEEP_AXES
+               ? fc_settings_in_words(others + first, FC_MAX_SWEEP_AXES - first, figure->arena)
+               : NULL;
 }
 
 static int by_x(const void *left, const void *right) {
@@ -238,11 +241,12 @@ static void draw_heat_map(sampler *self, const fc_sweep_axis *across, fc_figure 
         choose(self, up, sampled_value(up, row, rows));
         for (size_t column = 0; column < columns; column++) {
             choose(self, across, sampled_value(across, column, columns));
-            fc_figure_cell(figure, (fc_heat_cell){column, row, sample(self)});
+            fc_figure_cell(figure, (fc_heat_cell){column, row, .value = sample(self)});
         }
     }
     fc_axis_fit(&figure->z, self->low, self->high);
-    figure->title = fc_figure_text(figure, "%s and %s", figure->title, figure->y.label);
+    figure->title = fc_figure_text(figure, "%s and %s", figure->title,
+                                   fc_figure_lower(figure, figure->y.label));
 }
 
 static bool is_swept(const fc_sweep *sweep, fc_key key) {
@@ -256,18 +260,18 @@ static bool is_swept(const fc_sweep *sweep, fc_key key) {
 /* The first few of the user's settings that the sweep leaves alone. */
 static const char *fixed_settings(const sampler *self, fc_figure *figure) {
     const fc_inputs *inputs = self->input.inputs;
-    const char *text = "";
+    fc_setting named[MOST_NAMED_SETTINGS];
     size_t count = 0;
     for (size_t i = 0; i < inputs->setting_count; i++) {
         const fc_setting *setting = &inputs->settings[i];
-        const fc_parameter *parameter = fc_key_parameter(setting->key);
-        if (!is_swept(self->sweep, setting->key) && !parameter->is_label &&
+        if (!is_swept(self->sweep, setting->key) && !fc_key_parameter(setting->key)->is_label &&
             count++ < MOST_NAMED_SETTINGS) {
-            text = fc_figure_text(figure, "%s%s%s = %s", text, count > 1 ? ", " : "",
-                                  fc_key_full_name(setting->key).text,
-                                  fc_value_show(parameter, setting->value).text);
+            named[count - 1] = *setting;
         }
     }
+    const char *text = fc_settings_in_words(
+        named, count < MOST_NAMED_SETTINGS ? count : MOST_NAMED_SETTINGS, figure->arena);
+    text = text != NULL ? text : "";
     return count > MOST_NAMED_SETTINGS
                ? fc_figure_text(figure, "%s and %zu more.", text, count - MOST_NAMED_SETTINGS)
                : fc_figure_text(figure, "%s%s", text, count > 0 ? "." : "");
@@ -304,7 +308,8 @@ fc_status fc_sweep_figure(const fc_study *study, const fc_inputs *inputs, const 
     }
     fc_sweep_settings(sweep, 0, self.settings);
     const fc_sweep_axis *across = across_axis(sweep);
-    figure->title = fc_figure_text(figure, "%s by %s", figure->y.label, key_text(figure, across));
+    figure->title = fc_figure_text(figure, "%s by %s", figure->y.label,
+                                   fc_figure_lower(figure, key_text(figure, across)));
     if (chosen_view(sweep, view) == FC_SWEEP_HEAT_MAP) {
         draw_heat_map(&self, across, figure);
     } else if (sweep->axis_count == 1 && takes_names(across) && view == FC_SWEEP_NATURAL) {
@@ -313,6 +318,7 @@ fc_status fc_sweep_figure(const fc_study *study, const fc_inputs *inputs, const 
         draw_lines(&self, across, figure);
     }
     figure->subtitle = subtitle_of(&self, figure);
+    fc_show_smaller_effect(figure);
     return self.gaps < self.sampled
                ? FC_OK
                : FC_NO_ANSWER(error, "there is nothing to draw: no row has a %s", column->name);

@@ -1,4 +1,6 @@
 /* A grid of coloured cells, with their values written in them where there is room. */
+#include <stdio.h>
+
 #include "reports/plot/canvas.h"
 
 enum { AREA_HEIGHT_PX = 380, RIGHT_MARGIN_PX = 150, BAR_GAP_PX = 16, BAR_WIDTH_PX = 16 };
@@ -27,10 +29,13 @@ static void draw_colour_bar(fc_canvas *canvas, fc_scale *z) {
 }
 
 /* A cell's value. A unit that every cell shares may be left to the colour bar. */
-static fc_shown value_text(const fc_scale *z, double value, bool with_unit) {
+static fc_shown value_text(const fc_scale *z, const fc_heat_cell *cell, bool with_unit) {
     const fc_unit unit = z->axis->unit;
-    fc_shown shown = fc_show(value, unit);
-    if (!with_unit && fc_unit_multiple(z->low, unit).size == fc_unit_multiple(z->high, unit).size) {
+    fc_shown shown = fc_show(cell->value, unit);
+    if (cell->label != NULL) {
+        snprintf(shown.text, sizeof shown.text, "%s", cell->label);
+    } else if (!with_unit &&
+               fc_unit_multiple(z->low, unit).size == fc_unit_multiple(z->high, unit).size) {
         shown.text[strcspn(shown.text, " ")] = '\0';
     }
     return shown;
@@ -41,7 +46,7 @@ static bool values_fit(const fc_canvas *canvas, const fc_scale *z, bool with_uni
     const double width_px = fc_scale_pixel(&canvas->x, 1) - fc_scale_pixel(&canvas->x, 0);
     bool fit = fc_scale_pixel(&canvas->y, 1) - fc_scale_pixel(&canvas->y, 0) >= FC_LINE_PX;
     for (size_t i = 0; fit && i < figure->cell_count; i++) {
-        fit = fc_lettering_width(value_text(z, figure->cells[i].value, with_unit).text) < width_px;
+        fit = fc_lettering_width(value_text(z, &figure->cells[i], with_unit).text) < width_px;
     }
     return fit;
 }
@@ -51,7 +56,7 @@ static void write_value(fc_canvas *canvas, const fc_scale *z, const fc_heat_cell
     const double lightest_dark_share = 0.6;
     const bool on_dark = fc_scale_pixel(z, cell->value) - z->start_px <
                          lightest_dark_share * (z->end_px - z->start_px);
-    const fc_shown value = value_text(z, cell->value, with_unit);
+    const fc_shown value = value_text(z, cell, with_unit);
     fc_canvas_caption(
         canvas, (fc_caption){value.text, fc_scale_pixel(&canvas->x, (double)cell->column),
                              fc_scale_pixel(&canvas->y, (double)cell->row), FC_ALIGN_CENTRE,
