@@ -26,16 +26,12 @@ static const char *label_of(const fc_case_table *table, const fc_sheet_row *row)
     return NULL;
 }
 
-static fc_status add_row(const fc_study *study, const fc_inputs *base, const fc_case_table *table,
-                         const fc_sheet_row *row, fc_case_rows *rows, fc_error *error) {
-    fc_setting settings[FC_MAX_SHEET_COLUMNS];
-    size_t count = 0;
-    FC_TRY(fc_case_table_settings(table, row, settings, &count, error));
+static fc_status add_row(const fc_study *study, const fc_inputs *base, const fc_setting *settings,
+                         size_t count, const char *label, fc_case_rows *rows, fc_error *error) {
     fc_inputs *inputs = &rows->inputs[rows->count];
     fc_outcome *outcome = &rows->outcomes[rows->count++];
     FC_TRY(fc_inputs_branch(base, inputs, error));
     FC_TRY(add_layer(settings, count, inputs, error));
-    const char *label = label_of(table, row);
     const char *name = label != NULL ? fc_arena_copy(&inputs->arena, label)
                                      : fc_settings_in_words(settings, count, &inputs->arena);
     if (inputs->arena.exhausted) {
@@ -57,7 +53,10 @@ static fc_status add_rows(const fc_study *study, const fc_inputs *base, const fc
         if (row.cells == NULL || rows->count == FC_MAX_CASE_ROWS) {
             return rows->count > 0 ? FC_OK : FC_REFUSE(error, "%s: it has no cases", table->path);
         }
-        FC_TRY(add_row(study, base, table, &row, rows, error));
+        fc_setting settings[FC_MAX_SHEET_COLUMNS];
+        size_t count = 0;
+        FC_TRY(fc_case_table_settings(table, &row, settings, &count, error));
+        FC_TRY(add_row(study, base, settings, count, label_of(table, &row), rows, error));
     }
 }
 
@@ -68,6 +67,17 @@ fc_status fc_case_rows_run(const fc_study *study, const fc_inputs *base, const c
     const fc_status status = add_rows(study, base, &table, rows, error);
     fc_sheet_close(table.sheet);
     return status;
+}
+
+fc_status fc_sweep_rows_run(const fc_study *study, const fc_inputs *base, const fc_sweep *sweep,
+                            fc_case_rows *rows, fc_error *error) {
+    rows->has_more = fc_sweep_rows(sweep) > FC_MAX_CASE_ROWS;
+    while (rows->count < FC_MAX_CASE_ROWS && rows->count < fc_sweep_rows(sweep)) {
+        fc_setting settings[FC_MAX_SWEEP_AXES];
+        fc_sweep_settings(sweep, rows->count, settings);
+        FC_TRY(add_row(study, base, settings, sweep->axis_count, NULL, rows, error));
+    }
+    return FC_OK;
 }
 
 void fc_case_rows_free(fc_case_rows *rows) {

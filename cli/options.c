@@ -309,3 +309,25 @@ void cli_alternatives_free(cli_alternatives *alternatives) {
         fc_arena_free(&alternatives->items[i].inputs.arena);
     }
 }
+
+fc_status cli_read_sweep(const cli_request *request, fc_arena *arena, fc_sweep *sweep,
+                         fc_error *error) {
+    const cli_list *given = &request->options[CLI_SWEEP];
+    for (size_t i = 0; i < given->count; i++) {
+        FC_TRY_AT(fc_sweep_add(sweep, given->items[i], arena, error), error, "--sweep");
+    }
+    return FC_OK;
+}
+
+size_t cli_varied_keys(const fc_case_table *cases, const fc_sweep *sweep, fc_key *varied) {
+    size_t count = 0;
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        varied[count++] = sweep->axes[axis].key;
+    }
+    for (size_t column = 0; cases != NULL && column < cases->column_count; column++) {
+        if (cases->is_parameter[column]) {
+            varied[count++] = cases->keys[column];
+        }
+    }
+    return count;
+}

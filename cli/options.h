@@ -2,7 +2,9 @@
 #ifndef FC_CLI_OPTIONS_H
 #define FC_CLI_OPTIONS_H
 
+#include "analysis/sweep.h"
 #include "cli/command.h"
+#include "scenario/case_table.h"
 
 typedef struct {
     const char *name;
@@ -22,5 +24,14 @@ fc_status cli_parse(const cli_command *command, int count, char *const *argument
 /* Reads a whole number within bounds from an option's argument. */
 fc_status cli_option_count(cli_option option, const char *text, int64_t least, int64_t most,
                            int64_t *count, fc_error *error);
+
+/* Adds each --sweep. */
+fc_status cli_read_sweep(const cli_request *request, fc_arena *arena, fc_sweep *sweep,
+                         fc_error *error);
+
+enum { CLI_MOST_VARIED_KEYS = FC_MAX_SWEEP_AXES + FC_MAX_SHEET_COLUMNS };
+
+/* The keys of the axes and of the table, which may be NULL. Returns how many there are. */
+size_t cli_varied_keys(const fc_case_table *cases, const fc_sweep *sweep, fc_key *varied);
 
 #endif

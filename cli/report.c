@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#include "calibration/validate/shipped.h"
+#include "calibration/validate/nearest.h"
+#include "cli/options.h"
 #include "cli/output.h"
 #include "core/text.h"
 
@@ -44,20 +45,56 @@ static void describe_accuracy(fc_report *report) {
                    "evidence is that for collectives, which rest on the same links and fabrics.",
                    study->name);
     }
-    fc_shipped_accuracy_describe(kind, document);
-    fc_accuracy_point points[FC_MAX_PUBLISHED_POINTS];
+    const fc_published_run *nearest[FC_NEAREST_RUNS];
+    const size_t count = fc_nearest_runs(&report->cluster, kind, nearest);
+    fc_nearest_runs_describe(nearest, count, document);
+    fc_accuracy_point points[FC_NEAREST_RUNS];
+    for (size_t i = 0; i < count; i++) {
+        points[i] = nearest[i]->point;
+    }
     fc_figure figure = fc_report_new_figure(report);
-    fc_accuracy_figure(points, fc_shipped_points(kind, points), FC_ACCURACY_ERROR, &figure);
-    figure.subtitle = fc_figure_text(
-        &figure,
-        "A selection of the published runs, each predicted by a fit without its group.\n%s",
-        figure.subtitle);
+    fc_accuracy_figure(points, count, FC_ACCURACY_ERROR, &figure);
     fc_report_add_figure(report, FC_REPORT_ACCURACY, &figure);
+    fc_shipped_accuracy_describe(kind, document);
 }
 
-static fc_status choose_study(const cli_request *request, const fc_study **study, fc_error *error) {
+/* What the request varies from row to row. */
+typedef struct {
+    fc_sweep sweep;
+    const char *cases;
+    fc_key keys[CLI_MOST_VARIED_KEYS];
+    size_t key_count;
+} variation;
+
+static fc_status read_variation(const cli_request *request, fc_arena *arena, variation *varied,
+                                fc_error *error) {
+    FC_TRY(cli_read_sweep(request, arena, &varied->sweep, error));
+    varied->cases = cli_option_value(request, CLI_CASES);
+    if ((varied->cases != NULL) + (varied->sweep.axis_count > 0) +
+            (request->options[CLI_VERSUS].count > 0) >
+        1) {
+        return FC_REFUSE(error, "a report takes one of --sweep, --cases and --versus");
+    }
+    if (varied->cases == NULL) {
+        varied->key_count = cli_varied_keys(NULL, &varied->sweep, varied->keys);
+        return FC_OK;
+    }
+    if (strcmp(varied->cases, "-") == 0) {
+        return FC_REFUSE(error, "a report reads its --cases from a file, not from standard input");
+    }
+    fc_case_table table;
+    FC_TRY(fc_case_table_open(varied->cases, request->inputs.encoding, NULL, &table, error));
+    varied->key_count = cli_varied_keys(&table, &varied->sweep, varied->keys);
+    fc_sheet_close(table.sheet);
+    return FC_OK;
+}
+
+static fc_status choose_study(const cli_request *request, const variation *varied,
+                              const fc_study **study, fc_error *error) {
     const char *name = cli_option_value(request, CLI_STUDY);
-    *study = name != NULL ? fc_study_find(name) : fc_report_natural_study(&request->inputs);
+    *study = name != NULL
+                 ? fc_study_find(name)
+                 : fc_report_natural_study(&request->inputs, varied->keys, varied->key_count);
     if (*study != NULL) {
         return FC_OK;
     }
@@ -91,10 +128,14 @@ static fc_status write_page(const cli_request *request, const fc_report *report,
 static fc_status write_report(const cli_request *request, cli_alternatives *alternatives,
                               fc_report *report, fc_error *error) {
     const fc_study *study = NULL;
-    FC_TRY(choose_study(request, &study, error));
+    variation varied = {0};
+    FC_TRY(read_variation(request, &report->described.arena, &varied, error));
+    FC_TRY(choose_study(request, &varied, &study, error));
     FC_TRY(cli_alternatives_make(request, alternatives, error));
-    cli_remark_unread(study, alternatives, NULL, 0);
-    FC_TRY(fc_report_build(study, alternatives->items, alternatives->count, report, error));
+    cli_remark_unread(study, alternatives, varied.keys, varied.key_count);
+    const fc_report_subject subject = {alternatives->items, alternatives->count, &varied.sweep,
+                                       varied.cases};
+    FC_TRY(fc_report_build(study, &subject, report, error));
     describe_accuracy(report);
     describe_command(request, &report->sections[FC_REPORT_COMMAND].document);
     return write_page(request, report, error);
@@ -124,6 +165,6 @@ const cli_command cli_report_command = {
                 "fabricast report --study collective --set cluster.gpus=1024 --set "
                 "network.sharp=on -o allreduce.html",
     .options = CLI_INPUT_OPTIONS | CLI_BIT(CLI_PRICES) | CLI_BIT(CLI_VERSUS) | CLI_BIT(CLI_RANGE) |
-               CLI_BIT(CLI_STUDY) | CLI_BIT(CLI_OUTPUT),
+               CLI_BIT(CLI_SWEEP) | CLI_BIT(CLI_CASES) | CLI_BIT(CLI_STUDY) | CLI_BIT(CLI_OUTPUT),
     .run = run,
     .sole_format = "HTML"};

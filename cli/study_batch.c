@@ -82,21 +82,6 @@ static fc_status check_overlap(const fc_case_table *cases, const fc_sweep *sweep
     return FC_OK;
 }
 
-static void remark_unread(const cli_study_run *run, const fc_case_table *cases,
-                          const fc_sweep *sweep) {
-    fc_key varied[FC_COUNT_OF(sweep->axes) + FC_MAX_SHEET_COLUMNS];
-    size_t count = 0;
-    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
-        varied[count++] = sweep->axes[axis].key;
-    }
-    for (size_t column = 0; cases != NULL && column < cases->column_count; column++) {
-        if (cases->is_parameter[column]) {
-            varied[count++] = cases->keys[column];
-        }
-    }
-    cli_remark_unread(run->study, run->alternatives, varied, count);
-}
-
 static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
                           const fc_sweep *sweep, fc_error *error) {
     const cli_request *request = run->request;
@@ -118,17 +103,15 @@ static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
                       .alternative_count = run->alternatives->count,
                       .threads = run->threads};
     FC_TRY(read_shard(run, &batch, error));
-    remark_unread(run, cases, sweep);
+    fc_key varied[CLI_MOST_VARIED_KEYS];
+    cli_remark_unread(run->study, run->alternatives, varied, cli_varied_keys(cases, sweep, varied));
     return stream(run, &batch, error);
 }
 
 fc_status cli_run_batch(const cli_study_run *run, fc_error *error) {
     const cli_request *request = run->request;
     fc_sweep sweep = {.read = &run->study->reads};
-    for (size_t i = 0; i < request->options[CLI_SWEEP].count; i++) {
-        FC_TRY_AT(fc_sweep_add(&sweep, request->options[CLI_SWEEP].items[i], run->arena, error),
-                  error, "--sweep");
-    }
+    FC_TRY(cli_read_sweep(request, run->arena, &sweep, error));
     FC_TRY(cli_plot_check(request, run->study, &sweep, error));
     const char *cases_path = cli_option_value(request, CLI_CASES);
     if (cases_path == NULL) {

@@ -51,6 +51,7 @@ typedef struct {
     const char *marker; /* a row that sets this key is of this kind; NULL takes what none claims */
     fc_measured_figure figures[FC_MAX_FIGURES];
     size_t figure_count; /* 0 if only logs give it; it then has one time */
+    size_t chief_figure; /* which a report shows as evidence */
     bool has_range;      /* and a basis, as forecasts of the next member's kind have */
     fc_forecast_kind forecast;
     const char *constants_path; /* the shipped constants that it fits; may be NULL */

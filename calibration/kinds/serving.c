@@ -32,6 +32,7 @@ const fc_measured_descriptor fc_measured_serving = {
                 [FC_SERVED_THROUGHPUT] = {"output_tokens_", "per_s", true},
                 [FC_SERVED_TTFT_P99] = {"ttft_p99_", "s", false}},
     .figure_count = FC_SERVED_TTFT_P99 + 1,
+    .chief_figure = FC_SERVED_TPOT,
     .has_range = true,
     .forecast = FC_FORECAST_SERVING,
     .constants_path = "workloads/constants/serving.json",

@@ -3,16 +3,6 @@
 #include "calibration/validate/validation.h"
 #include "core/text.h"
 
-size_t fc_shipped_points(fc_forecast_kind kind, fc_accuracy_point *points) {
-    size_t count = 0;
-    for (size_t i = 0; i < fc_published_point_count && count < FC_MAX_PUBLISHED_POINTS; i++) {
-        if (fc_published_points[i].kind == kind) {
-            points[count++] = fc_published_points[i].point;
-        }
-    }
-    return count;
-}
-
 void fc_class_figures_describe(const fc_class_figures *figures, unsigned kinds,
                                fc_document *document) {
     FC_DOC_TABLE(document, "Kind", "Rows", "Left out: median", "90th percentile", "In 80% range",

@@ -11,21 +11,19 @@ typedef struct {
     fc_accuracy fitted;   /* under the shipped constants */
 } fc_class_figures;
 
+/* The largest run of one kind of work in one series, predicted without its publisher. */
 typedef struct {
     fc_forecast_kind kind;
+    const char *work;
+    const char *gpu, *link; /* presets' names; no link inside one scale-up domain */
+    double gpus;
     fc_accuracy_point point;
-} fc_published_point;
+} fc_published_run;
 
-/* calibration/validate/shipped_figures.c, which `make refit` writes, defines these. The points are
- * the rows of calibration/published.csv, each predicted by a fit without its group. */
+/* calibration/validate/shipped_figures.c, which `make refit` writes, defines these. */
 extern const fc_class_figures fc_shipped_figures[FC_ROW_CLASSES];
-extern const fc_published_point fc_published_points[];
-extern const size_t fc_published_point_count;
-
-enum { FC_MAX_PUBLISHED_POINTS = 128 };
-
-/* Fills `points`, which has room for FC_MAX_PUBLISHED_POINTS, and returns how many there are. */
-size_t fc_shipped_points(fc_forecast_kind kind, fc_accuracy_point *points);
+extern const fc_published_run fc_published_runs[];
+extern const size_t fc_published_run_count;
 
 /* A table of the classes that have rows, left-out errors first. Bit n of `kinds` selects the
  * classes of fc_measured_kind n. */

@@ -39,7 +39,7 @@ static double value_of(const fc_study *study, const fc_column *column, const fc_
 
 static const char *name_of(const fc_outcome *outcomes, size_t index, fc_document *document) {
     const char *name =
-        fc_doc_format(document, "%c (%s)", letter_of(index), outcomes[index].name).text;
+        fc_doc_format(document, "%c (%s)", letter_of(index), outcomes[index].words).text;
     return name != NULL ? name : "";
 }
 

@@ -1,8 +1,6 @@
-#include "calibration/measurement_file.h"
 #include "tools/refit/refit.h"
 
 static const char figures_path[] = "calibration/validate/shipped_figures.c";
-static const char published_path[] = "calibration/published.csv";
 
 static void print_share(double share, const char *after, fc_buffer *text) {
     if (fc_is_absent(share)) {
@@ -22,24 +20,47 @@ static void print_accuracy(const fc_accuracy *accuracy, fc_buffer *text) {
     fc_buffer_format(text, "%zu}", accuracy->publishers);
 }
 
-/* A row of the shipped table is the row of the full set that has its group and its time. */
-static void print_point(const refit_results *results, const fc_measurement *published,
-                        fc_buffer *text) {
-    for (size_t i = 0; i < results->set->count; i++) {
-        const fc_prediction *match = &results->left_out.predictions[i];
-        if (match->has_range && match->row->measured_s == published->measured_s &&
-            strcmp(match->row->group, published->group) == 0) {
-            fc_buffer_format(text, "    {%d, {\"%s\", %.6g, %.4g, %.4g, %.4g}},\n",
-                             (int)match->setup.kind, published->group, published->measured_s,
-                             match->reading.time_s, fc_range_end_s(match, -1),
-                             fc_range_end_s(match, 1));
-            return;
-        }
-    }
+/* Of a run with several figures, the one that its kind of work is chiefly judged on. */
+static bool is_evidence(const fc_prediction *prediction) {
+    return prediction->has_range && fc_prediction_counts(prediction) &&
+           prediction->row->figure ==
+               fc_measured_descriptor_of(prediction->row->kind)->chief_figure;
 }
 
-static void print_file(const refit_results *results, const fc_measurements *published,
-                       fc_buffer *text) {
+static bool is_same_series(const fc_prediction *left, const fc_prediction *right) {
+    const fc_trial *a = &left->setup;
+    const fc_trial *b = &right->setup;
+    return a->kind == b->kind && a->gpu == b->gpu && a->has_experts == b->has_experts &&
+           a->op == b->op && strcmp(left->row->group, right->row->group) == 0;
+}
+
+/* By GPUs, then by message; the first of equals. No measured value chooses. */
+static bool is_largest(const refit_results *results, const fc_prediction *run) {
+    for (const fc_prediction *other = results->left_out.predictions;
+         other < results->left_out.predictions + results->set->count; other++) {
+        const double more = other->setup.gpus != run->setup.gpus
+                                ? other->setup.gpus - run->setup.gpus
+                                : other->setup.largest_bytes - run->setup.largest_bytes;
+        if ((more > 0 || (more == 0 && other < run)) && is_same_series(run, other) &&
+            is_evidence(other)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_run(const fc_prediction *run, fc_buffer *text) {
+    const fc_trial *setup = &run->setup;
+    fc_buffer_format(text,
+                     "    {%d, \"%s\", \"%s\", \"%s\", %.0f, {\"%s\", %.4g, %.4g, %.4g, %.4g}},\n",
+                     (int)setup->kind, fc_forecast_descriptor_of(setup->kind)->work_name(setup),
+                     fc_preset_of(setup->gpu)->name,
+                     setup->network_link != 0 ? fc_preset_of(setup->network_link)->name : "",
+                     setup->gpus, run->row->group, run->row->measured_s, run->reading.time_s,
+                     fc_range_end_s(run, -1), fc_range_end_s(run, 1));
+}
+
+static void print_file(const refit_results *results, fc_buffer *text) {
     fc_buffer_add_text(text, "/* Written by `make refit`; do not edit. */\n"
                              "#include \"calibration/validate/shipped.h\"\n\n// clang-format off\n"
                              "const fc_class_figures fc_shipped_figures[FC_ROW_CLASSES] = {\n");
@@ -52,26 +73,22 @@ static void print_file(const refit_results *results, const fc_measurements *publ
             fc_buffer_add_text(text, "},\n");
         }
     }
-    fc_buffer_add_text(text, "};\n\nconst fc_published_point fc_published_points[] = {\n");
-    for (size_t i = 0; i < published->count; i++) {
-        print_point(results, &published->rows[i], text);
+    fc_buffer_add_text(text, "};\n\nconst fc_published_run fc_published_runs[] = {\n");
+    for (const fc_prediction *run = results->left_out.predictions;
+         run < results->left_out.predictions + results->set->count; run++) {
+        if (is_evidence(run) && is_largest(results, run)) {
+            print_run(run, text);
+        }
     }
-    fc_buffer_add_text(
-        text, "};\n// clang-format on\n\n"
-              "const size_t fc_published_point_count = FC_COUNT_OF(fc_published_points);\n");
+    fc_buffer_add_text(text,
+                       "};\n// clang-format on\n\n"
+                       "const size_t fc_published_run_count = FC_COUNT_OF(fc_published_runs);\n");
 }
 
 fc_status refit_shipped_figures(const refit_results *results, fc_error *error) {
-    const fc_inputs shipped = {0};
-    fc_measurements published = {0};
     fc_buffer text = {0};
-    fc_status status =
-        fc_measurements_read(&published, (const char *[]){published_path}, 1, &shipped, error);
-    if (status == FC_OK) {
-        print_file(results, &published, &text);
-        status = refit_write_file(figures_path, &text, error);
-    }
+    print_file(results, &text);
+    const fc_status status = refit_write_file(figures_path, &text, error);
     fc_buffer_free(&text);
-    fc_arena_free(&published.arena);
     return status;
 }
