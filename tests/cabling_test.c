@@ -53,6 +53,7 @@ static void expect_round_trip(const char *servers, const char *network) {
     for (size_t i = 0; i < FC_COUNT_OF(counts); i++) {
         expect_same(&fc_topology_study, counts[i], 0, cases, design);
     }
+    expect_same(&fc_topology_study, "network_cost_usd", 1e-9, cases, design);
     expect_same(&fc_topology_study, "worst_oversubscription", 1e-9, cases, design);
     const int64_t domain = cases[0].system.scale_up_domain;
     const int64_t half = fc_max_count(cases[0].system.domains / 2, 1) * domain;

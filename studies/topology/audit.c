@@ -324,6 +324,10 @@ static void note_assumed(const fc_case *input, fc_document *document) {
         FC_DOC_NOTE(document, "The file's NICs run at %s, but network.rate scales every link.",
                     fc_show(usual_bits_per_s, FC_UNIT_BITS_PER_S).text);
     }
+    if (input->system.sites.count > 1) {
+        FC_DOC_NOTE(document,
+                    "The file is taken as one site, and each other site as a copy of it.");
+    }
     const bool reads_tapers = survey->listing.is_locality;
     const void *const replaced[] = {&topology->tiers, &topology->planes, &topology->dims,
                                     reads_tapers ? NULL : &topology->oversubscription,

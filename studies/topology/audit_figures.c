@@ -125,7 +125,7 @@ static void draw_faults(const drawing *self) {
     static const fc_series looks[FC_FAULT_KINDS] = {
         {"Degraded", FC_STYLE_LINE, .colour = FC_COLOUR_RED},
         {"Missing", FC_STYLE_DASHES, .colour = FC_COLOUR_BLACK},
-        {"Wrong rail", FC_STYLE_LINE, .colour = FC_COLOUR_ORANGE}};
+        {"Wrong rail", FC_STYLE_LINE, .colour = FC_COLOUR_PURPLE}};
     const fc_graph *graph = &self->survey->graph;
     const fc_faults *faults = &self->survey->faults;
 
@@ -135,6 +135,10 @@ static void draw_faults(const drawing *self) {
                                   ? fc_name_find(&graph->host_names, 0, fault->far_name)
                                   : FC_NOWHERE;
         if (fault->at == FC_NOWHERE || (fault->far_switch == FC_NOWHERE && host == FC_NOWHERE)) {
+            const fc_series look = {"Lacks a link", FC_STYLE_BIG_POINTS, .colour = FC_COLOUR_BLACK};
+            fc_figure_point(self->figure, fc_figure_series_like(self->figure, look),
+                            fault->at != FC_NOWHERE ? self->switch_at[fault->at]
+                                                    : self->host_at[host]);
             continue;
         }
         fc_point *near = &self->switch_at[fault->at];
@@ -196,7 +200,7 @@ fc_status fc_audit_wiring_figure(const fc_case *input, FC_UNUSED const void *unu
                              survey->path, faults[FC_FAULT_DEGRADED], faults[FC_FAULT_MISSING],
                              faults[FC_FAULT_WRONG_RAIL]);
     figure->x = figure->y = (fc_axis){"", .is_named = true};
-    fc_figure_tick(figure, &figure->x, 0, "");
+    fc_figure_tick(figure, &figure->x, self.is_round ? 0 : 0.5, "");
     fc_figure_tick(figure, &figure->y, 0,
                    self.is_round ? ""
                                  : fc_figure_text(figure, "%s hosts",

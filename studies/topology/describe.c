@@ -25,7 +25,11 @@ static fc_cell share_cell(double share) {
 static void say_answer(const char *subject, int64_t gpus, fabric_view view, fc_document *document) {
     const fc_parts *parts = &view.result->parts;
     const fc_survey *survey = view.spec->topology.survey;
-    const bool is_assumed = survey != NULL && survey->listing.is_locality;
+    const char *having = survey == NULL                ? "with"
+                         : survey->listing.is_locality ? "whose ports would take"
+                         : parts->cables > survey->census.cables && survey->faults.count > 0
+                             ? "which when whole has"
+                             : "with";
     char cost[96] = "has no price of its own";
     if (!fc_is_absent(parts->cost_usd)) {
         cost[0] = '\0';
@@ -33,12 +37,12 @@ static void say_answer(const char *subject, int64_t gpus, fabric_view view, fc_d
                        fc_show(parts->cost_usd, FC_UNIT_USD).text,
                        fc_show(parts->cost_usd / (double)gpus, FC_UNIT_USD).text);
     }
-    FC_DOC_SAY(
-        document, "The %s for %s GPUs is %s, %s %s switch%s and %s cable%s. It %s and draws %s.",
-        subject, count_of(gpus).text, fc_topologies[view.fabric->kind]->title,
-        is_assumed ? "whose ports would take" : "with", count_of(parts->switches).text,
-        parts->switches == 1 ? "" : "es", count_of(parts->cables).text,
-        parts->cables == 1 ? "" : "s", cost, fc_show(parts->power_watts, FC_UNIT_WATTS).text);
+    FC_DOC_SAY(document,
+               "The %s for %s GPUs is %s, %s %s switch%s and %s cable%s. It %s and draws %s.",
+               subject, count_of(gpus).text, fc_topologies[view.fabric->kind]->title, having,
+               count_of(parts->switches).text, parts->switches == 1 ? "" : "es",
+               count_of(parts->cables).text, parts->cables == 1 ? "" : "s", cost,
+               fc_show(parts->power_watts, FC_UNIT_WATTS).text);
 }
 
 static const char *limit_of(fabric_view view) {

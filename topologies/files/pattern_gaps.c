@@ -79,9 +79,9 @@ static void find_global_gaps(const finder *self, uint32_t size, uint32_t ports) 
             fc_faults_add(graph,
                           (fc_fault){FC_FAULT_MISSING, at, .far_switch = FC_NOWHERE,
                                      .cables = ends / 2 - before,
-                                     .detail = fc_arena_format(
-                                         graph->listing->arena,
-                                         "%u global links, where its peers have %u", has, ports)},
+                                     .detail = fc_arena_format(graph->listing->arena,
+                                                               "%u of the usual %u global links",
+                                                               has, ports)},
                           self->faults);
         }
     }

@@ -148,8 +148,10 @@ static fc_status build(const fc_fabric_spec *spec, fc_fabric *fabric, fc_error *
     const fc_topology_kind kind = survey->regular.kind;
     if ((kind == FC_TOPOLOGY_OPTICAL_ALTERNATING) !=
         (topology->kind == FC_TOPOLOGY_OPTICAL_ALTERNATING)) {
-        return FC_REFUSE(error, "network.topology = %s contradicts %s; leave it unset",
-                         fc_topology_names[topology->kind], survey->path);
+        return FC_REFUSE(
+            error,
+            "network.topology and %s disagree on optical alternation; leave the topology unset",
+            survey->path);
     }
     FC_TRY(check_size(topology, &fabric->site, error));
     if (kind != FC_TOPOLOGY_AUTO && topology->job_nodes == NULL) {

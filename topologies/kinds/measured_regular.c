@@ -52,8 +52,11 @@ fc_status fc_measured_build_regular(const fc_fabric_spec *spec, fc_fabric *fabri
         fabric->site.gpus = fc_survey_gpus(survey, site.gpus_per_host, 1, site.gpus_per_domain) /
                             survey->roles.nodes * survey->graph.switch_count;
     }
+    const fc_topology *topology = descriptor_of(regular->kind);
     fabric->kind = regular->kind;
-    const fc_status status = descriptor_of(regular->kind)->build(&found, fabric, error);
+    fabric->title = topology->title;
+    fabric->alternates = topology->alternate != NULL;
+    const fc_status status = topology->build(&found, fabric, error);
     fabric->site = site;
     FC_TRY(status);
     if (regular->kind == FC_TOPOLOGY_DRAGONFLY) {
