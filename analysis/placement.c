@@ -23,12 +23,17 @@ fc_placement_words fc_placement_in_words(const fc_case *input) {
     if (tenancy->placement == FC_PLACEMENT_LISTED) {
         snprintf(how, sizeof how, "on the %s nodes of job.nodes", SHOW(job->nodes, COUNT));
     }
+    char sites[104] = "";
+    if (job->sites > 1) {
+        snprintf(sites, sizeof sites, " across %s sites %s apart", SHOW(job->sites, COUNT),
+                 SHOW(input->system.spec.sites.distance_m, METRES));
+    }
     fc_placement_words words;
     if (job->nodes == input->system.nodes) {
-        snprintf(words.text, sizeof words.text, "%s, with the cluster to itself", how);
+        snprintf(words.text, sizeof words.text, "%s%s, with the cluster to itself", how, sites);
     } else {
         snprintf(words.text, sizeof words.text,
-                 "%s in a cluster of %s GPUs, where %s of the other nodes %s", how,
+                 "%s%s in a cluster of %s GPUs, where %s of the other nodes %s", how, sites,
                  SHOW(input->system.gpus, COUNT), SHOW(tenancy->occupancy, FRACTION),
                  job->has_neighbours ? "run jobs like it" : "are taken but send nothing");
     }

@@ -5,7 +5,7 @@
 #include "analysis/study.h"
 
 typedef struct {
-    char text[256];
+    char text[384];
 } fc_placement_words;
 
 /* "scheduled in a cluster of 4,096 GPUs that is 80% busy, beside jobs like it" */
