@@ -57,7 +57,8 @@ static bool try_value(probe *self, const fc_case *from, fc_key key, double numbe
     return fc_study_run(self->study, &self->tried, self->result, NULL) == FC_OK;
 }
 
-/* The basis speaks of the inputs, read or not, so it is no part of the answer. */
+/* The basis, the range and the notes speak of the inputs, read or not, so they are no part of the
+ * answer. */
 static const char *basis_of(const fc_study *study, const void *result) {
     const fc_column *column = fc_study_column(study, "basis");
     return column != NULL ? fc_study_cell(study, column, result, 0, FC_OK).text : NULL;
@@ -85,7 +86,7 @@ static void write_words(const probe *self, const fc_case *input, fc_buffer *out)
     fc_study_describe(self->study, input, self->result, &document);
     for (size_t i = 0; !document.arena.exhausted && i < document.block_count; i++) {
         const fc_block *block = &document.blocks[i];
-        write_cell(fc_text(block->text), basis, out);
+        write_cell(fc_text(block->kind != FC_BLOCK_NOTE ? block->text : ""), basis, out);
         for (size_t at = 0; at < block->cell_count; at++) {
             write_cell(block->cells[at], basis, out);
         }
@@ -115,10 +116,10 @@ static bool moves_a_column(probe *self, fc_key key, const double *values, size_t
     return moves;
 }
 
-/* Slower: with the study's own choices, ranges and details, and in its words. */
+/* Slower: with the study's own choices and details, and in its words. */
 static bool changes_the_answer(probe *self, fc_key key, const double *values, size_t count) {
     if (self->words.length == 0) {
-        fc_case_want(&self->asked, FC_COLUMN_RANGE | FC_COLUMN_DETAIL);
+        fc_case_want(&self->asked, FC_COLUMN_DETAIL);
         if (fc_study_run(self->study, &self->asked, self->result, NULL) != FC_OK) {
             return true;
         }
@@ -141,8 +142,9 @@ static bool has_effect(probe *self, fc_key key) {
     const fc_parameter *parameter = fc_key_parameter(key);
     const size_t count =
         other_values(parameter, fc_scenario_get(&self->asked.scenario, key).number, values);
-    return !self->has_answer || count == 0 || moves_a_column(self, key, values, count) ||
-           changes_the_answer(self, key, values, count);
+    const bool shapes_ranges = strcmp(fc_key_section(key), "uncertainty") == 0;
+    return !self->has_answer || count == 0 || shapes_ranges ||
+           moves_a_column(self, key, values, count) || changes_the_answer(self, key, values, count);
 }
 
 static void start_probe(const fc_study *study, const fc_inputs *inputs, probe *self) {

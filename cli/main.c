@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "core/text.h"
 
 static fc_status find_command(const char *name, cli_command *command, fc_error *error) {
@@ -62,7 +63,9 @@ int main(int argc, char **argv) {
     gsl_set_error_handler_off();
     cli_handle_signals();
     fc_error error = {""};
+    cli_progress_start();
     const fc_status status = run(argc, argv, &error);
+    cli_progress_stop();
     if (status != FC_OK && error.message[0] != '\0') {
         cli_remark("%s", error.message);
     }

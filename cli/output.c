@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/unread.h"
+#include "cli/progress.h"
 #include "core/text.h"
 #include "reports/terminal.h"
 
@@ -82,6 +83,9 @@ fc_status cli_output_write(cli_output *output, const fc_buffer *bytes, fc_error 
     if (bytes->exhausted) {
         return FC_OUT_OF_MEMORY(error);
     }
+    if (output->descriptor == STDOUT_FILENO && isatty(STDOUT_FILENO)) {
+        cli_progress_wipe();
+    }
     for (size_t done = 0; done < bytes->length;) {
         const ssize_t written =
             write(output->descriptor, bytes->bytes + done, bytes->length - done);
@@ -135,6 +139,7 @@ fc_status cli_write_document(const char *path, const fc_document *document, fc_e
 void cli_remark_document(const fc_document *document) {
     fc_buffer text = {0};
     fc_write_document(document, &text);
+    cli_progress_wipe();
     fputs(text.bytes != NULL ? text.bytes : "", stderr);
     fc_buffer_free(&text);
 }
@@ -221,6 +226,7 @@ fc_status cli_write_rows(const cli_request *request, const char *const *names, s
 void cli_remark(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    cli_progress_wipe();
     fputs("fabricast: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);

@@ -53,7 +53,6 @@ static fc_status check_options(const cli_request *request, const char *subject,
                                fc_error *error) {
     const char *path = cli_option_value(request, CLI_PLOT);
     const char *name = cli_option_value(request, CLI_FIGURE);
-    const char *output = cli_option_value(request, CLI_OUTPUT);
     if (name != NULL && recipes[place_of_wanted(request, recipes)].name == NULL &&
         (extra == NULL || !is_wanted(request, extra))) {
         char list[FC_MESSAGE_BYTES] = "";
@@ -71,9 +70,6 @@ static fc_status check_options(const cli_request *request, const char *subject,
                    ? FC_OK
                    : FC_REFUSE(error, "%s needs --plot FILE.svg, FILE.png or FILE.pdf",
                                name != NULL ? "--figure" : "--keep-script");
-    }
-    if (output != NULL && strcmp(output, path) == 0) {
-        return FC_REFUSE(error, "--plot and -o both name \"%s\"; give each its own file", path);
     }
     fc_image_format format = FC_IMAGE_SVG;
     FC_TRY_AT(fc_image_format_of(path, &format, error), error, "--plot");

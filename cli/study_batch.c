@@ -1,37 +1,17 @@
 /* Sweeps and case tables. */
-#include <omp.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #include "analysis/batch.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/plot.h"
+#include "cli/progress.h"
 #include "cli/study.h"
 
 enum { MOST_SHARDS = 1000000 };
-static const double PROGRESS_INTERVAL_S = 0.25;
 
-typedef struct {
-    cli_output output;
-    bool shows_progress;
-    bool has_shown;
-    double last_shown_s;
-} destination;
-
-static fc_status emit(void *context, const fc_buffer *text, const fc_batch_progress *progress,
+static fc_status emit(void *output, const fc_buffer *text, const fc_batch_progress *progress,
                       fc_error *error) {
-    destination *self = context;
-    if (self->shows_progress && omp_get_wtime() - self->last_shown_s > PROGRESS_INTERVAL_S) {
-        self->last_shown_s = omp_get_wtime();
-        self->has_shown = true;
-        fprintf(stderr, "\r%s rows", fc_show((double)progress->rows, FC_UNIT_COUNT).text);
-        if (progress->planned_rows > 0) {
-            fprintf(stderr, " (%.0f%%)",
-                    100 * (double)progress->rows / (double)progress->planned_rows);
-        }
-    }
-    return cli_output_write(&self->output, text, error);
+    cli_progress_rows(progress->rows, progress->planned_rows);
+    return cli_output_write(output, text, error);
 }
 
 static fc_status read_shard(const cli_study_run *run, fc_batch *batch, fc_error *error) {
@@ -55,15 +35,13 @@ static fc_status read_shard(const cli_study_run *run, fc_batch *batch, fc_error 
 }
 
 static fc_status stream(const cli_study_run *run, fc_batch *batch, fc_error *error) {
-    destination to = {.last_shown_s = omp_get_wtime()};
-    FC_TRY(cli_output_open(cli_option_value(run->request, CLI_OUTPUT), &to.output, error));
-    to.shows_progress = isatty(STDERR_FILENO) && !isatty(to.output.descriptor);
+    cli_output output;
+    FC_TRY(cli_output_open(cli_option_value(run->request, CLI_OUTPUT), &output, error));
     batch->emit = emit;
-    batch->context = &to;
+    batch->context = &output;
     fc_batch_progress progress = {0};
     const fc_status status =
-        cli_output_close(&to.output, fc_batch_run(batch, &progress, error), error);
-    fputs(to.has_shown ? "\r\033[K" : "", stderr);
+        cli_output_close(&output, fc_batch_run(batch, &progress, error), error);
     if (status == FC_OK && progress.failed_rows > 0) {
         cli_remark("%s of %s rows have no answer; the status column says why",
                    fc_show((double)progress.failed_rows, FC_UNIT_COUNT).text,

@@ -24,10 +24,12 @@ TEST(every_figure_of_every_study_is_drawn) {
         const char *arguments;
     } cases[] = {
         {"link", ""},
-        {"topology", SHARP_CLUSTER},
+        {"topology", "--set network.file=examples/fabric-delivered.txt"},
         {"collective", SHARP_CLUSTER},
         {"optical", ""},
         {"train", "--set model.preset=deepseek-v3 --set cluster.gpus=2048"},
+        {"serve",
+         "--set model.preset=llama-3.1-70b --set serving.request_rate=20 --set cluster.gpus=16"},
         {"workload", "examples/moe-decode.json"},
         {"plan", "--set model.preset=deepseek-v3 --set training.ep=32 "
                  "--set goal.deadline=90days --set goal.max_gpus=4096"},
@@ -94,7 +96,7 @@ TEST(a_sweep_plots_the_numbers_that_it_prints) {
 TEST(a_sweep_takes_the_shape_of_its_axes) {
     assert_contains(svg_of("collective --set cluster.gpus=64 --sweep collective.size=1KiB..1GiB:x4 "
                            "--sweep network.sharp=off,on"),
-                    ">network.sharp = on<");
+                    ">SHARP on<");
     const char *const grid =
         "collective --sweep cluster.gpus=8..128:x2 --sweep collective.size=1KiB..1GiB:x16";
     assert_contains(script_of(grid), "palette");
@@ -120,8 +122,8 @@ TEST(a_huge_sweep_is_sampled) {
 
 TEST(ranges_and_alternatives_have_their_own_figures) {
     assert_contains(svg_of("train " DENSE_JOB " --range training.tokens=10T..20T"),
-                    ">training.tokens<");
-    assert_contains(svg_of("train " DENSE_JOB " --versus cluster.gpu=b200"), "cluster.gpu=b200<");
+                    ">Training tokens<");
+    assert_contains(svg_of("train " DENSE_JOB " --versus cluster.gpu=b200"), ">NVIDIA B200");
 }
 
 TEST(a_kept_script_draws_the_same_picture) {
@@ -138,6 +140,23 @@ TEST(the_ending_chooses_the_format) {
         "%PDF");
 }
 
+TEST(pictures_use_words_and_show_what_is_small_or_missing) {
+    const char *svg =
+        svg_of("train --set model.preset=llama-3.1-70b --sweep cluster.gpus=512..4096:x2 "
+               "--sweep network.oversubscription=1,2,3,4");
+    assert_contains(svg, "Network oversubscription");
+    assert_null(strstr(svg, "cluster.gpus"));
+    assert_contains(svg, "Above the least of its column");
+    svg = svg_of(
+        "train --set model.preset=llama-3.1-70b --set cluster.gpus=32 --set training.tokens=100M "
+        "--range cluster.memory=10GB..140GB");
+    assert_contains(svg, "infeasible below");
+    assert_null(strstr(svg, "days"));
+    assert_contains(svg_of("train --cases examples/cases.csv"), "Pilot on Ethernet");
+    assert_contains(svg_of("link --versus network.link=ib-hdr,network.load=0.5"),
+                    "InfiniBand HDR, network load 50%");
+}
+
 TEST(wrong_options_are_refused_before_any_output) {
     static const struct {
         const char *arguments, *message;
@@ -147,7 +166,7 @@ TEST(wrong_options_are_refused_before_any_output) {
         {"--figure fec", "--figure needs --plot"},
         {"--keep-script", "--keep-script needs --plot"},
         {"--plot $SCRATCH/p.svg --figure sensitivity", "--range"},
-        {"--plot $SCRATCH/p.svg -o $SCRATCH/p.svg", "its own file"},
+        {"--plot $SCRATCH/p.svg -o $SCRATCH/p.svg", "pictures go to --plot"},
         {"--plot $SCRATCH/p.svg --sweep link.hops=1..4 --figure heat-map", "two swept"},
         {"--plot $SCRATCH/p.svg --sweep link.hops=1..9 --sweep link.size=1..9:+1 --figure lines",
          "9 lines"},
@@ -216,6 +235,7 @@ int main(void) {
         cmocka_unit_test(ranges_and_alternatives_have_their_own_figures),
         cmocka_unit_test(a_kept_script_draws_the_same_picture),
         cmocka_unit_test(the_ending_chooses_the_format),
+        cmocka_unit_test(pictures_use_words_and_show_what_is_small_or_missing),
         cmocka_unit_test(wrong_options_are_refused_before_any_output),
         cmocka_unit_test(without_gnuplot_the_numbers_still_print),
         cmocka_unit_test(a_failing_gnuplot_leaves_the_old_picture),

@@ -12,10 +12,13 @@ TEST(a_plan_report_has_every_part_in_order) {
                                  "--set goal.deadline=20days --set goal.max_gpus=1024");
     const char *const parts[] = {"<h2>Summary",
                                  "cheapest cluster",
-                                 "alt=\"Cost against time to train\"",
-                                 "Parts list",
+                                 "Not counted",
+                                 "<h2>In pictures",
+                                 "<img alt=\"",
                                  "alt=\"The fabric by tier\"",
-                                 "<h2>Measured accuracy",
+                                 "Parts list",
+                                 "<h2>Evidence",
+                                 "nearest to this design",
                                  "alt=\"Measured against predicted\"",
                                  "<pre>fabricast report",
                                  "<h2>Assumptions",
@@ -30,12 +33,39 @@ TEST(a_plan_report_has_every_part_in_order) {
     }
 }
 
-/* Expert groups of 64 leave 8 GPUs of each of 16 racks idle. */
+/* 1,024 GPUs need 15 racks of 72. */
 TEST(idle_gpus_count_among_those_to_buy) {
     const char *html =
         report_of("--set model.preset=deepseek-v3 --set cluster.gpu=gb200 --set training.ep=64 "
                   "--set goal.max_gpus=1152 --set cluster.gpus=1024");
-    assert_contains(html, "1,152 GPUs to buy, running as 1,024 x");
+    assert_contains(html, "1,080 GPUs to buy, running as 1,024 x");
+}
+
+TEST(a_report_takes_a_sweep_or_a_case_table) {
+    const char *html = report_of("--cases examples/cases.csv");
+    assert_contains(html, "alt=\"Time to train of each case\"");
+    assert_contains(html, "<td>Main run on B200</td>");
+    assert_contains(html, "Too small has no answer");
+    html = report_of("--set model.preset=llama-3.1-70b --sweep cluster.gpus=1,512,1024");
+    assert_contains(html, "alt=\"Time to train by GPUs\"");
+    assert_contains(html, "In detail: GPUs 512");
+    assert_contains(shell_refused("fabricast report " DENSE_JOB " --sweep network.load=0,0.1 "
+                                  "--versus cluster.gpus=8"),
+                    "one of");
+}
+
+TEST(the_evidence_is_the_runs_nearest_to_the_design) {
+    static const char *const cases[][3] = {
+        {"--set model.preset=llama-3.1-70b --set cluster.gpu=mi300x --set cluster.gpus=64",
+         "dense training", "MI300X"},
+        {"--set model.preset=deepseek-v3 --set cluster.gpu=gb200 --set cluster.gpus=256",
+         "MoE training", "GB200"}};
+    for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
+        const char *first =
+            shell_ok("fabricast report %s | grep -A2 '<th>Series' | tail -n 1", cases[i][0]);
+        assert_contains(first, cases[i][1]);
+        assert_contains(first, cases[i][2]);
+    }
 }
 
 TEST(the_scenario_chooses_the_study) {
@@ -69,11 +99,11 @@ TEST(its_pictures_are_those_of_plot) {
 
 TEST(alternatives_get_a_verdict) {
     const char *html = report_of(DENSE_JOB " --versus cluster.gpus=2048 --versus cluster.gpus=1");
-    assert_contains(html, "B (cluster.gpus=2048) is the fastest");
-    assert_contains(html, "C (cluster.gpus=1) has no answer");
+    assert_contains(html, "B (GPUs 2048) is the fastest");
+    assert_contains(html, "C (GPUs 1) has no answer");
     assert_contains(html, "B vs A");
     assert_contains(report_of(DENSE_JOB " --versus costs.pue=2"), "are equally fast");
-    assert_contains(report_of(DENSE_JOB " --versus costs.pue=2"), "A (base) is the cheapest");
+    assert_contains(report_of(DENSE_JOB " --versus costs.pue=2"), "A (As given) is the cheapest");
 }
 
 TEST(hardware_without_a_price_is_not_called_cheapest) {
@@ -124,6 +154,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plan_report_has_every_part_in_order),
         cmocka_unit_test(idle_gpus_count_among_those_to_buy),
+        cmocka_unit_test(a_report_takes_a_sweep_or_a_case_table),
+        cmocka_unit_test(the_evidence_is_the_runs_nearest_to_the_design),
         cmocka_unit_test(the_scenario_chooses_the_study),
         cmocka_unit_test(every_study_of_hardware_has_a_report),
         cmocka_unit_test(it_loads_nothing_from_outside),

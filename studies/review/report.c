@@ -253,6 +253,11 @@ static void name_page(fc_report *report, bool has_cluster) {
                                ? part->subtitle(&words, cluster, report->outcomes[0].result)
                            : has_cluster ? fc_figure_cluster(&words, cluster)
                                          : report->study->summary;
+    if (report->rows.count > 0) {
+        title = fc_figure_text(&words, "%s in %s%zu cases", fc_study_headline(report->study)->label,
+                               report->rows.has_more ? "over " : "", report->rows.count);
+        subtitle = report->study->summary;
+    }
     report->page = (fc_html_page){title, subtitle, report->sections, FC_REPORT_SECTIONS};
 }
 
