@@ -29,7 +29,7 @@ TEST(every_figure_of_every_study_is_drawn) {
         {"optical", ""},
         {"train", "--set model.preset=deepseek-v3 --set cluster.gpus=2048"},
         {"serve",
-         "--set model.preset=llama-3.1-70b --set serving.request_rate=20 --set cluster.gpus=16"},
+         "--set model.preset=llama-3.1-70b --set serving.request_rate=10 --set cluster.gpus=16"},
         {"workload", "examples/moe-decode.json"},
         {"plan", "--set model.preset=deepseek-v3 --set training.ep=32 "
                  "--set goal.deadline=90days --set goal.max_gpus=4096"},
@@ -104,8 +104,8 @@ TEST(a_sweep_takes_the_shape_of_its_axes) {
         shell_ok(
             "fabricast %s --figure lines --plot $SCRATCH/p.svg >/dev/null && cat $SCRATCH/p.svg",
             grid),
-        ">cluster.gpus = 128<");
-    assert_contains(svg_of("link --sweep network.link=ib-ndr,roce-400g"), ">roce-400g<");
+        ">GPUs 128<");
+    assert_contains(svg_of("link --sweep network.link=ib-ndr,roce-400g"), ">RoCEv2 over 400GbE<");
 }
 
 TEST(rows_without_an_answer_are_gaps) {
