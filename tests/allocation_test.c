@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "studies/train/study.h"
 #include "tests/support/cases.h"
 #include "tests/support/shell.h"
@@ -61,6 +63,26 @@ TEST(neighbours_send_for_as_long_as_the_job_does) {
         fc_allocation_settle(&input.system, &input.allocation, linear_busy_share, NULL, NULL),
         FC_OK);
     assert_near(input.allocation.neighbour_duty, 0.2 / (1 - 0.5), 0.01);
+}
+
+static double exchange_s(const char *compute, const char *neighbours) {
+    char phases[200];
+    snprintf(phases, sizeof phases,
+             "{\"phases\": [{\"op\": \"compute\", \"time\": \"%s\"}, {\"op\": \"alltoall\", "
+             "\"size\": \"1 GiB\"}]}",
+             compute);
+    return csv_number(
+        shell_ok("fabricast workload %s --set cluster.gpus=4096 --set job.gpus=256 --set "
+                 "network.oversubscription=8 --set job.placement=scattered --set "
+                 "job.neighbours=%s --columns exposed_s --format csv",
+                 scratch_file("phases.json", phases), neighbours),
+        0, "exposed_s");
+}
+
+TEST(neighbours_that_mostly_compute_are_hardly_felt) {
+    const double alone_s = exchange_s("100 s", "idle");
+    assert_near(exchange_s("100 s", "alike"), alone_s, 0.02);
+    assert_between(exchange_s("1 us", "alike"), 3 * alone_s, 8 * alone_s);
 }
 
 static fc_fabric_path network_path(fc_case *input, fc_group group) {
@@ -154,6 +176,7 @@ int main(void) {
         cmocka_unit_test(neighbours_send_for_as_long_as_the_job_does),
         cmocka_unit_test(neighbours_never_help_and_an_empty_cluster_is_packed),
         cmocka_unit_test(a_rail_behaves_as_a_tree_of_single_gpus),
+        cmocka_unit_test(neighbours_that_mostly_compute_are_hardly_felt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
