@@ -97,13 +97,39 @@ static fc_status time_phase(const walk *job, size_t index, fc_phase_detail *deta
     return FC_OK;
 }
 
-fc_status fc_phases_evaluate(const fc_phase_list *list, const fc_phase_context *context,
-                             fc_phase_time *total, fc_phase_detail *details, fc_error *error) {
+static fc_status time_list(const fc_phase_list *list, const fc_phase_context *context,
+                           fc_phase_time *total, fc_phase_detail *details, fc_error *error) {
     const walk job = {list->phases, context, details, error};
     fc_phase_detail whole = {.runs = 1};
     FC_TRY(time_phase(&job, 0, &whole));
     *total = whole.once;
     return FC_OK;
+}
+
+typedef struct {
+    const fc_phase_list *list;
+    const fc_phase_context *context;
+} shared_job;
+
+static fc_status network_busy_share(const fc_allocation *allocation, void *argument,
+                                    double *busy_share, fc_error *error) {
+    const shared_job *job = argument;
+    fc_phase_context context = *job->context;
+    context.allocation = allocation;
+    fc_phase_time total;
+    FC_TRY(time_list(job->list, &context, &total, NULL, error));
+    *busy_share = total.time_s > 0 ? total.network_busy_s / total.time_s : 0;
+    return FC_OK;
+}
+
+fc_status fc_phases_evaluate(const fc_phase_list *list, const fc_phase_context *context,
+                             fc_phase_time *total, fc_phase_detail *details, fc_error *error) {
+    fc_allocation allocation = *context->allocation;
+    FC_TRY(fc_allocation_settle(context->system, &allocation, network_busy_share,
+                                &(shared_job){list, context}, error));
+    fc_phase_context settled = *context;
+    settled.allocation = &allocation;
+    return time_list(list, &settled, total, details, error);
 }
 
 fc_phase_limit fc_phase_limit_of(const fc_phase_time *time) {
