@@ -27,7 +27,7 @@ TEST(the_fabrics_price_decides_between_the_quotes) {
     assert_near(ratio(plans, 1, "gpus"), 1, 0.03);
 }
 
-TEST(sharp_pays_only_with_allreduce) {
+TEST(sharp_pays_where_the_reduction_is_exposed) {
     const double dense =
         ratio(compare("sharp-dense", "--versus network.sharp=on"), 1, "job_cost_usd");
     const double moe = ratio(compare("sharp-moe", "--versus network.sharp=on"), 1, "job_cost_usd");
@@ -36,7 +36,7 @@ TEST(sharp_pays_only_with_allreduce) {
         compare("sharp-dense", "--set training.gradient_collective=auto "
                                "--versus network.sharp=on "
                                "--versus network.sharp=on,training.gradient_collective=allreduce");
-    assert_near(ratio(sharded, 1, "days"), 1, 0.005);
+    assert_true(ratio(sharded, 1, "days") < 0.98);
     assert_near(ratio(sharded, 2, "days"), 1, 0.05);
 }
 
@@ -78,7 +78,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_gpu_decides_the_cheapest_cluster),
         cmocka_unit_test(the_fabrics_price_decides_between_the_quotes),
-        cmocka_unit_test(sharp_pays_only_with_allreduce),
+        cmocka_unit_test(sharp_pays_where_the_reduction_is_exposed),
         cmocka_unit_test(deepseek_tolerates_a_thinner_fabric),
         cmocka_unit_test(pods_follow_their_bandwidth),
         cmocka_unit_test(alternation_is_slower_than_nvlink_with_a_fat_tree),
