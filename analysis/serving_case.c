@@ -2,14 +2,14 @@
 
 fc_serving_inputs fc_serving_inputs_of(const fc_case *input) {
     const fc_scenario *scenario = &input->scenario;
-    return (fc_serving_inputs){&input->system,     &input->allocation,         &scenario->model,
-                               &scenario->serving, &scenario->serving_kernels, input->really_ran};
+    return (fc_serving_inputs){
+        &input->system,     &input->allocation,         &scenario->model,
+        &scenario->serving, &scenario->serving_kernels, .really_ran = input->really_ran};
 }
 
-/* Whoever sets serving.prefill_gpus, even to auto, wants a prefill pool. */
-fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,
-                                   fc_serving_forecast *forecast, fc_error *error) {
-    const fc_serving_inputs inputs = fc_serving_inputs_of(input);
+/* Whoever gives a replica's tp and sets serving.prefill_gpus, even to auto, wants a prefill pool.
+ */
+fc_serving_layout fc_serving_layout_of(const fc_case *input) {
     const fc_serving_layout *given = &input->scenario.serving.layout;
     fc_serving_layout layout = *given;
     if (layout.pools == FC_POOLS_AUTO && layout.prefill_gpus == FC_UNSET &&
@@ -17,6 +17,29 @@ fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,
         fc_scenario_member_is_set(&input->scenario, &given->prefill_gpus)) {
         layout.pools = FC_POOLS_SEPARATE;
     }
+    return layout;
+}
+
+fc_spare_policy fc_serving_spares_of(const fc_case *input) {
+    const fc_scenario *scenario = &input->scenario;
+    if (!scenario->reliability.failures) {
+        return (fc_spare_policy){0};
+    }
+    fc_costs costs;
+    fc_costs_evaluate(&scenario->costs, &input->system, 0, &costs);
+    const fc_hazards hazards = fc_hazards_of(&scenario->reliability, &input->system, &costs, 0);
+    double failures_per_s = 0;
+    for (size_t cause = 0; cause < FC_FAILURE_CAUSES; cause++) {
+        failures_per_s += hazards.failures_per_gpu_s[cause];
+    }
+    return fc_spare_policy_of(failures_per_s * scenario->serving.repair_s,
+                              scenario->serving.availability);
+}
+
+fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,
+                                   fc_serving_forecast *forecast, fc_error *error) {
+    const fc_serving_inputs inputs = fc_serving_inputs_of(input);
+    const fc_serving_layout layout = fc_serving_layout_of(input);
     return fc_serving_forecast_make(&inputs, &layout, wants_rates, forecast, error);
 }
 

@@ -5,7 +5,13 @@
 #include "analysis/case.h"
 #include "workloads/serving/forecast.h"
 
+/* With every replica at work. */
 fc_serving_inputs fc_serving_inputs_of(const fc_case *input);
+
+fc_serving_layout fc_serving_layout_of(const fc_case *input);
+
+/* The room that a fleet on this hardware leaves for failures. */
+fc_spare_policy fc_serving_spares_of(const fc_case *input);
 
 /* As fc_serving_forecast_make, for the layout that the scenario gives. */
 fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,

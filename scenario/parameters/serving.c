@@ -54,6 +54,11 @@ static const fc_parameter rows[] = {
     {"percentile", SERVING(targets.percentile), FC_UNIT_PERCENT, 0.5, 99.99, "99", "mean",
      .help = "Of the requests that must meet each target; 0.99 is read as 99."},
 
+    {"availability", SERVING(availability), FC_UNIT_FRACTION, 0.5, 0.9999999, "99.9%",
+     .help = "Share of the time for which `plan` gives each pool enough spare replicas."},
+    {"repair_time", SERVING(repair_s), FC_UNIT_SECONDS, 0, FC_SECONDS_PER_YEAR, "4 h",
+     .standing = FC_ASSUMED, .help = "For which a failure keeps a replica down."},
+
     {"pools", SERVING(layout.pools), .initial = "auto", .choices = fc_pools_names,
      .help = "Whether prefill has GPUs of its own. Auto is separate if a prefill_ setting is "
              "given, else together if tp is, else the better."},

@@ -67,11 +67,10 @@ static void describe_targets(const fc_serving_forecast *forecast, const fc_serve
     }
 }
 
-static void describe_answer(const fc_case *input, const fc_serving_forecast *forecast,
-                            const fc_serve_result *result, fc_document *document) {
+static void describe_answer(const fc_case *input, const fc_serve_result *result,
+                            fc_document *document) {
     const fc_scenario *scenario = &input->scenario;
     const bool decodes = !fc_is_absent(result->tpot.mean_s);
-    const double joules_per_kwh = 3.6e6;
     FC_DOC_SAY(document, "%s on %s x %s serves %s %s a second, with %s to %s.",
                fc_model_title(&scenario->model), SHOW(result->gpus, FC_UNIT_COUNT),
                fc_gpu_title(&scenario->hardware.gpu).text,
@@ -79,6 +78,12 @@ static void describe_answer(const fc_case *input, const fc_serving_forecast *for
                decodes ? "output tokens" : "prompts",
                SHOW(decodes ? result->tpot.mean_s : result->ttft.mean_s, FC_UNIT_SECONDS),
                decodes ? "each token" : "the first token");
+}
+
+void fc_serve_describe_figures(const fc_serving_forecast *forecast, const fc_serve_result *result,
+                               fc_document *document) {
+    const bool decodes = !fc_is_absent(result->tpot.mean_s);
+    const double joules_per_kwh = 3.6e6;
     fc_doc_fact(document, "Load", fc_text(load_text(forecast, document)));
     if (!fc_is_absent(result->ttft.mean_s)) {
         fc_doc_fact(
@@ -230,20 +235,26 @@ static void describe_notes(const fc_case *input, const fc_serving_forecast *fore
     fc_note_case_unused_prices(input, document);
 }
 
+void fc_serve_note_basis(const fc_case *input, const fc_serve_result *result,
+                         fc_document *document) {
+    fc_basis_describe(
+        input, &(fc_forecast){FC_FORECAST_SERVING, FC_SERVED_TPOT, .choices = &result->layout},
+        document);
+}
+
 void fc_serve_describe(const fc_case *input, const void *answer, fc_document *document) {
     const fc_serve_result *result = answer;
     fc_serving_forecast forecast;
     if (fc_serve_forecast_of(input, result, &forecast) != FC_OK) {
         return;
     }
-    describe_answer(input, &forecast, result, document);
+    describe_answer(input, result, document);
+    fc_serve_describe_figures(&forecast, result, document);
     describe_requests(&forecast, result, document);
     describe_deployment(&forecast, result, document);
     if (!fc_is_absent(result->tpot.mean_s)) {
         describe_token(result, document);
     }
     describe_notes(input, &forecast, document);
-    fc_basis_describe(
-        input, &(fc_forecast){FC_FORECAST_SERVING, FC_SERVED_TPOT, .choices = &result->layout},
-        document);
+    fc_serve_note_basis(input, result, document);
 }

@@ -73,7 +73,7 @@ fc_status fc_serve_evaluate(const fc_case *input, void *answer, fc_error *error)
     result->basis = fc_basis_of(
         input, &(fc_forecast){FC_FORECAST_SERVING, FC_SERVED_TPOT, .choices = &result->layout});
     if (input->with_ranges) {
-        fc_serve_fill_ranges(input, &forecast, result);
+        fc_serve_fill_ranges(input, result);
     }
     return FC_OK;
 }

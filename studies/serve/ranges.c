@@ -80,16 +80,31 @@ static fc_serve_range inverse(fc_serve_range factors) {
 }
 
 /* The highest rate moves by more than a step's time does, since a slower step also leaves less of
- * the target for batching. The user's own input ranges can only widen it. */
-static fc_serve_range rate_range(const fc_case *input, const fc_serving_forecast *forecast,
-                                 const fc_serve_result *result) {
-    fc_spread spread;
-    spread_of(input, result, FC_SERVED_THROUGHPUT, (reader){read_rate}, &spread);
-    const fc_serve_range sampled = scaled(result->max_requests_per_s, inverse(factors_of(&spread)));
-    spread.is_sampled = false;
-    const fc_serve_range slowdown = factors_of(&spread);
-    return (fc_serve_range){fc_min(fc_rate_if_slower(forecast, slowdown.high), sampled.low),
-                            fc_max(fc_rate_if_slower(forecast, slowdown.low), sampled.high)};
+ * the target for batching. A rate that falls to nothing counts as a hundredth. */
+static void widen_for_targets(const fc_serving_forecast *forecast, fc_spread *spread) {
+    const double least_share = 0.01;
+    const double rate = forecast->sustained.requests_per_s;
+    if (rate == 0) {
+        return;
+    }
+    fc_range *range = &spread->range;
+    range->slow =
+        log(rate / fc_max(fc_rate_if_slower(forecast, exp(range->slow)), least_share * rate));
+    range->fast = log(fc_max(fc_rate_if_slower(forecast, exp(-range->fast)) / rate, 1));
+    const fc_spread model = {.range = *range};
+    for (size_t i = 0; spread->is_sampled && i < FC_SPREAD_SAMPLES; i++) {
+        const double least = fc_spread_quantile(&model, ((double)i + 0.5) / FC_SPREAD_SAMPLES);
+        spread->factors[i] =
+            least > 1 ? fc_max(spread->factors[i], least) : fc_min(spread->factors[i], least);
+    }
+}
+
+void fc_serve_rate_spread(const fc_case *input, const fc_serve_result *result, fc_spread *spread) {
+    fc_serving_forecast forecast;
+    spread_of(input, result, FC_SERVED_THROUGHPUT, (reader){read_rate}, spread);
+    if (fc_serve_forecast_of(input, result, &forecast) == FC_OK) {
+        widen_for_targets(&forecast, spread);
+    }
 }
 
 /* Under a given rate the model's error cannot move the throughput, nor so the cost of a token. With
@@ -108,29 +123,23 @@ static fc_serve_range token_factors(const fc_case *input, const fc_serve_result 
         return own;
     }
     const double rate = result->max_requests_per_s;
-    const fc_serve_range *rates = &result->rate_range;
-    return (fc_serve_range){fc_min(own.low, rate / rates->high),
-                            rates->low > 0 ? fc_max(own.high, rate / rates->low) : INFINITY};
+    return (fc_serve_range){fc_min(own.low, rate / result->rate_range.high),
+                            fc_max(own.high, rate / result->rate_range.low)};
 }
 
-static fc_serve_range cost_range(double cost, fc_serve_range factors) {
-    fc_serve_range range = scaled(cost, factors);
-    range.high = isfinite(range.high) ? range.high : FC_ABSENT;
-    return range;
-}
-
-void fc_serve_fill_ranges(const fc_case *input, const fc_serving_forecast *forecast,
-                          fc_serve_result *result) {
+void fc_serve_fill_ranges(const fc_case *input, fc_serve_result *result) {
     const reader figures = {read_figure};
     result->ttft_range =
         scaled(result->ttft.mean_s, factors_for(input, result, FC_SERVED_TTFT, figures));
     result->tpot_range =
         scaled(result->tpot.mean_s, factors_for(input, result, FC_SERVED_TPOT, figures));
-    result->rate_range = rate_range(input, forecast, result);
+    fc_spread spread;
+    fc_serve_rate_spread(input, result, &spread);
+    result->rate_range = scaled(result->max_requests_per_s, inverse(factors_of(&spread)));
     result->throughput_range =
         scaled(result->output_tokens_per_s, inverse(token_factors(input, result, figures)));
-    result->usd_range = cost_range(result->usd_per_million_tokens,
-                                   token_factors(input, result, (reader){read_usd}));
-    result->joules_range = cost_range(result->joules_per_million_tokens,
-                                      token_factors(input, result, (reader){read_joules}));
+    result->usd_range =
+        scaled(result->usd_per_million_tokens, token_factors(input, result, (reader){read_usd}));
+    result->joules_range = scaled(result->joules_per_million_tokens,
+                                  token_factors(input, result, (reader){read_joules}));
 }

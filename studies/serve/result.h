@@ -63,6 +63,10 @@ fc_status fc_serve_forecast_of(const fc_case *input, const fc_serve_result *resu
                                fc_serving_forecast *forecast);
 
 void fc_serve_describe(const fc_case *input, const void *answer, fc_document *document);
+void fc_serve_describe_figures(const fc_serving_forecast *forecast, const fc_serve_result *result,
+                               fc_document *document);
+void fc_serve_note_basis(const fc_case *input, const fc_serve_result *result,
+                         fc_document *document);
 void fc_serve_explain(const fc_case *input, const void *answer, fc_document *document);
 
 #endif

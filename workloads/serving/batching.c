@@ -22,33 +22,63 @@ fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences) 
                                                       traffic->mix.input_spread)};
     costs.carried_s = is_mixed ? costs.decode_s : 0;
     const double chunk = fc_min(traffic->new_tokens / costs.lone_steps, full_tokens / 2);
-    const double lone_s = fc_serving_step_s(replica, (fc_step_load){beside, chunk, chunk});
-    const double full_s = fc_serving_step_s(replica, (fc_step_load){beside, full_tokens, chunk});
-    /* Where the host's launches hide the work, each token still takes a share of a full step. */
-    const double least_slope = 1e-3 * full_s / full_tokens;
-    const double slope = fc_max((full_s - lone_s) / (full_tokens - chunk), least_slope);
+    fc_serving_step lone;
+    fc_serving_step full;
+    fc_serving_step_evaluate(replica, (fc_step_load){beside, chunk, chunk}, &lone);
+    fc_serving_step_evaluate(replica, (fc_step_load){beside, full_tokens, chunk}, &full);
+    const double lone_s = lone.time_s - lone.launch_wait_s;
+    const double slope = (full.time_s - full.launch_wait_s - lone_s) / (full_tokens - chunk);
     costs.prompt_s = slope * traffic->new_tokens;
     costs.setup_s = lone_s - slope * chunk - costs.carried_s;
+    costs.least_s = lone.launch_s - costs.carried_s;
+    costs.spread = traffic->mix.input_spread;
     return costs;
 }
 
-/* A step that has any of a Poisson number of prompts, m on average, has m / (1 - e^-m) of them,
- * taken here as a Pade form. Only such a step's last prompt leaves it part empty. */
+/* Only the last prompt of a busy spell leaves its step part empty. */
 double fc_steps_per_prompt(const fc_prompt_costs *costs, double others) {
-    const double met = others * costs->lone_steps;
-    const double sharing = 1 + met * (3 + met) / (6 + met);
-    const double filling = 1 / costs->per_step;
-    return fc_max(filling, costs->lone_steps / sharing);
+    const double sharing = fc_poisson_given_any(others * costs->lone_steps);
+    return fc_max(1 / costs->per_step, costs->lone_steps / sharing);
+}
+
+/* A step takes the longer of its launches and its work. Work that lies evenly within w of its mean
+ * exceeds the launches by (e + w)^2 / 4 w on average, where its mean exceeds them by e. A
+ * half-width of 1.6 deviations gives a normal distribution's excess at e = 0, and no work is
+ * negative. */
+fc_prompt_costs fc_prompt_costs_among(const fc_prompt_costs *costs, double others) {
+    const double prompts = 1 / fc_steps_per_prompt(costs, others);
+    const double gpu_s = costs->setup_s + prompts * costs->prompt_s;
+    const double room = fc_max(1 - prompts / costs->per_step, 0);
+    const double variance =
+        room * costs->prompt_s * costs->prompt_s *
+        (fc_min(prompts, 1) * prompts * costs->spread * costs->spread + fc_max(prompts - 1, 0));
+    const double width_s = fc_min(1.6 * sqrt(variance), 0.8 * prompts * costs->prompt_s);
+    const double excess_s = gpu_s - costs->least_s;
+    if (excess_s >= width_s) {
+        return *costs;
+    }
+    const double least_share = 1e-3;
+    const double longer_share = excess_s > -width_s ? (excess_s + width_s) / (2 * width_s) : 0;
+    fc_prompt_costs near = *costs;
+    near.prompt_s *= fc_max(longer_share, least_share);
+    near.setup_s = costs->least_s + longer_share * longer_share * width_s - prompts * near.prompt_s;
+    return near;
 }
 
 /* Steps are filled in order of arrival, and every prompt in a step has its token at the step's end.
  */
 fc_wave fc_wave_of(const fc_prompt_costs *costs, double prompts) {
-    const double fixed_s = costs->setup_s + costs->carried_s;
-    const double in_first = fc_max(fc_min(prompts, costs->per_step), 1);
-    const double steps = costs->lone_steps + (prompts - in_first) / costs->per_step;
-    return (fc_wave){.first_s = costs->lone_steps * fixed_s + in_first * costs->prompt_s,
-                     .last_s = steps * fixed_s + prompts * costs->prompt_s};
+    const fc_prompt_costs near = fc_prompt_costs_among(costs, prompts - 1);
+    const double fixed_s = near.setup_s + near.carried_s;
+    const double in_first = fc_max(fc_min(prompts, near.per_step), 1);
+    const double steps = near.lone_steps + (prompts - in_first) / near.per_step;
+    return (fc_wave){.first_s = near.lone_steps * fixed_s + in_first * near.prompt_s,
+                     .last_s = steps * fixed_s + prompts * near.prompt_s};
+}
+
+double fc_stall_among_s(const fc_prompt_costs *costs, double others) {
+    const fc_prompt_costs near = fc_prompt_costs_among(costs, others);
+    return fc_stall_s(&near, fc_steps_per_prompt(costs, others));
 }
 
 static fc_capacity cache_limit(const fc_replica *replica) {
@@ -86,12 +116,10 @@ fc_capacity fc_shared_capacity(const fc_replica *replica) {
     fc_capacity capacity = fc_batch_limit(replica);
     const double sequences = capacity.sequences;
     const fc_prompt_costs costs = fc_prompt_costs_of(replica, steps > 0 ? sequences : 0);
-    const double starts_per_step = sequences / (steps + 1);
-    const double steps_per_prompt = capacity.bound == FC_BATCH_BUDGET
-                                        ? 1 / costs.per_step
-                                        : fc_steps_per_prompt(&costs, starts_per_step);
-    const double own_s = costs.carried_s * fc_max(steps_per_prompt, 1);
-    const double stall_s = fc_stall_s(&costs, steps_per_prompt) * (1 + capacity.recomputed);
+    const double others =
+        capacity.bound == FC_BATCH_BUDGET ? FC_ENDLESS_PROMPTS : sequences / (steps + 1);
+    const double own_s = costs.carried_s * fc_max(fc_steps_per_prompt(&costs, others), 1);
+    const double stall_s = fc_stall_among_s(&costs, others) * (1 + capacity.recomputed);
     capacity.requests_per_s = sequences / (sequences * stall_s + steps * costs.decode_s + own_s);
     return capacity;
 }

@@ -12,10 +12,24 @@ typedef struct {
     double prompt_s;
     double per_step;   /* prompts that fill a step; under 1 where a prompt needs several */
     double lone_steps; /* that a prompt takes when it has the replica to itself */
+    double least_s;    /* of a prefill step beyond any decoding, which the host's launches take */
+    double spread;     /* of the prompts' lengths */
 } fc_prompt_costs;
 
-/* Beside `sequences` that decode, which may be 0. */
+/* Beside `sequences` that decode, which may be 0. The line leaves out `least_s`. */
 fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences);
+
+/* A number of other prompts that fills every step. */
+#define FC_ENDLESS_PROMPTS 1e12
+
+/* The line that touches the true cost, `least_s` included, where `others` start with each prompt.
+ */
+fc_prompt_costs fc_prompt_costs_among(const fc_prompt_costs *costs, double others);
+
+/* The mean of a Poisson count, given that it is not 0: m / (1 - e^-m), as a Pade form. */
+static inline double fc_poisson_given_any(double mean) {
+    return 1 + mean * (3 + mean) / (6 + mean);
+}
 
 /* Prefill steps for each prompt, when `others` prompts on average start in the same step. */
 double fc_steps_per_prompt(const fc_prompt_costs *costs, double others);
@@ -24,6 +38,9 @@ double fc_steps_per_prompt(const fc_prompt_costs *costs, double others);
 static inline double fc_stall_s(const fc_prompt_costs *costs, double steps_per_prompt) {
     return costs->prompt_s + steps_per_prompt * costs->setup_s;
 }
+
+/* The same for the costs of fc_prompt_costs_of, where `others` start with each prompt. */
+double fc_stall_among_s(const fc_prompt_costs *costs, double others);
 
 /* Of `prompts` that arrive together, when the first and the last have their first token. */
 typedef struct {

@@ -27,13 +27,19 @@ static double scatter_steps(const fc_traffic_shape *traffic, double rounds) {
     return 1 + fc_min(drift, traffic->decode_steps);
 }
 
-/* The run ends with its slowest user, who decodes almost alone. Users that wait for a slot take
- * whichever is free, which evens them out, but leaves the last round half full. */
+/* The run ends with its slowest user, who decodes almost alone. Quick users take over requests from
+ * slow ones, as do those that wait for a slot, which evens them out but leaves the last round half
+ * full. The largest of n normal samples lies about 0.6 deviations under its bound. */
 static double drain_steps(const fc_traffic_shape *traffic, const loop *self) {
+    const double under_bound = 0.6;
+    const double spread = traffic->mix.output_spread;
+    const double deviate = fc_max(fc_expected_largest(self->admitted) - under_bound, 0);
+    const double slowest = deviate * spread * (1 + spread * deviate / 6);
+    const double rounds = self->users * self->rounds / self->admitted;
+    const double evened = slowest / 2 + fc_min(rounds - 1, 1) * (1 - 1 / self->admitted) / 2;
     const double waiting = fc_min(self->users / self->admitted - 1, 1);
-    const double rounds = waiting > 0 ? 1 : self->rounds;
-    const double slowest = fc_expected_largest(self->admitted) * traffic->mix.output_spread;
-    return traffic->decode_steps * (slowest * sqrt(rounds) + waiting / 2);
+    const double drifted = fc_min(slowest * sqrt(rounds), fc_max(evened, slowest));
+    return traffic->decode_steps * (drifted + waiting * fc_max(evened - drifted, 0));
 }
 
 /* Of a round, the part that the first requests spend waiting for a slot: they are let in one batch
@@ -51,8 +57,8 @@ static void set_first_round(fc_delay *ttft, const loop *self, double first_s, do
     ttft->wave_last = fc_max(2 * mean_s - first_s, first_s);
 }
 
-/* A request's stalls vary with the number of prompts that arrive in its life: in the first and last
- * rounds, from none to a whole round's. */
+/* In the first round a request's stalls depend on its place in the wave, and weigh more on a short
+ * answer. Later they vary only with the few prompts that its life may or may not span. */
 static fc_delay time_per_token(const fc_traffic_shape *traffic, const loop *self, double life_s,
                                double decode_s) {
     const double tokens = traffic->mix.output_tokens - 1;
@@ -63,10 +69,15 @@ static fc_delay time_per_token(const fc_traffic_shape *traffic, const loop *self
     const double mean_s = fc_max(life_s / tokens, least_s);
     const double stalls_s = mean_s - least_s;
     const double spread = traffic->mix.output_spread;
-    const double varied = fc_min(1 / (3 * self->rounds * self->rounds) +
-                                     (1 / self->rounds + spread * spread) / self->admitted,
-                                 1.0 / 3);
-    return (fc_delay){.usual = {mean_s, stalls_s * stalls_s * varied, 0}, .least = least_s};
+    const double first_share = self->admitted / (self->users * self->rounds);
+    const double reach_s = stalls_s * (1 + 2 * spread) / (2 - first_share);
+    const double varied =
+        fc_min((spread + 1 / self->admitted) / sqrt(self->admitted) + spread * spread / 8, 1.0 / 3);
+    return (fc_delay){.usual = {mean_s, stalls_s * stalls_s * varied / 2, 0},
+                      .least = least_s,
+                      .wave_share = first_share,
+                      .wave_first = mean_s - reach_s,
+                      .wave_last = mean_s + reach_s};
 }
 
 /* A whole batch of prompts that arrives at once meets cold connections and caches, and trickles in.
@@ -77,20 +88,24 @@ static fc_prompt_costs cold_costs(const fc_replica *replica, fc_prompt_costs cos
     return costs;
 }
 
-/* A later request waits for the running step, and then starts with a clump of others. */
+/* A later request waits for the running step, which began as its user's last request ended. Both
+ * that step and its own hold a Poisson number of other prompts. */
 static fc_cumulants later_prefill(const fc_prompt_costs *costs, const loop *self, double clump,
-                                  double spread) {
+                                  double spread, double front_s) {
     const double in_the_way = clump * fc_max(1, costs->lone_steps - 1);
-    const double stall_s = fc_stall_s(costs, fc_steps_per_prompt(costs, clump));
-    const double running_step_s = fc_min(self->admitted - 1, 1) * costs->decode_s / 2 +
-                                  (costs->carried_s > 0 ? clump * stall_s : 0);
+    const double stall_s = fc_stall_among_s(costs, clump);
+    const double decoding_s =
+        fc_min(self->admitted - 1, 1) * fc_max(costs->decode_s / 2, costs->decode_s - front_s);
+    const double running_s =
+        fc_min(clump, costs->carried_s > 0 ? clump : 1 / (1 + clump)) * stall_s;
     const double prompts = fc_min(1 + in_the_way, self->admitted);
     const double lone_s = fc_wave_of(costs, 1).last_s;
-    const double waiting_s = middle_s(fc_wave_of(costs, prompts)) + running_step_s - lone_s;
-    fc_cumulants delay = fc_cumulants_sum(fc_gamma_cumulants(costs->prompt_s, spread),
-                                          fc_gamma_cumulants(waiting_s, 1 / sqrt(2 + in_the_way)));
-    delay.mean = lone_s + waiting_s;
-    return delay;
+    const double others_s = middle_s(fc_wave_of(costs, prompts)) - lone_s + running_s;
+    const double jump_s = fc_min(stall_s, 2 * costs->prompt_s) * (1 + spread * spread);
+    const double own_s = fc_prompt_costs_among(costs, 0).prompt_s;
+    const fc_cumulants others = {lone_s - own_s + decoding_s + others_s, others_s * jump_s,
+                                 others_s * jump_s * jump_s};
+    return fc_cumulants_sum(fc_gamma_cumulants(own_s, spread), others);
 }
 
 static void serve_shared(const fc_deployment *deployment, loop *self, fc_service *service) {
@@ -108,8 +123,8 @@ static void serve_shared(const fc_deployment *deployment, loop *self, fc_service
     /* Prompts that start in the same step as a given one. Mixed steps stagger what exceeds one. */
     const double met = others / scatter_steps(traffic, requests / running);
     const double clump = costs.carried_s > 0 ? fc_min(met, costs.per_step) : met;
-    const double later_stall_s = fc_stall_s(&costs, fc_steps_per_prompt(&costs, clump));
-    const double first_stall_s = fc_stall_s(&cold, fc_steps_per_prompt(&cold, others));
+    const double later_stall_s = fc_stall_among_s(&costs, clump);
+    const double first_stall_s = fc_stall_among_s(&cold, others);
     const double redone = 1 + fc_min(self->users - running, 1) * limit.recomputed;
     const double stall_s = redone * later_stall_s * (1 - first_share) + first_stall_s * first_share;
     const double busy_s =
@@ -119,12 +134,11 @@ static void serve_shared(const fc_deployment *deployment, loop *self, fc_service
     /* The replica stands idle only while all its users are in the front end. */
     const double round_s = busy_s + front_s / (self->users * self->users);
 
-    fc_cumulants later = later_prefill(&costs, self, clump, traffic->mix.input_spread);
+    fc_cumulants later = later_prefill(&costs, self, clump, traffic->mix.input_spread, front_s);
     const fc_wave wave = fc_wave_of(&cold, running);
     const double first_excess_s = middle_s(wave) - later.mean;
     const double life_s = busy_s - later.mean - first_share * first_excess_s;
-    const double first_s = front_s + later.mean + running / self->users * first_excess_s +
-                           first_wait_share(self) * round_s;
+    const double first_s = front_s + middle_s(wave) + first_wait_share(self) * round_s;
     later.mean += fc_max((self->users / running - 1) * round_s, front_s);
     service->ttft = (fc_delay){.usual = later, .least = front_s};
     set_first_round(&service->ttft, self, front_s + wave.first_s, first_s);

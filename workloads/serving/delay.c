@@ -33,6 +33,24 @@ double fc_delay_mean_s(const fc_delay *delay) {
     return later_s + delay->wave_share * ((delay->wave_first + delay->wave_last) / 2 - later_s);
 }
 
+/* A wave that is too small to reach the percentile still leaves less of the tail to the others. */
+static double with_wave(const fc_delay *delay, fc_percentile percentile, double usual_s) {
+    const double rounding = 1e-9;
+    const double beyond = 1 - percentile.probability;
+    const double width_s = delay->wave_last - delay->wave_first;
+    if (beyond < delay->wave_share - rounding) {
+        const double highest_s =
+            delay->wave_first + width_s * percentile.probability / delay->wave_share;
+        const double time_s =
+            fc_max(usual_s, delay->wave_last - width_s * beyond / delay->wave_share);
+        return percentile.probability < delay->wave_share ? fc_min(time_s, highest_s) : time_s;
+    }
+    const double further =
+        delay->wave_share / (beyond - delay->wave_share / 2) / (1 + percentile.deviate);
+    return fc_clamp(usual_at(delay, percentile.deviate + further), usual_s,
+                    fc_max(delay->wave_first, usual_s));
+}
+
 /* Of a mixture, whichever part alone puts the most requests past a time sets the percentile. */
 double fc_delay_at(const fc_delay *delay, fc_percentile percentile) {
     if (percentile.probability == 0) {
@@ -47,19 +65,16 @@ double fc_delay_at(const fc_delay *delay, fc_percentile percentile) {
                               : time_s + wait_s;
     }
     if (delay->wave_share > 0) {
-        const double width_s = delay->wave_last - delay->wave_first;
-        const double lowest_s = delay->wave_last - width_s * beyond / delay->wave_share;
-        const double highest_s =
-            delay->wave_first + width_s * percentile.probability / delay->wave_share;
-        time_s = beyond < delay->wave_share ? fc_max(time_s, lowest_s) : time_s;
-        time_s = percentile.probability < delay->wave_share ? fc_min(time_s, highest_s) : time_s;
+        time_s = with_wave(delay, percentile, time_s);
     }
-    return time_s;
+    time_s = fc_max(time_s, delay->least);
+    return delay->most > 0 ? fc_min(time_s, fc_max(delay->most, delay->usual.mean)) : time_s;
 }
 
 fc_delay fc_delay_then(fc_delay delay, fc_cumulants next, double next_least_s) {
     delay.usual = fc_cumulants_sum(delay.usual, next);
     delay.least += next_least_s;
+    delay.most = 0;
     delay.wave_first += next.mean;
     delay.wave_last += next.mean;
     return delay;

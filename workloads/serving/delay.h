@@ -22,6 +22,7 @@ static inline fc_cumulants fc_gamma_cumulants(double mean, double spread) {
 typedef struct {
     fc_cumulants usual;
     double least;       /* no request is quicker */
+    double most;        /* nor slower; 0 for no limit */
     double wait_chance; /* of an exponential wait on top of `usual` */
     double wait_mean;   /* of those that wait */
     double wave_share;  /* of requests that instead lie evenly between the next two */

@@ -38,7 +38,7 @@ void fc_deployment_set_load(fc_deployment *deployment, fc_load_kind load) {
 
 double fc_worker_requests_per_s(const fc_deployment *deployment) {
     const fc_prompt_costs *costs = &deployment->worker_costs;
-    return 1 / fc_stall_s(costs, 1 / costs->per_step);
+    return 1 / fc_stall_among_s(costs, FC_ENDLESS_PROMPTS);
 }
 
 fc_throughput_limit fc_deployment_capacity(const fc_deployment *deployment) {

@@ -24,6 +24,7 @@ typedef struct {
     bool is_separate;
     int64_t replicas;
     int64_t workers;              /* 0 in separate pools is decode alone */
+    int64_t spare_workers;        /* beyond those; neither count includes spares */
     fc_prompt_costs worker_costs; /* with the pace of the transfers, where they are the slower */
     double transfer_s;            /* of one prompt's cache */
     bool waits_for_transfers;

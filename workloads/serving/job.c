@@ -103,6 +103,8 @@ fc_status fc_serving_job_prepare(const fc_serving_inputs *inputs, fc_serving_job
     job->spec = inputs->spec;
     job->kernels = inputs->kernels;
     job->really_ran = inputs->really_ran;
+    job->spares = inputs->spares;
+    job->least_rate = inputs->least_rate;
     FC_TRY(fc_transformer_prepare(inputs->model, &job->model, error));
     if (!job->model.shape.causal && job->spec->mix.output_tokens > 1) {
         return FC_REFUSE(error, "a model with model.causal off generates no tokens; set "

@@ -4,6 +4,7 @@
 
 #include "topologies/placement.h"
 #include "workloads/serving/delay.h"
+#include "workloads/serving/spares.h"
 #include "workloads/serving/spec.h"
 #include "workloads/transformer/forward.h"
 
@@ -26,6 +27,8 @@ typedef struct {
     double accepted_tokens;   /* of its drafts */
     fc_percentile percentile; /* at which the targets hold */
     bool really_ran;          /* so it is predicted even if it seems not to fit or to keep up */
+    fc_spare_policy spares;
+    double least_rate;
 } fc_serving_job;
 
 /* What the job reads, all borrowed. */
@@ -36,6 +39,8 @@ typedef struct {
     const fc_serving_spec *spec;
     const fc_serving_kernel_spec *kernels;
     bool really_ran;
+    fc_spare_policy spares; /* replicas that are bought, but taken to be down */
+    double least_rate;      /* a search for the highest rate may give up on any lower one */
 } fc_serving_inputs;
 
 fc_status fc_serving_job_prepare(const fc_serving_inputs *inputs, fc_serving_job *job,

@@ -39,7 +39,7 @@ static fc_number_format narrower_format(const fc_serving_job *job, const fc_repl
                                         int64_t gpus) {
     fc_serving_spec spec = *job->spec;
     const fc_serving_inputs inputs = {job->system, &job->allocation, &job->model.shape,
-                                      &spec,       job->kernels,     false};
+                                      &spec,       job->kernels,     .really_ran = false};
     for (spec.precision = FC_FORMAT_FP8; spec.precision <= FC_FORMAT_FP4; spec.precision++) {
         fc_serving_job narrower;
         if (fc_serving_job_prepare(&inputs, &narrower, NULL) == FC_OK &&

@@ -4,9 +4,14 @@
  * (Takagi, Queueing Analysis, vol. 1, 2.5). */
 #include "workloads/serving/prompt_queue.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { SHARING_PASSES = 3 };
+
+/* Later prompts come whole, and lengthen a step whose length draws in more of them. This is their
+ * variance over a Poisson stream's, by the simulation in tests/serve_simulation_test.c. */
+static const double lump_variance = 4;
 
 static const double most_load = 0.9999;
 
@@ -23,34 +28,51 @@ static server server_of(const fc_prompt_costs *costs, const fc_arrivals *arrival
     return self;
 }
 
+/* Prefill steps for each prompt. A decode step of length D is followed by a prefill step with
+ * chance g D, and a prefill step by a decode step with the chance p that nothing arrives during it.
+ * So there are g D / p prefill steps for each decode step, and the prompts that arrive in all of
+ * those. The chance p depends on how many prompts share a step, which depends on p. */
+static double steps_per_prompt(const fc_prompt_costs *costs, const fc_arrivals *arrivals,
+                               const server *self) {
+    const double clump = 1 + arrivals->companions / 2;
+    const double clumps_per_s = arrivals->per_s / clump;
+    const double met = clumps_per_s * costs->decode_s;
+    const double starts_per_s = clumps_per_s / fc_poisson_given_any(met);
+    const double fixed_s = fc_max(costs->lone_steps * self->fixed_s, 0);
+    const double free_share = fc_max(1 - arrivals->per_s * costs->prompt_s, 1 - most_load);
+    const double spread = arrivals->spread * arrivals->spread;
+    double sharing = clump;
+    for (int pass = 0; pass < SHARING_PASSES; pass++) {
+        const double work = clumps_per_s * costs->prompt_s * sharing;
+        const double variation = (spread + 1 - 1 / sharing) / sharing;
+        const double quiet = exp(-clumps_per_s * fixed_s - work / (1 + work * variation / 2));
+        sharing = arrivals->per_s * (quiet + starts_per_s * fixed_s) / (starts_per_s * free_share);
+        sharing = fc_max(sharing, 1);
+    }
+    return fc_max(costs->lone_steps / sharing, 1 / costs->per_step);
+}
+
 /* With c^2 the lengths' variation and e the companions, the residual R of the running step obeys
- *   2 R (1 - r^2) = r s (1 + c^2 + e) + u U (1 + 2 r') + d D,
- * where unfilled steps of overhead U take a share u of the time and decode steps D a share d. How
- * many prompts share a step depends on R in turn. */
+ *   2 R (1 - r^2) = r s (1 + c^2 + e) + U (u + 2 r) + d D,
+ * where unfilled steps of overhead U take a share u of the time and decode steps D a share d. */
 fc_prompt_queue fc_prompt_queue_of(const fc_prompt_costs *costs, const fc_arrivals *arrivals) {
     const server self = server_of(costs, arrivals);
-    const double rate = arrivals->per_s;
     const double load = self.load;
+    const double steps = steps_per_prompt(costs, arrivals, &self);
     const double work =
         load * self.service_s * (1 + arrivals->spread * arrivals->spread + arrivals->companions);
-    const double filling = 1 / costs->per_step;
-    fc_prompt_queue queue = {0};
-    double others = arrivals->companions + rate * (self.fixed_s + work) / (1 - load);
-    for (int pass = 0; pass < SHARING_PASSES; pass++) {
-        const double most_steps =
-            self.fixed_s > 0 ? filling + (1 - load) / (rate * self.fixed_s) : INFINITY;
-        queue.steps_per_prompt = fc_min(fc_steps_per_prompt(costs, others), most_steps);
-        const double unfilled = queue.steps_per_prompt - filling;
-        const double unfilled_share = rate * unfilled * self.fixed_s;
-        const double overhead_s = self.fixed_s * unfilled / fc_min(queue.steps_per_prompt, 1);
-        const double decode_share = fc_max(1 - load - unfilled_share, 0);
-        queue.residual_s =
-            (work + overhead_s * (unfilled_share + 2 * load) + decode_share * costs->decode_s) /
-            (2 * (1 - load * load));
-        others = arrivals->companions + 2 * rate * queue.residual_s;
-    }
-    queue.stall_s = fc_stall_s(costs, queue.steps_per_prompt);
-    return queue;
+    const double unfilled = steps - 1 / costs->per_step;
+    const double unfilled_share = fc_min(arrivals->per_s * unfilled * self.fixed_s, 1 - load);
+    const double overhead_s = self.fixed_s * unfilled / fc_min(steps, 1);
+    const double decode_share = fc_max(1 - load - unfilled_share, 0);
+    const double twice_s =
+        work + overhead_s * (unfilled_share + 2 * load) + decode_share * costs->decode_s;
+    return (fc_prompt_queue){
+        .stall_s = fc_stall_s(costs, steps),
+        .residual_s = twice_s / (2 * (1 - load * load)),
+        .partial_s = (unfilled_share * overhead_s * overhead_s +
+                      decode_share * costs->decode_s * costs->decode_s) /
+                     fc_max(unfilled_share * overhead_s + decode_share * costs->decode_s, DBL_MIN)};
 }
 
 /* Moments 2 to 4 of the work of one clump, over its first, in units of the service. Lengths are
@@ -77,8 +99,8 @@ static fc_cumulants queueing_wait(const fc_arrivals *arrivals, double service_s,
 
 /* The mean is the residual, the work ahead, the prompt's own, and that of later prompts which fit
  * into its last step. The shape is that of the plain queue, stretched by those later prompts. */
-fc_cumulants fc_prompt_delay(const fc_prompt_costs *costs, const fc_arrivals *arrivals,
-                             const fc_prompt_queue *queue) {
+fc_prompt_passage fc_prompt_passage_of(const fc_prompt_costs *costs, const fc_arrivals *arrivals,
+                                       const fc_prompt_queue *queue) {
     const server self = server_of(costs, arrivals);
     const double clump_s = arrivals->companions / 2 * self.service_s;
     const double ahead_s = queue->residual_s * (1 + self.load) + clump_s;
@@ -91,8 +113,12 @@ fc_cumulants fc_prompt_delay(const fc_prompt_costs *costs, const fc_arrivals *ar
     fc_cumulants wait = queueing_wait(arrivals, self.service_s, self.load);
     const double switching_s = fc_max(ahead_s - clump_s - wait.mean, 0);
     const double stretch = 1 + behind_s / (ahead_s + self.service_s) * (1 - behind_s / room_s);
-    wait.variance = stretch * stretch * (wait.variance + switching_s * switching_s / 3);
-    wait.third *= stretch * stretch * stretch;
+    const double length_s = fc_max(queue->partial_s, 2 * switching_s);
+    const double second = switching_s * length_s * 2 / 3;
+    const double third =
+        switching_s * (length_s * length_s / 2 - 3 * second + 2 * switching_s * switching_s);
+    wait.variance = stretch * stretch * (wait.variance + second - switching_s * switching_s);
+    wait.third = stretch * stretch * stretch * (wait.third + third);
     const double varying_s = costs->prompt_s + (costs->lone_steps - 1) * self.fixed_s;
     const double c2 = arrivals->spread * arrivals->spread;
     const double mates = arrivals->companions / 2;
@@ -101,5 +127,11 @@ fc_cumulants fc_prompt_delay(const fc_prompt_costs *costs, const fc_arrivals *ar
         fc_cumulants_sum(wait, fc_gamma_cumulants(clump_s * stretch, mates_spread)),
         fc_gamma_cumulants(varying_s, arrivals->spread));
     delay.mean = ahead_s + behind_s + own_s;
-    return delay;
+    const double jump_s = fc_min(costs->prompt_s * (1 + c2), room_s);
+    const double lumps_s =
+        lump_variance * (behind_s + self.load * switching_s) * jump_s * (1 - behind_s / room_s);
+    delay.variance += lumps_s;
+    delay.third += lumps_s * (jump_s + behind_s);
+    const double later_s = (arrivals->per_s * delay.mean + mates) * queue->stall_s;
+    return (fc_prompt_passage){delay, fc_max(later_s - behind_s, 0)};
 }

@@ -15,13 +15,17 @@ typedef struct {
 typedef struct {
     double stall_s;    /* for which each prompt holds up decoding */
     double residual_s; /* of the step that an arrival finds running */
-    double steps_per_prompt;
+    double partial_s;  /* the length of a step that is not full, as an arrival finds it */
 } fc_prompt_queue;
 
 fc_prompt_queue fc_prompt_queue_of(const fc_prompt_costs *costs, const fc_arrivals *arrivals);
 
-/* From arrival to the end of the step that holds the prompt's last chunk. */
-fc_cumulants fc_prompt_delay(const fc_prompt_costs *costs, const fc_arrivals *arrivals,
-                             const fc_prompt_queue *queue);
+typedef struct {
+    fc_cumulants time; /* from arrival to the end of the step that holds the prompt's last chunk */
+    double backlog_s;  /* of other prompts that are then waiting */
+} fc_prompt_passage;
+
+fc_prompt_passage fc_prompt_passage_of(const fc_prompt_costs *costs, const fc_arrivals *arrivals,
+                                       const fc_prompt_queue *queue);
 
 #endif

@@ -21,7 +21,8 @@ typedef struct {
     const fc_serving_layout *given;
     fc_traffic_shape traffic;
     fc_deployment *best;
-    fc_merit merit; /* of `best`; its value is 0 until there is one */
+    bool has_best;
+    fc_merit merit; /* of `best`, or the least that is wanted */
 } search;
 
 /* A fabric that cannot run one layout's collectives only rules that layout out. */
@@ -57,28 +58,37 @@ static fc_merit consider(search *self, const fc_deployment *deployment, fc_merit
     if (fc_merit_beats(merit, self->merit, 0)) {
         *self->best = *deployment;
         self->merit = merit;
+        self->has_best = true;
     }
     return merit;
+}
+
+static int64_t working(const fc_replica *replica, int64_t count) {
+    return count - fc_spares_among(&replica->job->spares, count, fc_replica_gpus(&replica->layout));
 }
 
 static void deploy_alone(const search *self, const fc_replica *replica, bool is_separate,
                          fc_deployment *deployment) {
     deployment->replica = *replica;
     deployment->is_separate = is_separate;
-    deployment->replicas = fc_replicas_beside(self->job, fc_replica_gpus(&replica->layout), 0, 1);
-    deployment->workers = 0;
+    deployment->replicas =
+        working(replica, fc_replicas_beside(self->job, fc_replica_gpus(&replica->layout), 0, 1));
+    deployment->workers = deployment->spare_workers = 0;
 }
 
 /* Replicas that do both jobs, or that decode alone. */
 static void search_one_pool(search *self, const pool *replicas, bool is_separate, bool has_rivals) {
     if (replicas->count == 1 && !has_rivals) {
         deploy_alone(self, &replicas->replicas[0], is_separate, self->best);
+        self->has_best = self->best->replicas > 0;
         return;
     }
     for (size_t i = 0; i < replicas->count; i++) {
         fc_deployment deployment;
         deploy_alone(self, &replicas->replicas[i], is_separate, &deployment);
-        consider(self, &deployment, self->merit);
+        if (deployment.replicas > 0) {
+            consider(self, &deployment, self->merit);
+        }
     }
 }
 
@@ -86,7 +96,8 @@ static void search_one_pool(search *self, const pool *replicas, bool is_separate
 typedef struct {
     const fc_replica *replica, *worker;
     double replica_rate, worker_rate;
-    int64_t workers, replicas;
+    int64_t bought_workers;
+    int64_t workers, replicas; /* without the spares */
 } pairing;
 
 /* The replicas that the workers leave room for, with the larger of the two placed first. */
@@ -95,17 +106,19 @@ static void set_workers(const search *self, pairing *pair, int64_t workers) {
     const int64_t worker_gpus = fc_replica_gpus(&pair->worker->layout);
     const int64_t taken = fc_max_count(workers * worker_gpus, self->given->prefill_gpus);
     const int64_t most = (self->job->allocation.gpus - taken) / replica_gpus;
-    pair->workers = workers;
+    pair->bought_workers = workers;
+    pair->workers = working(pair->worker, fc_max_count(workers, 0));
     pair->replicas = 0;
-    if (workers < 1 || most < 1 || workers > fc_replicas_beside(self->job, worker_gpus, 0, 1)) {
+    if (pair->workers < 1 || most < 1 ||
+        workers > fc_replicas_beside(self->job, worker_gpus, 0, 1)) {
         return;
     }
     const bool fits_all = most <= fc_replicas_beside(self->job, replica_gpus, 0, 1) &&
                           workers <= fc_replicas_beside(self->job, worker_gpus, most, replica_gpus);
-    pair->replicas =
-        fits_all
-            ? most
-            : fc_min_count(most, fc_replicas_beside(self->job, replica_gpus, workers, worker_gpus));
+    pair->replicas = working(
+        pair->replica, fits_all ? most
+                                : fc_min_count(most, fc_replicas_beside(self->job, replica_gpus,
+                                                                        workers, worker_gpus)));
 }
 
 static double paired_rate(const pairing *pair) {
@@ -122,11 +135,16 @@ static void balance(const search *self, pairing *pair) {
         set_workers(self, pair, self->given->prefill_gpus / worker_gpus);
         return;
     }
+    const fc_spare_policy *spares = &self->job->spares;
+    const int64_t gpus = self->job->allocation.gpus;
+    const int64_t spare_workers = fc_spares_among(spares, gpus / worker_gpus / 2, worker_gpus);
+    const int64_t spare_replicas = fc_spares_among(spares, gpus / replica_gpus / 2, replica_gpus);
     const double rate =
-        (double)self->job->allocation.gpus /
+        (double)fc_max_count(gpus - spare_workers * worker_gpus - spare_replicas * replica_gpus,
+                             0) /
         ((double)replica_gpus / pair->replica_rate + (double)worker_gpus / pair->worker_rate);
-    const int64_t workers = (int64_t)(rate / pair->worker_rate);
-    const int64_t replicas = fc_max_count((int64_t)(rate / pair->replica_rate), 1);
+    const int64_t workers = (int64_t)(rate / pair->worker_rate) + spare_workers;
+    const int64_t replicas = fc_max_count((int64_t)(rate / pair->replica_rate), 1) + spare_replicas;
     const int64_t counts[] = {
         workers + 1, fc_replicas_beside(self->job, worker_gpus, replicas, replica_gpus),
         fc_replicas_beside(self->job, worker_gpus, replicas + 1, replica_gpus)};
@@ -146,6 +164,7 @@ static fc_status deploy_pair(const pairing *pair, fc_deployment *deployment, fc_
     deployment->is_separate = true;
     deployment->replicas = pair->replicas;
     deployment->workers = pair->workers;
+    deployment->spare_workers = pair->bought_workers - pair->workers;
     return fc_deployment_join(deployment, error);
 }
 
@@ -160,12 +179,12 @@ static fc_merit try_pair(search *self, const pairing *pair, fc_merit rival) {
 static void climb(search *self, pairing pair, fc_merit merit) {
     const int64_t per_replica =
         fc_ceil_div(fc_replica_gpus(&pair.replica->layout), fc_replica_gpus(&pair.worker->layout));
-    int64_t stride = fc_max_count(pair.workers / 2, per_replica);
+    int64_t stride = fc_max_count(pair.bought_workers / 2, per_replica);
     while (self->given->prefill_gpus == FC_UNSET && stride > 0) {
         bool has_moved = false;
         for (int64_t sign = 1; sign >= -1 && !has_moved; sign -= 2) {
             pairing next = pair;
-            set_workers(self, &next, pair.workers + sign * stride);
+            set_workers(self, &next, pair.bought_workers + sign * stride);
             const fc_merit found = try_pair(self, &next, merit);
             has_moved = fc_merit_beats(found, merit, 0);
             pair = has_moved ? next : pair;
@@ -182,7 +201,7 @@ static double lone_rate(const pairing *pair, bool of_worker) {
     fc_deployment deployment;
     pairing lone = *pair;
     lone.replicas = of_worker ? FC_MAX_GPUS : 1;
-    lone.workers = of_worker;
+    lone.workers = lone.bought_workers = of_worker;
     fc_latency_targets targets = pair->replica->job->spec->targets;
     *(of_worker ? &targets.tpot_s : &targets.ttft_s) = 0;
     targets.latency_s = of_worker ? 0 : targets.latency_s;
@@ -266,7 +285,7 @@ static fc_status search_separate(search *self, const pool *replicas, fc_error *e
                                  : refuse_split(self, error);
     }
     search_two_pools(self, replicas, &workers);
-    return self->merit.value > 0 ? FC_OK : refuse_split(self, error);
+    return self->has_best ? FC_OK : refuse_split(self, error);
 }
 
 /* On auto, any setting of the prefill pool asks for one, and a replica's tp given without any is a
@@ -301,7 +320,8 @@ static fc_status resolve_pools(const fc_serving_job *job, const fc_serving_layou
 
 fc_status fc_deployment_search(const fc_serving_job *job, const fc_serving_layout *given,
                                fc_deployment *best, fc_error *error) {
-    search self = {job, given, fc_traffic_shape_of(job, fc_load_kind_of(job->spec)), best, {0}};
+    search self = {job, given, fc_traffic_shape_of(job, fc_load_kind_of(job->spec)), best,
+                   .merit = {job->least_rate > 0, job->least_rate}};
     fc_pools pools = FC_POOLS_AUTO;
     FC_TRY(resolve_pools(job, given, &pools, error));
     const int64_t gpus = job->allocation.gpus - fc_max_count(given->prefill_gpus, 0);
@@ -314,7 +334,11 @@ fc_status fc_deployment_search(const fc_serving_job *job, const fc_serving_layou
     if (pools == FC_POOLS_AUTO) {
         search_separate(&self, &replicas, NULL);
     }
-    return FC_OK;
+    return self.has_best ? FC_OK
+                         : FC_NO_ANSWER(error,
+                                        "%lld GPUs leave no replica beside the spares that "
+                                        "serving.availability asks for",
+                                        (long long)job->allocation.gpus);
 }
 
 fc_serving_layout fc_deployment_layout(const fc_deployment *deployment) {
@@ -324,7 +348,17 @@ fc_serving_layout fc_deployment_layout(const fc_deployment *deployment) {
                                 .prefill_gpus = deployment->is_separate ? 0 : FC_UNSET};
     if (deployment->workers > 0) {
         layout.prefill = deployment->worker.layout;
-        layout.prefill_gpus = deployment->workers * fc_replica_gpus(&layout.prefill);
+        layout.prefill_gpus =
+            (deployment->workers + deployment->spare_workers) * fc_replica_gpus(&layout.prefill);
     }
     return layout;
+}
+
+static int64_t least_replica_gpus(const fc_replica_layout *given) {
+    const int64_t stage_gpus = fc_max_count(given->tp, 1) * fc_max_count(given->attention_dp, 1);
+    return fc_max_count(stage_gpus, given->ep) * fc_max_count(given->pp, 1);
+}
+
+int64_t fc_least_gpus_of(const fc_serving_layout *given) {
+    return fc_max_count(least_replica_gpus(&given->replica), least_replica_gpus(&given->prefill));
 }

@@ -10,6 +10,9 @@
 fc_status fc_deployment_search(const fc_serving_job *job, const fc_serving_layout *given,
                                fc_deployment *best, fc_error *error);
 
+/* The fewest GPUs that could hold what a layout fixes. */
+int64_t fc_least_gpus_of(const fc_serving_layout *given);
+
 /* The layout that gives this deployment again, with nothing on `auto`. */
 fc_serving_layout fc_deployment_layout(const fc_deployment *deployment);
 

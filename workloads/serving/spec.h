@@ -86,6 +86,8 @@ typedef struct {
     int64_t requests;
     double utilisation;
     fc_latency_targets targets;
+    double repair_s;
+    double availability;
     int64_t draft_tokens;
     double accepted_tokens; /* FC_UNSET is auto */
     double acceptance;

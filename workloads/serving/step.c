@@ -142,9 +142,11 @@ void fc_serving_step_evaluate(const fc_replica *replica, fc_step_load batch,
     const double gpu_s = body_s + output_s + part_s[FC_TOKEN_PIPELINE] + part_s[FC_TOKEN_DRAFTS];
     const double launch_s = batch.prompt_tokens > 0 ? replica->eager_launch_s : 0;
     const double lockstep_s = replica->layout.attention_dp > 1 ? kernels->lockstep_s : 0;
-    part_s[FC_TOKEN_HOST] = job->overhead_factor * (kernels->step_s + lockstep_s +
-                                                    lane.sequences * kernels->sequence_s) +
-                            fc_max(launch_s - gpu_s, 0);
+    const double host_s = job->overhead_factor *
+                          (kernels->step_s + lockstep_s + lane.sequences * kernels->sequence_s);
+    step->launch_s = launch_s + host_s;
+    step->launch_wait_s = fc_max(launch_s - gpu_s, 0);
+    part_s[FC_TOKEN_HOST] = host_s + step->launch_wait_s;
     part_s[FC_TOKEN_STALLS] = 0;
     step->time_s = gpu_s + part_s[FC_TOKEN_HOST];
 }

@@ -28,6 +28,8 @@ typedef struct {
 
 typedef struct {
     double time_s;
+    double launch_wait_s; /* the part of the host's time for which the GPU waits for launches */
+    double launch_s;      /* the step's time if it waited for nothing else */
     double part_s[FC_TOKEN_PARTS];
     double touched_experts; /* on the busiest GPU, in each layer */
     double imbalance;
