@@ -11,8 +11,8 @@ enum {
     FOR_COLLECTIVES = BIT(FC_OPS) - 1,
     FOR_ACCESSES = BIT(FC_PHASE_LOAD) | BIT(FC_PHASE_STORE) | BIT(FC_PHASE_ATOMIC),
     FOR_SIZES = (FOR_COLLECTIVES & ~FOR_MOE & ~BIT(FC_OP_BARRIER)) | FOR_ACCESSES,
-    FOR_GROUPS = FOR_COLLECTIVES | FOR_ACCESSES | BIT(FC_PHASE_FENCE),
     FOR_COMPUTE = BIT(FC_PHASE_COMPUTE),
+    FOR_GROUPS = FOR_COLLECTIVES | FOR_ACCESSES | BIT(FC_PHASE_FENCE) | FOR_COMPUTE,
     FOR_BLOCKS = BIT(FC_PHASE_BLOCK),
     FOR_OPERATIONS = FOR_BLOCKS - 1,
     FOR_ALL = FOR_OPERATIONS | FOR_BLOCKS
@@ -54,6 +54,13 @@ static const phase_field fields[] = {
     {FOR_COMPUTE,
      {"time", PHASE(time_s), FC_UNIT_SECONDS, 0, 1e9, "0 s",
       .help = "A known time, added to that of any flops and memory traffic."}},
+    {FOR_COMPUTE,
+     {"part", PHASE(part), .initial = "none", .choices = fc_model_part_names,
+      .help = "A part of one layer of the scenario's model, run for the phase's tokens. Its group "
+              "shares the experts."}},
+    {FOR_COMPUTE,
+     {"context", PHASE(context), FC_UNIT_COUNT, 0, 1 << 24, "0",
+      .help = "For attention: tokens that each token's own sequence has cached; 0 is one prompt."}},
     {FOR_GROUPS,
      {"group", PHASE(group), .initial = "all", .choices = fc_phase_group_names,
       .help = "The ranks that take part; tp, cp, dp, pp and ep follow the training section."}},
@@ -70,7 +77,7 @@ static const phase_field fields[] = {
     {FOR_COLLECTIVES,
      {"algorithm", PHASE(algorithm), .initial = "auto", .choices = fc_algorithm_names,
       .help = "auto is collective.algorithm."}},
-    {FOR_MOE,
+    {FOR_MOE | FOR_COMPUTE,
      {"tokens", PHASE(tokens), FC_UNIT_COUNT, 1, 1 << 30, "auto", "auto",
       .help = "Tokens on each GPU; auto is collective.tokens."}},
     {FOR_MOE,
@@ -157,8 +164,34 @@ static fc_status read_member(phase_reader *reader, const cJSON *object, const cJ
     return refuse_key(phase, key, reader->error);
 }
 
-static fc_status check_phase(const cJSON *object, const fc_phase *phase, fc_error *error) {
+static fc_status check_compute(const cJSON *object, const fc_phase *phase, fc_error *error) {
     const bool has_work = phase->flops > 0 || phase->memory_bytes > 0;
+    const bool has_part = phase->part != FC_MODEL_NO_PART;
+    if (!has_work && !has_part && phase->time_s == 0) {
+        return FC_REFUSE(
+            error,
+            "compute needs \"flops\", \"memory\" or \"time\" above 0, or a \"part\" of the model");
+    }
+    const struct {
+        const char *key;
+        bool applies;
+        const char *needs;
+    } keys[] = {{"kernels", has_work, "\"flops\" or \"memory\""},
+                {"precision", has_work || has_part, "\"flops\", \"memory\" or a \"part\""},
+                {"tokens", has_part, "a \"part\""},
+                {"context", phase->part == FC_MODEL_ATTENTION, "the part \"attention\""},
+                {"group", phase->part == FC_MODEL_EXPERTS, "the part \"experts\""},
+                {"ranks", phase->part == FC_MODEL_EXPERTS, "the part \"experts\""},
+                {"stride", phase->part == FC_MODEL_EXPERTS, "the part \"experts\""}};
+    for (size_t i = 0; i < FC_COUNT_OF(keys); i++) {
+        if (!keys[i].applies && member_named(object, keys[i].key) != NULL) {
+            return FC_REFUSE(error, "in compute, \"%s\" needs %s", keys[i].key, keys[i].needs);
+        }
+    }
+    return FC_OK;
+}
+
+static fc_status check_phase(const cJSON *object, const fc_phase *phase, fc_error *error) {
     if (member_named(object, "group") != NULL &&
         (member_named(object, "ranks") != NULL || member_named(object, "stride") != NULL)) {
         return FC_REFUSE(error, "give either \"group\", or \"ranks\" and \"stride\"");
@@ -166,14 +199,7 @@ static fc_status check_phase(const cJSON *object, const fc_phase *phase, fc_erro
     if (member_named(object, "hideable") != NULL && !phase->overlap) {
         return FC_REFUSE(error, "\"hideable\" needs \"overlap\": true");
     }
-    if (phase->op == FC_PHASE_COMPUTE && !has_work && phase->time_s == 0) {
-        return FC_REFUSE(error, "compute needs \"flops\", \"memory\" or \"time\" above 0");
-    }
-    if (!has_work &&
-        (member_named(object, "kernels") != NULL || member_named(object, "precision") != NULL)) {
-        return FC_REFUSE(error, "\"kernels\" and \"precision\" need \"flops\" or \"memory\"");
-    }
-    return FC_OK;
+    return phase->op == FC_PHASE_COMPUTE ? check_compute(object, phase, error) : FC_OK;
 }
 
 static fc_status read_keys(phase_reader *reader, const cJSON *object, fc_phase *phase) {

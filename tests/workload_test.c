@@ -296,6 +296,33 @@ TEST(a_version_1_file_still_opens) {
     assert_between(csv_number(csv, 0, "time_s"), 100.002, 100.02);
 }
 
+/* Each token reads its own 4,096 x 576 x 2 B of cache in 61 layers, and meets 2 x 37e9 FLOPs. About
+ * 13,000 tokens a second on each GPU is the most that has been measured. */
+TEST(decode_compute_follows_the_batch) {
+    const double cache_bytes = 4096.0 * 576 * 2 * 61;
+    const char *csv = shell_ok("fabricast workload examples/moe-decode.json --format csv "
+                               "--sweep collective.tokens=8..2048:x2");
+    const char *rack =
+        shell_ok("fabricast workload examples/moe-decode.json --format csv --set "
+                 "cluster.gpu=gb200 --set cluster.gpus=64 --sweep collective.tokens=8..2048:x2");
+    assert_int_equal(csv_row_count(csv), 9);
+    for (size_t row = 0; row < csv_row_count(csv); row++) {
+        const double tokens = 2 * csv_number(csv, row, "collective.tokens");
+        const double least_s = tokens * (cache_bytes / 3.35e12 + 2 * 37e9 / 1979e12);
+        assert_between(csv_number(csv, row, "compute_s"), least_s, 0.04 + 4 * least_s);
+        assert_true(row == 0 ||
+                    csv_number(csv, row, "compute_s") > csv_number(csv, row - 1, "compute_s"));
+        assert_between(tokens / csv_number(rack, row, "time_s"), 0, 13000);
+    }
+}
+
+TEST(fixed_compute_beside_a_free_batch_is_named) {
+    const char *path = scratch_file(
+        "fixed.json", "{\"model.preset\": \"deepseek-v3\", \"collective.tokens\": 64, \"phases\": "
+                      "[{\"op\": \"compute\", \"flops\": 1e12}, {\"op\": \"dispatch\"}]}");
+    assert_contains(shell_ok("fabricast workload %s", path), "stays the same whatever");
+}
+
 TEST(the_examples_answer_their_questions) {
     const char *csv = shell_ok("fabricast workload examples/moe-decode.json --format csv "
                                "--sweep collective.tokens=32,128");
@@ -328,6 +355,8 @@ int main(void) {
         cmocka_unit_test(bad_phases_are_refused_with_their_place),
         cmocka_unit_test(the_limits_are_as_stated),
         cmocka_unit_test(a_version_1_file_still_opens),
+        cmocka_unit_test(decode_compute_follows_the_batch),
+        cmocka_unit_test(fixed_compute_beside_a_free_batch_is_named),
         cmocka_unit_test(the_examples_answer_their_questions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "studies/workload/study.h"
 
+#include "scenario/gpu_name.h"
+
 #define SECONDS(value) fc_show((value), FC_UNIT_SECONDS).text
 #define COUNT(value) fc_show((double)(value), FC_UNIT_COUNT).text
 
@@ -17,7 +19,7 @@ static fc_cell work_of(const fc_phase *phase, const fc_phase_detail *detail,
         return fc_text(phase->overlap ? "side by side" : "in turn");
     }
     const char *op = fc_phase_op_names[phase->op];
-    if (fc_phase_is_moe(phase->op)) {
+    if (fc_phase_has_tokens(phase)) {
         return fc_doc_format(document, "%s of %s tokens", op, COUNT(detail->tokens));
     }
     if (fc_phase_is_access(phase->op)) {
@@ -80,10 +82,16 @@ static void note_caveats(const fc_phase_list *list, const fc_phase_detail *detai
 static void note_unused_settings(const fc_scenario *scenario, fc_document *document) {
     bool takes_size = false;
     bool takes_tokens = false;
+    bool has_fixed_work = false;
     for (size_t i = 1; i < scenario->phases->count; i++) {
         const fc_phase *phase = &scenario->phases->phases[i];
         takes_size |= fc_phase_has_size(phase->op) && phase->size_bytes == FC_AUTO;
-        takes_tokens |= fc_phase_is_moe(phase->op) && phase->tokens == FC_AUTO;
+        takes_tokens |= fc_phase_has_tokens(phase) && phase->tokens == FC_AUTO;
+        has_fixed_work |= phase->op == FC_PHASE_COMPUTE && phase->part == FC_MODEL_NO_PART;
+    }
+    if (takes_tokens && has_fixed_work) {
+        FC_DOC_NOTE(document, "Compute given as flops, memory or time stays the same whatever "
+                              "collective.tokens is; a \"part\" of the model follows it.");
     }
     const void *const unused[] = {takes_size ? NULL : &scenario->collective.size_bytes,
                                   takes_tokens ? NULL : &scenario->collective.tokens,
@@ -102,7 +110,7 @@ void fc_workload_describe(const fc_case *input, const void *out, fc_document *do
     const fc_phase_detail *details = fc_workload_details(input, &document->arena);
     FC_DOC_SAY(document, "One run of the job takes %s on %s %s GPUs, limited by %s.",
                SECONDS(total->time_s), COUNT(input->allocation.gpus),
-               fc_preset_of(input->scenario.hardware.gpu.preset)->name,
+               fc_gpu_name(&input->scenario.hardware.gpu).text,
                fc_phase_limit_names[result->limit]);
     FC_DOC_TABLE(document, "", "Time", "Of the run");
     const struct {
@@ -129,6 +137,13 @@ void fc_workload_describe(const fc_case *input, const void *out, fc_document *do
 
 static void explain_compute(const fc_case *input, const fc_phase *phase, const char *name,
                             fc_cell time, fc_document *document) {
+    if (phase->part != FC_MODEL_NO_PART) {
+        fc_doc_term(
+            document, name, time, "the model's %s in %s, by the forward kernels of `train`%s",
+            fc_model_part_names[phase->part], fc_precision_names[phase->precision],
+            phase->flops + phase->memory_bytes + phase->time_s > 0 ? ", + the work given" : "");
+        return;
+    }
     if (phase->flops == 0 && phase->memory_bytes == 0) {
         fc_doc_term(document, name, time, "as given");
         return;

@@ -76,7 +76,7 @@ const fc_study fc_workload_study = {
     .summary = "Time of any job written as phases of compute and communication",
     .examples = "fabricast workload examples/moe-decode.json\n"
                 "fabricast workload examples/hpc-loop.json --versus network.sharp=on\n"
-                "fabricast workload examples/kv-transfer.json --sweep network.link=ib-hdr,ib-ndr",
+                "fabricast workload examples/embedding-lookups.json --explain",
     .reads = {"cluster job sites scale_up network optical collective model training",
               FC_OPTICAL_QUESTION "collective.op"},
     .columns = columns,

@@ -21,9 +21,14 @@ const char *const fc_phase_op_names[] = {[FC_OP_ALLREDUCE] = "allreduce",
 const char *const fc_phase_group_names[] = {"all", "node", "domain", "rail", "tp",
                                             "cp",  "dp",   "pp",     "ep",   NULL};
 
+const char *const fc_model_part_names[] = {"none", "attention", "mlp", "experts", "output", NULL};
+
 const char *fc_phase_label(const fc_phase *phase) {
     if (phase->name != NULL) {
         return phase->name;
+    }
+    if (phase->part != FC_MODEL_NO_PART) {
+        return fc_model_part_names[phase->part];
     }
     return phase->op == FC_PHASE_BLOCK ? "block" : fc_phase_op_names[phase->op];
 }

@@ -34,9 +34,19 @@ typedef enum {
     FC_GROUP_EP
 } fc_phase_group;
 
+/* What of the scenario's model a compute phase runs. */
+typedef enum {
+    FC_MODEL_NO_PART,
+    FC_MODEL_ATTENTION,
+    FC_MODEL_MLP,
+    FC_MODEL_EXPERTS,
+    FC_MODEL_OUTPUT
+} fc_model_part;
+
 /* As scenarios spell them, in the enums' order and ending in NULL. */
 extern const char *const fc_phase_op_names[];
 extern const char *const fc_phase_group_names[];
+extern const char *const fc_model_part_names[];
 
 /* scenario/phases_file.c explains each member. Those on FC_AUTO follow the `collective` section. */
 typedef struct {
@@ -53,6 +63,8 @@ typedef struct {
     double memory_bytes;
     int64_t kernels;
     fc_precision precision;
+    fc_model_part part;
+    int64_t context;
 
     fc_phase_group group;
     int64_t ranks, stride;
@@ -78,6 +90,10 @@ static inline bool fc_phase_is_collective(fc_phase_op op) {
 
 static inline bool fc_phase_is_moe(fc_phase_op op) {
     return fc_phase_is_collective(op) && fc_op_is_moe((fc_op)op);
+}
+
+static inline bool fc_phase_has_tokens(const fc_phase *phase) {
+    return fc_phase_is_moe(phase->op) || phase->part != FC_MODEL_NO_PART;
 }
 
 static inline bool fc_phase_is_access(fc_phase_op op) {

@@ -1,5 +1,5 @@
 /* One phase, priced by the models that the other studies use. */
-#include "workloads/phases/time.h"
+#include "workloads/phases/model_part.h"
 #include "workloads/transformer/exchange.h"
 #include "workloads/transformer/roofline.h"
 
@@ -57,9 +57,34 @@ static fc_status group_of(const fc_phase *phase, const fc_phase_context *context
     return FC_OK;
 }
 
+static fc_status tokens_of(const fc_phase *phase, const fc_phase_context *context, int64_t *tokens,
+                           fc_error *error) {
+    *tokens = phase->tokens != FC_AUTO ? phase->tokens : context->collective.tokens;
+    if (*tokens == FC_AUTO) {
+        return FC_REFUSE(error, "it has no \"tokens\"; give them, or set collective.tokens");
+    }
+    return FC_OK;
+}
+
+static fc_status price_model_part(const fc_phase *phase, const fc_phase_context *context,
+                                  fc_phase_detail *detail, fc_error *error) {
+    int64_t tokens = 0;
+    fc_group group;
+    FC_TRY(tokens_of(phase, context, &tokens, error));
+    FC_TRY(group_of(phase, context, &group, error));
+    detail->tokens = (double)tokens;
+    return fc_model_part_s(phase, context, detail->tokens, group.ranks, &detail->once.compute_s,
+                           error);
+}
+
 static fc_status price_compute(const fc_phase *phase, const fc_phase_context *context,
-                               fc_phase_time *time, fc_error *error) {
-    time->compute_s = phase->time_s;
+                               fc_phase_detail *detail, fc_error *error) {
+    fc_phase_time *time = &detail->once;
+    time->compute_s = 0;
+    if (phase->part != FC_MODEL_NO_PART) {
+        FC_TRY(price_model_part(phase, context, detail, error));
+    }
+    time->compute_s += phase->time_s;
     if (phase->flops > 0 || phase->memory_bytes > 0) {
         fc_roofline roofline;
         if (fc_roofline_prepare(&context->system->spec.gpu, &context->kernels->forward,
@@ -88,12 +113,9 @@ static fc_status time_exchange(const fc_phase *phase, const fc_phase_context *co
     fc_collective_spec spec = context->collective;
     spec.op = (fc_op)phase->op;
     spec.algorithm = detail->algorithm;
-    spec.tokens = phase->tokens != FC_AUTO ? phase->tokens : spec.tokens;
     spec.dtype = phase->dtype != FC_DTYPE_AUTO ? phase->dtype : spec.dtype;
     spec.imbalance = phase->imbalance != FC_AUTO ? phase->imbalance : spec.imbalance;
-    if (spec.tokens == FC_AUTO) {
-        return FC_REFUSE(error, "it has no \"tokens\"; give them, or set collective.tokens");
-    }
+    FC_TRY(tokens_of(phase, context, &spec.tokens, error));
     fc_moe_exchange exchange;
     FC_TRY(fc_moe_exchange_of(&spec, context->model, &exchange, error));
     detail->tokens = exchange.tokens;
@@ -204,7 +226,7 @@ fc_status fc_phase_price(const fc_phase *phase, const fc_phase_context *context,
                          fc_phase_detail *detail, fc_error *error) {
     fc_phase_time *time = &detail->once;
     if (phase->op == FC_PHASE_COMPUTE) {
-        FC_TRY(price_compute(phase, context, time, error));
+        FC_TRY(price_compute(phase, context, detail, error));
     } else if (phase->op == FC_PHASE_OPTICAL_SWITCH) {
         time->transfer_s = time->switching_s = fc_optical_outage_s(&context->system->spec.optical);
     } else {

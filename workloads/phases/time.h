@@ -35,7 +35,7 @@ typedef struct {
     fc_group group;         /* of a transfer; it has no ranks otherwise */
     fc_algorithm algorithm; /* of a collective */
     double size_bytes;      /* of a collective or an access */
-    double tokens;          /* of an MoE exchange */
+    double tokens;          /* of an MoE exchange or a part of the model */
 } fc_phase_detail;
 
 /* `details` is NULL, or has one zeroed place for each phase. */
