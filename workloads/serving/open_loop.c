@@ -19,7 +19,7 @@ static const struct {
     double least_variety;  /* of answers' lengths that the wait for a slot sees */
     double slot_stalls;    /* further variety, over the share of the time that is stalled */
     double full_narrowing; /* of the time per token, over the chance that the batch is full */
-} shape = {3, 1.5, 0.1, 1.6, 1.4, 0.2, 0.2, 16};
+} shape = {2.2, 1.6, 0.11, 1.7, 1.4, 0.2, 0.2, 16};
 
 /* One replica at one rate and one batch. */
 typedef struct {

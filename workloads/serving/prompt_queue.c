@@ -11,7 +11,7 @@ enum { SHARING_PASSES = 3 };
 
 /* Later prompts come whole, and lengthen a step whose length draws in more of them. This is their
  * variance over a Poisson stream's, by the simulation in tests/serve_simulation_test.c. */
-static const double lump_variance = 4;
+static const double lump_variance = 3.3;
 
 static const double most_load = 0.9999;
 
