@@ -26,7 +26,7 @@ fc_spare_policy fc_serving_spares_of(const fc_case *input) {
         return (fc_spare_policy){0};
     }
     fc_costs costs;
-    fc_costs_evaluate(&scenario->costs, &input->system, 0, &costs);
+    fc_case_costs(input, FC_STORES_WEIGHTS, 0, &costs);
     const fc_hazards hazards = fc_hazards_of(&scenario->reliability, &input->system, &costs, 0);
     double failures_per_s = 0;
     for (size_t cause = 0; cause < FC_FAILURE_CAUSES; cause++) {
@@ -36,9 +36,11 @@ fc_spare_policy fc_serving_spares_of(const fc_case *input) {
                               scenario->serving.availability);
 }
 
-fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,
-                                   fc_serving_forecast *forecast, fc_error *error) {
-    const fc_serving_inputs inputs = fc_serving_inputs_of(input);
+fc_status fc_serving_case_forecast(const fc_case *input, struct fc_serving_memo *memo,
+                                   bool wants_rates, fc_serving_forecast *forecast,
+                                   fc_error *error) {
+    fc_serving_inputs inputs = fc_serving_inputs_of(input);
+    inputs.memo = memo;
     const fc_serving_layout layout = fc_serving_layout_of(input);
     return fc_serving_forecast_make(&inputs, &layout, wants_rates, forecast, error);
 }

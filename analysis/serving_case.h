@@ -13,9 +13,10 @@ fc_serving_layout fc_serving_layout_of(const fc_case *input);
 /* The room that a fleet on this hardware leaves for failures. */
 fc_spare_policy fc_serving_spares_of(const fc_case *input);
 
-/* As fc_serving_forecast_make, for the layout that the scenario gives. */
-fc_status fc_serving_case_forecast(const fc_case *input, bool wants_rates,
-                                   fc_serving_forecast *forecast, fc_error *error);
+/* As fc_serving_forecast_make, for the layout that the scenario gives. `memo` may be NULL. */
+fc_status fc_serving_case_forecast(const fc_case *input, struct fc_serving_memo *memo,
+                                   bool wants_rates, fc_serving_forecast *forecast,
+                                   fc_error *error);
 
 typedef enum {
     FC_SERVED_TTFT,

@@ -11,6 +11,17 @@
     "serving.handoff_time=0s serving.cold_prompt_time=0s serving.request_time=2ms " \
     "serving.admission=reserve serving.pp=1 serving.attention_dp=1 serving.ep=1"
 
+/* The fitted constants that shape a step, held still so that a refit does not change the cases. */
+#define KERNELS                                                                              \
+    "serving.matmul_efficiency=1 serving.expert_efficiency=0.7 "                             \
+    "serving.expert_read_efficiency=0.79 "                                                   \
+    "serving.expert_tile_width=100 serving.attention_efficiency=0.75 "                       \
+    "serving.memory_efficiency=0.92 "                                                        \
+    "serving.cache_efficiency=0.93 serving.memory_exposure=0.29 serving.routing_bytes=9 "    \
+    "serving.kernel_time=7.3us serving.sequence_time=8.6us serving.eager_layer_time=0.43ms " \
+    "serving.eager_routing_time=0.4ms serving.draft_time=0.5ms serving.routing_time=9us "    \
+    "serving.step_time=0.5ms "
+
 #define LLAMA_8B "model.preset=llama-3.1-8b cluster.gpus=1 serving.tp=1 "
 #define LLAMA_70B "model.preset=llama-3.1-70b cluster.gpus=4 serving.tp=4 serving.precision=fp8 "
 #define DEEPSEEK "model.preset=deepseek-v3 cluster.gpu=b200 cluster.gpus=8 serving.tp=8 "
@@ -33,11 +44,11 @@ static void check_open_loop(const char *settings) {
     static const double loads[] = {0.2, 0.5, 0.75, 0.9};
     fc_case input;
     fc_serving_forecast forecast;
-    load_case(&input, "%s %s", LOOP_ALONE, settings);
-    assert_int_equal(fc_serving_case_forecast(&input, true, &forecast, NULL), FC_OK);
+    load_case(&input, "%s %s", KERNELS LOOP_ALONE, settings);
+    assert_int_equal(fc_serving_case_forecast(&input, NULL, true, &forecast, NULL), FC_OK);
     for (size_t i = 0; i < FC_COUNT_OF(loads); i++) {
         const double rate = loads[i] * forecast.capacity.requests_per_s;
-        const size_t requests = (size_t)(4000 / (1.05 - loads[i]) / (1.05 - loads[i]));
+        const size_t requests = (size_t)(8000 / (1.05 - loads[i]) / (1.05 - loads[i]));
         fc_service form;
         fc_open_loop(&forecast.deployment, &forecast.capacity, rate, &form);
         const simulated_run simulated = simulate_open_loop(&forecast.deployment, rate, requests);
@@ -81,9 +92,9 @@ TEST(a_decode_pool_that_runs_out_of_slots) {
 static void check_closed_loop(const char *settings, size_t users, size_t requests) {
     fc_case input;
     fc_serving_forecast forecast;
-    load_case(&input, "%s %s serving.concurrency=%zu serving.requests=%zu", LOOP_ALONE, settings,
-              users, requests);
-    assert_int_equal(fc_serving_case_forecast(&input, false, &forecast, NULL), FC_OK);
+    load_case(&input, "%s %s serving.concurrency=%zu serving.requests=%zu", KERNELS LOOP_ALONE,
+              settings, users, requests);
+    assert_int_equal(fc_serving_case_forecast(&input, NULL, false, &forecast, NULL), FC_OK);
     const simulated_run simulated = simulate_closed_loop(&forecast.deployment, users, requests);
     assert_agree(&forecast.service, &simulated);
     assert_near(forecast.service.requests_per_s, simulated.requests_per_s, mean_tolerance);

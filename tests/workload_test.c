@@ -253,7 +253,7 @@ TEST(bad_phases_are_refused_with_their_place) {
         {"{'op':'barrier','repeat':1.5}", "whole number"},
         {"{'op':'compute'}", "compute needs"},
         {"{'op':'compute','time':5}", "unit"},
-        {"{'op':'compute','time':'5 s','precision':'fp8'}", "need \"flops\""},
+        {"{'op':'compute','time':'5 s','precision':'fp8'}", "needs \"flops\""},
         {"{'op':'barrier','group':'node','ranks':4}", "either \"group\""},
         {BESIDE(ALLREDUCE), "two or more"},
         {"{'hideable':0.5,'phases':[" ALLREDUCE "]}", "needs \"overlap\""},

@@ -14,7 +14,7 @@ static fc_status read_case(const fc_measurement *row, const fc_case *input, fc_r
         return FC_REFUSE(error, "a serving run needs serving.concurrency or serving.request_rate");
     }
     fc_serving_forecast forecast;
-    FC_TRY(fc_serving_case_forecast(input, false, &forecast, error));
+    FC_TRY(fc_serving_case_forecast(input, NULL, false, &forecast, error));
     for (fc_serving_figure figure = FC_SERVED_TTFT; figure <= FC_SERVED_TTFT_P99; figure++) {
         reading->figure_s[figure] = fc_serving_figure_s(&forecast, figure);
     }

@@ -60,7 +60,7 @@ fc_status fc_serve_evaluate(const fc_case *input, void *answer, fc_error *error)
     fc_serve_result *result = answer;
     fc_serving_forecast forecast;
     const fc_status status = fc_serving_case_forecast(
-        input, input->with_details || input->with_ranges, &forecast, error);
+        input, input->memo, input->with_details || input->with_ranges, &forecast, error);
     if (forecast.capacity.requests_per_s > 0) {
         result->max_requests_per_s = forecast.sustained.requests_per_s;
         result->capacity_requests_per_s = forecast.capacity.requests_per_s;

@@ -1,6 +1,5 @@
 /* A serving job, as `plan` sees it. Its span is the days that one day's requests take at the
- * highest rate that meets the targets, with its spare replicas down. Its choices are an
- * fc_serving_layout. */
+ * highest rate that meets the targets, with its spare replicas down.  */
 #include "analysis/serving_case.h"
 #include "core/text.h"
 #include "studies/serve/ranges.h"
@@ -11,7 +10,12 @@
 
 #define SHOW(value, unit) (fc_show((double)(value), FC_UNIT_##unit).text)
 
-_Static_assert(sizeof(fc_serving_layout) <= sizeof(fc_workload_choices), "no room for a layout");
+typedef struct {
+    fc_serving_layout layout;
+    double requests_per_s; /* that it holds */
+} fleet;
+
+_Static_assert(sizeof(fleet) <= sizeof(fc_workload_choices), "no room for a fleet");
 
 static bool applies(const fc_scenario *scenario) {
     const fc_serving_spec *spec = &scenario->serving;
@@ -74,17 +78,23 @@ static fc_status fit(const fc_case *input, double most_days, fc_workload_fit *fo
         const int64_t given_gpus = fc_least_gpus_of(&given);
         return given_gpus > input->allocation.gpus ? FC_INFEASIBLE : status;
     }
-    const fc_serving_layout layout = fc_deployment_layout(&forecast.deployment);
-    const double span_days = rate / forecast.service.requests_per_s;
+    const fleet chosen = {fc_deployment_layout(&forecast.deployment),
+                          forecast.sustained.requests_per_s};
+    const double span_days = rate / chosen.requests_per_s;
     *found = (fc_workload_fit){.span_days = span_days,
                                .least_span_days = span_days,
                                .needed_gpus = input->allocation.gpus};
-    memcpy(&found->choices, &layout, sizeof layout);
+    memcpy(&found->choices, &chosen, sizeof chosen);
     return FC_OK;
 }
 
+/* A fleet that is too small for the rate is shown at the rate that it holds. */
 static void apply(const fc_workload_choices *choices, fc_case *sized) {
-    memcpy(&sized->scenario.serving.layout, choices, sizeof(fc_serving_layout));
+    fleet chosen;
+    memcpy(&chosen, choices, sizeof chosen);
+    fc_serving_spec *spec = &sized->scenario.serving;
+    spec->layout = chosen.layout;
+    spec->most_rate = chosen.requests_per_s;
 }
 
 static void spread(const fc_case *sized, const void *result, fc_spread *span) {

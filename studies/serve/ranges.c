@@ -43,7 +43,7 @@ static double repeat(const fc_case *input, const fc_forecast *self) {
     const fc_status status =
         self->choices != NULL
             ? fc_serving_forecast_make(&inputs, self->choices, wants_rates, &forecast, NULL)
-            : fc_serving_case_forecast(input, wants_rates, &forecast, NULL);
+            : fc_serving_case_forecast(input, NULL, wants_rates, &forecast, NULL);
     return status == FC_OK ? how->read(input, &forecast, self->figure) : 0;
 }
 

@@ -1,6 +1,7 @@
 #include "studies/serve/study.h"
 
 #include "studies/serve/result.h"
+#include "workloads/serving/memo.h"
 
 #define RESULT(member) FC_FIELD(fc_serve_result, member)
 #define TIME(name, member, flags, label, help) \
@@ -125,6 +126,7 @@ const fc_study fc_serve_study = {
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_serve_result),
+    .memo_bytes = sizeof(fc_serving_memo),
     .evaluate = fc_serve_evaluate,
     .describe = fc_serve_describe,
     .explain = fc_serve_explain,

@@ -31,19 +31,26 @@ typedef struct {
     double now_s;
 } engine;
 
+/* Lengths and gaps are scaled to have exactly their means. Chance would otherwise move the load of
+ * the whole run, to which a busy queue is very sensitive. */
 static request *draw_requests(const fc_traffic_shape *traffic, size_t count, gsl_rng *random) {
     const fc_request_mix *mix = &traffic->mix;
     const double shape = 1 / fc_max(mix->input_spread * mix->input_spread, 1e-12);
     const double sigma = sqrt(log1p(mix->output_spread * mix->output_spread));
     request *requests = calloc(count, sizeof *requests);
+    double prompts = 0;
+    double answers = 0;
     for (size_t i = 0; requests != NULL && i < count; i++) {
-        const double share = gsl_ran_lognormal(random, -sigma * sigma / 2, sigma);
-        requests[i].prompt_left =
-            ceil(gsl_ran_gamma(random, shape, traffic->new_tokens / shape) - 0.5);
-        requests[i].prompt_left = fc_max(requests[i].prompt_left, 1);
-        requests[i].steps_left = fc_max(round(traffic->decode_steps * share), 1);
-        requests[i].tokens =
-            requests[i].steps_left * (mix->output_tokens - 1) / traffic->decode_steps;
+        prompts += requests[i].prompt_left = gsl_ran_gamma(random, shape, 1);
+        answers += requests[i].steps_left = gsl_ran_lognormal(random, 0, sigma);
+    }
+    for (size_t i = 0; requests != NULL && i < count; i++) {
+        request *drawn = &requests[i];
+        drawn->prompt_left =
+            fc_max(round(drawn->prompt_left * traffic->new_tokens * (double)count / prompts), 1);
+        drawn->steps_left =
+            fc_max(round(drawn->steps_left * traffic->decode_steps * (double)count / answers), 1);
+        drawn->tokens = drawn->steps_left * (mix->output_tokens - 1) / traffic->decode_steps;
     }
     return requests;
 }
@@ -156,13 +163,17 @@ static void draw_arrivals(engine *self, double requests_per_s, gsl_rng *random) 
             time_s += gsl_ran_exponential(random, clump / requests_per_s);
         }
         self->requests[i].sent_s = time_s;
-        self->requests[i].arrival_s = time_s + self->replica->job->kernels->request_s;
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        request *sent = &self->requests[i];
+        sent->sent_s *= (double)self->count / (requests_per_s * time_s);
+        sent->arrival_s = sent->sent_s + self->replica->job->kernels->request_s;
     }
 }
 
 simulated_run simulate_open_loop(const fc_deployment *deployment, double requests_per_s,
                                  size_t requests) {
-    const size_t unsettled = requests / 20;
+    const size_t unsettled = requests / 100;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     engine self = {&deployment->replica,
                    !deployment->is_separate,

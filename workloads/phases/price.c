@@ -12,19 +12,19 @@ static fc_status layout_group(fc_phase_group name, const fc_layout *layout,
                               const fc_allocation *allocation, fc_group *group, fc_error *error) {
     const int64_t gpus = allocation->gpus;
     const int64_t tp = ways(layout->tp);
-    const int64_t replica = tp * layout->cp;
+    const int64_t replica = tp * ways(layout->cp);
     const int64_t pp = ways(layout->pp);
     const int64_t stage = gpus / pp;
     if (gpus % pp != 0 || stage % replica != 0) {
         return FC_REFUSE(error, "training.tp x cp x pp = %lld x %lld x %lld must divide %s = %lld",
-                         (long long)tp, (long long)layout->cp, (long long)pp, allocation->size_key,
-                         (long long)gpus);
+                         (long long)tp, (long long)ways(layout->cp), (long long)pp,
+                         allocation->size_key, (long long)gpus);
     }
     const fc_group groups[] = {[FC_GROUP_TP] = {layout->tp, 1},
-                               [FC_GROUP_CP] = {layout->cp, tp},
+                               [FC_GROUP_CP] = {ways(layout->cp), tp},
                                [FC_GROUP_DP] = {stage / replica, replica},
                                [FC_GROUP_PP] = {layout->pp, stage},
-                               [FC_GROUP_EP] = {layout->ep, layout->etp}};
+                               [FC_GROUP_EP] = {layout->ep, ways(layout->etp)}};
     *group = groups[name];
     if (group->ranks == FC_AUTO) {
         return FC_REFUSE(error, "the group %s needs a size; set training.%s",

@@ -22,6 +22,7 @@ typedef struct {
     fc_replica replica; /* of the decode pool, where the pools are separate */
     fc_replica worker;  /* of the prefill pool */
     bool is_separate;
+    bool is_given; /* the settings left the search no other */
     int64_t replicas;
     int64_t workers;              /* 0 in separate pools is decode alone */
     int64_t spare_workers;        /* beyond those; neither count includes spares */

@@ -2,8 +2,8 @@
 
 #include "core/text.h"
 #include "core/unit.h"
+#include "workloads/serving/memo.h"
 #include "workloads/serving/open_loop.h"
-#include "workloads/serving/search.h"
 
 const char *fc_target_key(fc_serving_bound target) {
     return target == FC_SERVING_TTFT_TARGET   ? "serving.ttft_target"
@@ -74,8 +74,7 @@ fc_status fc_serving_forecast_make(const fc_serving_inputs *inputs, const fc_ser
     const fc_serving_spec *spec = inputs->spec;
     forecast->capacity = (fc_throughput_limit){0};
     forecast->sustained = (fc_sustained_rate){0};
-    FC_TRY(fc_serving_job_prepare(inputs, &forecast->job, error));
-    FC_TRY(fc_deployment_search(&forecast->job, layout, &forecast->deployment, error));
+    FC_TRY(fc_deployment_recall(inputs, layout, &forecast->job, &forecast->deployment, error));
     if (spec->concurrency > 0 || spec->request_rate > 0) {
         const bool holds = fc_serve_load(&forecast->deployment, &forecast->service);
         if (wants_rates || !holds) {

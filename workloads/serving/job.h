@@ -39,8 +39,9 @@ typedef struct {
     const fc_serving_spec *spec;
     const fc_serving_kernel_spec *kernels;
     bool really_ran;
-    fc_spare_policy spares; /* replicas that are bought, but taken to be down */
-    double least_rate;      /* a search for the highest rate may give up on any lower one */
+    fc_spare_policy spares;       /* replicas that are bought, but taken to be down */
+    double least_rate;            /* a search for the highest rate may give up on any lower one */
+    struct fc_serving_memo *memo; /* may be NULL */
 } fc_serving_inputs;
 
 fc_status fc_serving_job_prepare(const fc_serving_inputs *inputs, fc_serving_job *job,

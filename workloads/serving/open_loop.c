@@ -19,7 +19,10 @@ static const struct {
     double least_variety;  /* of answers' lengths that the wait for a slot sees */
     double slot_stalls;    /* further variety, over the share of the time that is stalled */
     double full_narrowing; /* of the time per token, over the chance that the batch is full */
-} shape = {2.2, 1.6, 0.11, 1.7, 1.4, 0.2, 0.2, 16};
+    double queue_filling;  /* of the steps that a long queue meets, over the gain x stalled^2 */
+} shape = {2.2, 1.6, 0.11, 1.7, 1.4, 0.2, 0.2, 16, 0.25};
+
+static const double most_stalled = 0.999;
 
 /* One replica at one rate and one batch. */
 typedef struct {
@@ -73,7 +76,6 @@ static fc_prompt_costs costs_under(const fc_prompt_costs *costs, const fc_arriva
 
 /* Returns the batch that a request would find, if the steps were those of `sequences`. */
 static double run_at(station *self, double sequences) {
-    const double most_stalled = 0.999;
     const double steps = self->replica->requests.traffic.decode_steps;
     if (self->prefills) {
         const fc_prompt_costs costs = fc_prompt_costs_of(self->replica, steps > 0 ? sequences : 0);
@@ -88,20 +90,34 @@ static double run_at(station *self, double sequences) {
     return 1 + clustered * self->overlap + self->arrivals.per_s * steps * self->cycle_s;
 }
 
-/* The batch n at which a request finds n, by secants, and in `gain` the slope of what it finds. */
+/* The batch n at which a request finds n, by secants from the batch without any prefill, and in
+ * `gain` the slope of what it finds. The last small move is made along the secant. */
 static double settle(station *self, double most, double *gain) {
-    const double tolerance = 1e-4;
+    const double tolerance = 5e-3;
     const double most_gain = 0.98;
-    double last = 1;
+    const double steps = self->replica->requests.traffic.decode_steps;
+    double last =
+        fc_min(1 + self->arrivals.per_s * steps * fc_decode_step_s(self->replica, 1), most);
     double last_found = run_at(self, last);
     double sequences = fc_min(last_found, most);
     *gain = 0;
-    for (int i = 0; i < FC_MOST_ROOT_STEPS && fabs(sequences - last) > tolerance * last; i++) {
+    for (int i = 0; i < FC_MOST_ROOT_STEPS && sequences != last; i++) {
+        const double last_decode_s = self->costs.decode_s;
+        const double last_stalled = self->stalled;
         const double found = run_at(self, sequences);
-        *gain = fc_clamp((found - last_found) / (sequences - last), 0, most_gain);
+        const double moved = sequences - last;
+        *gain = fc_clamp((found - last_found) / moved, 0, most_gain);
         last = sequences;
         last_found = found;
         sequences = fc_clamp(sequences + (found - sequences) / (1 - *gain), 1, most);
+        if (fabs(sequences - last) < tolerance * last) {
+            const double further = fc_clamp((sequences - last) / moved, -1, 1);
+            self->costs.decode_s += further * (self->costs.decode_s - last_decode_s);
+            self->stalled =
+                fc_clamp(self->stalled + further * (self->stalled - last_stalled), 0, most_stalled);
+            self->cycle_s = self->costs.decode_s / (1 - self->stalled);
+            return sequences;
+        }
     }
     return last;
 }
@@ -213,7 +229,13 @@ void fc_open_loop(const fc_deployment *deployment, const fc_throughput_limit *ca
         /* A prompt finds the others decoding, if there are any. */
         fc_prompt_costs costs = self.costs;
         costs.decode_s *= busy;
-        const fc_prompt_queue queue = fc_prompt_queue_of(&costs, &self.arrivals);
+        const bool is_budget_bound = capacity->replica.bound == FC_BATCH_BUDGET;
+        if (is_budget_bound) { /* a long queue of prompts also fills the batch, and so the steps */
+            costs.carried_s *= 1 + shape.queue_filling * self.stalled * self.stalled *
+                                       fc_min(gain, 1) / fc_max(costs.per_step, 1);
+        }
+        const fc_prompt_queue queue =
+            busy < 1 || is_budget_bound ? fc_prompt_queue_of(&costs, &self.arrivals) : self.queue;
         first = fc_prompt_passage_of(&costs, &self.arrivals, &queue);
     } else if (deployment->workers > 0) {
         const fc_arrivals arrivals = arrivals_of(traffic, requests_per_s, deployment->workers);

@@ -55,7 +55,7 @@ fc_sustained_rate fc_highest_rate(const fc_deployment *deployment,
         return (fc_sustained_rate){.bound = idle.target, .idle_ratio = idle.ratio};
     }
     fc_bracket bracket = {idle_share * most, aim - 1 / idle.ratio, most, aim - 1 / miss.ratio};
-    for (int i = 0; i < FC_MOST_ROOT_STEPS; i++) {
+    for (int i = 0; i < FC_MOST_ROOT_STEPS && bracket.high > bracket.low * aim; i++) {
         const double rate = fc_bracket_guess(&bracket);
         miss = miss_at(deployment, capacity, targets, rate);
         const double value = aim - 1 / miss.ratio;
@@ -88,7 +88,9 @@ static bool serve_rate(const fc_deployment *deployment, fc_service *service) {
     const double usual_peak_utilisation = 0.97;
     const fc_serving_job *job = deployment->replica.job;
     const fc_throughput_limit capacity = fc_deployment_capacity(deployment);
-    const double rate = job->spec->request_rate;
+    const fc_serving_spec *spec = job->spec;
+    const double rate =
+        spec->most_rate > 0 ? fc_min(spec->request_rate, spec->most_rate) : spec->request_rate;
     const double held = usual_peak_utilisation * capacity.requests_per_s;
     if (job->really_ran && rate > held) {
         serve_overload(deployment, &capacity, held, service);

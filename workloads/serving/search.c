@@ -12,6 +12,7 @@ static const double simpler_margin = 0.02;
 
 /* The replicas that fit, of one pool. */
 typedef struct {
+    bool is_given; /* one layout was open, whether or not others would fit */
     size_t count;
     fc_replica replicas[FC_MOST_REPLICA_LAYOUTS];
 } pool;
@@ -32,6 +33,7 @@ static fc_status fill_pool(const search *self, const fc_replica_layout *given, i
     FC_TRY(fc_replica_layouts_list(self->job, given, gpus, prefix, &list, error));
     fc_status status = FC_OK;
     out->count = 0;
+    out->is_given = list.count == 1;
     for (size_t i = 0; i < list.count; i++) {
         fc_replica *replica = &out->replicas[out->count];
         fc_replica_size(self->job, &list.layouts[i], &self->traffic, replica);
@@ -71,6 +73,7 @@ static void deploy_alone(const search *self, const fc_replica *replica, bool is_
                          fc_deployment *deployment) {
     deployment->replica = *replica;
     deployment->is_separate = is_separate;
+    deployment->is_given = false;
     deployment->replicas =
         working(replica, fc_replicas_beside(self->job, fc_replica_gpus(&replica->layout), 0, 1));
     deployment->workers = deployment->spare_workers = 0;
@@ -81,6 +84,7 @@ static void search_one_pool(search *self, const pool *replicas, bool is_separate
     if (replicas->count == 1 && !has_rivals) {
         deploy_alone(self, &replicas->replicas[0], is_separate, self->best);
         self->has_best = self->best->replicas > 0;
+        self->best->is_given = replicas->is_given;
         return;
     }
     for (size_t i = 0; i < replicas->count; i++) {
@@ -162,6 +166,7 @@ static fc_status deploy_pair(const pairing *pair, fc_deployment *deployment, fc_
     deployment->replica = *pair->replica;
     deployment->worker = *pair->worker;
     deployment->is_separate = true;
+    deployment->is_given = false;
     deployment->replicas = pair->replicas;
     deployment->workers = pair->workers;
     deployment->spare_workers = pair->bought_workers - pair->workers;
@@ -281,8 +286,10 @@ static fc_status search_separate(search *self, const pool *replicas, fc_error *e
     if (is_split && replicas->count == 1 && workers.count == 1) {
         pairing pair = {.replica = &replicas->replicas[0], .worker = &workers.replicas[0]};
         balance(self, &pair);
-        return pair.replicas > 0 ? deploy_pair(&pair, self->best, error)
-                                 : refuse_split(self, error);
+        FC_TRY(pair.replicas > 0 ? deploy_pair(&pair, self->best, error)
+                                 : refuse_split(self, error));
+        self->best->is_given = replicas->is_given && workers.is_given;
+        return FC_OK;
     }
     search_two_pools(self, replicas, &workers);
     return self->has_best ? FC_OK : refuse_split(self, error);

@@ -83,6 +83,7 @@ typedef struct {
     fc_request_mix mix;
     int64_t concurrency;
     double request_rate;
+    double most_rate; /* no parameter: where a plan sets it, any further requests are turned away */
     int64_t requests;
     double utilisation;
     fc_latency_targets targets;
@@ -113,7 +114,6 @@ typedef struct {
     double kernel_s;
     double routing_s;
     double expert_load_spread;
-    double expert_popularity_spread;
     double step_s;
     double sequence_s;
     double eager_layer_s;

@@ -3,8 +3,6 @@
  */
 #include "workloads/serving/step.h"
 
-#include <math.h>
-
 /* Of one lane. */
 typedef struct {
     double sequences;
@@ -35,8 +33,8 @@ static lane_load busiest_lane(const fc_replica *replica, fc_step_load batch) {
 
 /* The rows of the busiest GPU. fc_expert_imbalance bounds its excess from above; the mean excess of
  * 4 to 64 ranks is 0.62 to 0.82 of that bound. The first token touches k of the E experts. Later
- * ones favour the same experts: with popularity gamma-distributed with spread c, one stays
- * untouched by m more rows for each expert with chance (1 + c^2 m)^(-1 / c^2). */
+ * ones favour the same experts: with exponentially distributed popularity, one stays untouched by m
+ * more rows for each expert with chance 1 / (1 + m). */
 static double load_experts(const fc_replica *replica, double tokens, fc_serving_step *step) {
     const double mean_over_bound = 0.7;
     const fc_serving_job *job = replica->job;
@@ -49,12 +47,9 @@ static double load_experts(const fc_replica *replica, double tokens, fc_serving_
         step->imbalance = 1 + mean_over_bound * (bound - 1);
         rows *= step->imbalance;
     }
-    const double variance =
-        job->kernels->expert_popularity_spread * job->kernels->expert_popularity_spread;
     const double each = rows / local_experts;
     const double first = fc_min((double)job->model.shape.top_k / experts, each);
-    step->touched_experts =
-        local_experts * (1 - (1 - first) * pow(1 + variance * (each - first), -1 / variance));
+    step->touched_experts = local_experts * (1 - (1 - first) / (1 + each - first));
     return rows;
 }
 
