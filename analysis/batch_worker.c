@@ -45,6 +45,7 @@ fc_worker *fc_worker_new(const fc_batch *batch) {
     for (size_t i = 0; i < batch->alternative_count; i++) {
         filled.lanes[i].resolver.inputs = filled.lanes[i].input.inputs =
             &batch->alternatives[i].inputs;
+        filled.lanes[i].input.memo = fc_study_memo(selection->scope->study, &arena);
         fc_case_want(&filled.lanes[i].input, selection->result_flags);
     }
     filled.arena = arena;

@@ -13,6 +13,8 @@ typedef struct {
     bool with_ranges;         /* also sample the 10th to 90th percentile range */
     bool with_details;        /* also fill the costly columns, which plain sweeps leave out */
     bool really_ran;          /* a measured run: predict it even if it seems not to fit in memory */
+    void
+        *memo; /* the study's fc_study.memo_bytes, lent by a caller that runs many cases; or NULL */
 } fc_case;
 
 /* Resolves the inputs with `row` on top, then prepares the fabric. */

@@ -32,6 +32,7 @@ typedef struct {
     const fc_column *columns;
     size_t column_count;
     size_t result_bytes;
+    size_t memo_bytes; /* zeroed at first, in which it keeps work from one case to the next */
     bool skips_system; /* it needs no prepared fabric, so fc_case.system is not filled */
     bool is_slow;      /* a search: sweeps hand out its rows one by one */
 
@@ -64,6 +65,11 @@ bool fc_study_reads(const fc_study *study, fc_key key);
 /* NULL if the study has no such column. */
 const fc_column *fc_study_column(const fc_study *study, const char *name);
 const fc_column *fc_study_headline(const fc_study *study);
+
+/* For fc_case.memo; NULL if the study keeps none or memory runs out. */
+static inline void *fc_study_memo(const fc_study *study, fc_arena *arena) {
+    return study->memo_bytes > 0 ? fc_arena_alloc(arena, 1, study->memo_bytes) : NULL;
+}
 
 /* Asks for just the costly results that columns with these fc_column_flags need. */
 void fc_case_want(fc_case *input, unsigned column_flags);

@@ -25,6 +25,7 @@ fc_query *fc_query_new(const char *study) {
     query->study = found;
     query->inputs.read = &found->reads;
     query->input.inputs = &query->inputs;
+    query->input.memo = fc_study_memo(found, &query->inputs.arena);
     query->outcome = FC_FAILED;
     query->result = fc_arena_alloc(&query->inputs.arena, 1, found->result_bytes);
     if (query->result == NULL) {

@@ -229,20 +229,28 @@ static bool is_time_column(const char *name) {
 }
 
 /* A table is known by its extension or by a measured column. */
-static bool is_table(const char *path, const char *encoding) {
-    const char *extension = strrchr(path, '.');
-    if (extension != NULL &&
-        (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".tsv") == 0)) {
-        return true;
-    }
+static bool has_column(const char *path, const char *encoding, bool (*is_known)(const char *name)) {
     fc_sheet *sheet = NULL;
     const fc_sheet_options options = {
-        .is_known_column = is_time_column, .expected = "measured_s", .encoding = encoding};
+        .is_known_column = is_known, .expected = "", .encoding = encoding};
     if (fc_sheet_open(path, &options, &sheet, NULL) != FC_OK) {
         return false;
     }
     fc_sheet_close(sheet);
     return true;
+}
+
+/* A benchmark's summary has a row for each metric, and is read as a log. */
+static bool is_metric_column(const char *name) {
+    return fc_text_same_name(name, "Metric");
+}
+
+static bool is_table(const char *path, const char *encoding) {
+    const char *extension = strrchr(path, '.');
+    const bool is_sheet = extension != NULL && (strcasecmp(extension, ".csv") == 0 ||
+                                                strcasecmp(extension, ".tsv") == 0);
+    return has_column(path, encoding, is_time_column) ||
+           (is_sheet && !has_column(path, encoding, is_metric_column));
 }
 
 static fc_status read_table(fc_measurements *set, const char *path, const char *encoding,

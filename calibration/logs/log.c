@@ -8,10 +8,8 @@
 #include "scenario/json.h"
 
 static const fc_log_format *const formats[] = {
-    &fc_nccl_tests_format,
-    &fc_osu_format,
-    &fc_perftest_format,
-    &fc_megatron_format,
+    &fc_nccl_tests_format, &fc_osu_format,           &fc_perftest_format,
+    &fc_megatron_format,   &fc_bench_serving_format, &fc_aiperf_format,
 };
 
 enum { FORMATS = FC_COUNT_OF(formats) };

@@ -27,7 +27,7 @@ const fc_study fc_plan_study = {
                 "--set goal.candidate_gpus=h100,b200,mi355x\n"
                 "fabricast plan --set model.preset=qwen3-30b-a3b --set goal.power=2MW --format csv",
     .reads = {"cluster job sites scale_up network optical collective model training reliability "
-              "costs goal uncertainty",
+              "serving costs goal uncertainty",
               FC_COLLECTIVE_QUESTION FC_OPTICAL_QUESTION},
     .columns = fc_plan_columns,
     .column_count = FC_PLAN_COLUMNS,
