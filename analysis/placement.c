@@ -169,6 +169,7 @@ static bool reads(const fc_study *study, const fc_case *input, const void *membe
 void fc_study_describe(const fc_study *study, const fc_case *input, const void *result,
                        fc_document *document) {
     study->describe(input, result, document);
+    fc_doc_end_details(document);
     const bool ranks_designs = study->row != NULL;
     if (study->skips_system || ranks_designs) {
         return;

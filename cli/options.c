@@ -59,8 +59,9 @@ static const cli_option_row rows[CLI_OPTION_COUNT] = {
     [CLI_CABLING] = {"cabling", "FILE.csv",
                      .help =
                          "Write the network's cables, port by port; network.file reads them back."},
-    [CLI_EXPLAIN] = {"explain", NULL,
-                     .help = "Show each term with its formula, and each input with its source."},
+    [CLI_EXPLAIN] =
+        {"explain", NULL,
+         .help = "Show the details, each term with its formula, and each input with its source."},
     [CLI_PLOT] = {"plot", "FILE.svg|png|pdf", .help = "Draw the study's picture, or the sweep's."},
     [CLI_FIGURE] = {"figure", "NAME", .help = "Which of the study's pictures to draw."},
     [CLI_KEEP_SCRIPT] = {"keep-script", NULL,

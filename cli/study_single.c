@@ -147,7 +147,9 @@ static fc_status present(const answers *self, const fc_sensitivity *sensitivity,
         FC_DOC_HEADING(document, "Inputs");
         fc_provenance_describe(study, &outcome->input, document);
     } else if (in_words) {
-        FC_DOC_SAY(document, "--explain gives each formula, and each input with its source.");
+        const char *details = fc_doc_drop_details(document);
+        FC_DOC_SAY(document, "--explain gives each formula, and each input with its source%s%s.",
+                   *details != '\0' ? ". It also adds: " : "", details);
     }
     if (in_words) {
         return cli_write_document(cli_option_value(request, CLI_OUTPUT), document, error);

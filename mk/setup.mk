@@ -8,8 +8,13 @@ endif
 setup: ## install the libraries and tools that the build and the tests need
 	@sh tools/setup.sh
 
-demo: ## forecast a training run, plan a cluster and write its report
+# A command and the first paragraph of its answer.
+opening = echo "\$$ fabricast $1"; $(PROGRAM) $1 2>/dev/null | awk '!NF { done = 1 } !done'; echo
+
+demo: ## plan a cluster, weigh a fabric, check a delivery and write a report
 	+@$(MAKE_IN_PARALLEL) --silent all
-	$(PROGRAM) train examples/llama-405b.json
-	$(PROGRAM) plan examples/cheapest-70b.json
-	$(PROGRAM) report examples/cheapest-70b.json -o $(BUILD)/report.html
+	@$(call opening,plan examples/cheapest-70b.json)
+	@$(call opening,train examples/deepseek-fabric.json --versus network.oversubscription=4)
+	@$(call opening,check examples/fabric-delivered.txt examples/fabric-order.json)
+	@$(PROGRAM) report examples/cheapest-70b.json -o $(BUILD)/report.html
+	@echo "The design review of the first answer is in $(BUILD)/report.html."

@@ -9,6 +9,8 @@ static fc_block *add_block(fc_document *document, fc_block block) {
         return NULL;
     }
     document->blocks = blocks;
+    document->in_details &= block.kind != FC_BLOCK_HEADING;
+    block.is_detail = document->in_details && block.kind != FC_BLOCK_NOTE;
     blocks[document->block_count] = block;
     return &blocks[document->block_count++];
 }
@@ -36,6 +38,36 @@ void fc_doc_add(fc_document *document, fc_block_kind kind, const char *format, .
     const char *text = fc_arena_vformat(&document->arena, format, arguments);
     va_end(arguments);
     add_block(document, (fc_block){.kind = kind, .text = text});
+}
+
+void fc_doc_mark_details(fc_document *document) {
+    document->in_details = !document->arena.exhausted;
+    if (document->in_details) {
+        document->blocks[document->block_count - 1].is_detail = true;
+    }
+}
+
+void fc_doc_end_details(fc_document *document) {
+    document->in_details = false;
+}
+
+/* A heading is named without what it has in brackets or after a comma. */
+const char *fc_doc_drop_details(fc_document *document) {
+    const char *headings = "";
+    size_t kept = 0;
+    for (size_t i = 0; i < document->block_count && !document->arena.exhausted; i++) {
+        const fc_block block = document->blocks[i];
+        if (!block.is_detail) {
+            document->blocks[kept++] = block;
+        } else if (block.kind == FC_BLOCK_HEADING) {
+            size_t length = strcspn(block.text, "(,");
+            length -= length > 0 && block.text[length - 1] == ' ';
+            headings = fc_arena_format(&document->arena, "%s%s%.*s", headings,
+                                       *headings != '\0' ? ", " : "", (int)length, block.text);
+        }
+    }
+    document->block_count = kept;
+    return headings != NULL ? headings : "";
 }
 
 void fc_doc_table(fc_document *document, const char *const *headers, size_t count) {

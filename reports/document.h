@@ -22,6 +22,7 @@ typedef struct {
     size_t cell_count;
     size_t column_count;
     struct fc_figure *figure; /* drawn in HTML, left out of text */
+    bool is_detail;           /* which the short form of an answer leaves out */
 } fc_block;
 
 /* A zeroed fc_document is empty and ready; free it with fc_arena_free(&document.arena). */
@@ -29,12 +30,20 @@ typedef struct {
     fc_arena arena;
     fc_block *blocks;
     size_t block_count;
+    bool in_details; /* of the blocks being added */
 } fc_document;
 
 void fc_doc_add(fc_document *document, fc_block_kind kind, const char *format, ...) FC_PRINTF(3, 4);
 #define FC_DOC_HEADING(document, ...) fc_doc_add((document), FC_BLOCK_HEADING, __VA_ARGS__)
 #define FC_DOC_SAY(document, ...) fc_doc_add((document), FC_BLOCK_PARAGRAPH, __VA_ARGS__)
 #define FC_DOC_NOTE(document, ...) fc_doc_add((document), FC_BLOCK_NOTE, __VA_ARGS__)
+
+/* Makes the heading just added a detail, with all but notes up to the next heading or the end. */
+void fc_doc_mark_details(fc_document *document);
+void fc_doc_end_details(fc_document *document);
+
+/* Removes the details, and returns their headings with commas between; "" if there were none. */
+const char *fc_doc_drop_details(fc_document *document);
 
 /* Starts a table: FC_DOC_TABLE(document, "Algorithm", "Time"). */
 void fc_doc_table(fc_document *document, const char *const *headers, size_t count);

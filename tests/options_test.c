@@ -1,5 +1,7 @@
 #include <cjson/cJSON.h>
 
+#include <stdlib.h>
+
 #include "tests/support/shell.h"
 
 #define SIZES "fabricast collective --set cluster.gpus=64 --sweep collective.size=1KiB..8GiB:x2"
@@ -138,8 +140,27 @@ TEST(a_failed_write_leaves_the_old_file_whole) {
     assert_string_equal(shell("(" ENDLESS_SWEEP "; echo $? >&2) | head -n 1").err, "1\n");
 }
 
+TEST(an_answer_fits_a_screen_and_explain_has_the_rest) {
+    static const char *const commands[] = {
+        "link",
+        "topology --set cluster.gpus=1024",
+        "collective --set cluster.gpus=1024",
+        "optical",
+        "train examples/llama-405b.json",
+        "workload examples/hpc-loop.json",
+        "serve --set model.preset=llama-3.1-8b --set serving.request_rate=10",
+        "plan examples/cheapest-70b.json"};
+    for (size_t i = 0; i < FC_COUNT_OF(commands); i++) {
+        assert_between(strtod(shell_ok("fabricast %s | wc -l", commands[i]), NULL), 5, 60);
+    }
+    assert_contains(shell_ok("fabricast link | tail -n 3"), "Fences");
+    assert_contains(shell_ok("fabricast link --explain"), "Without switch help");
+    assert_contains(shell_ok("fabricast link --set link.incast_senders=4"), "Peak queue");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_answer_fits_a_screen_and_explain_has_the_rest),
         cmocka_unit_test(sweeps_multiply_with_the_last_fastest),
         cmocka_unit_test(a_swept_preset_brings_its_own_values),
         cmocka_unit_test(bad_sweeps_are_refused_at_once),

@@ -99,8 +99,8 @@ TEST(faulty_goals_are_refused) {
 TEST(the_answer_names_each_default_price_still_in_use) {
     const char *prices = scratch_file(
         "prices.csv", "item,hardware,price\nserver,h100,250000\nswitch,ib-ndr,30000\n");
-    const char *text = shell_ok(PLAN CHOICES "--set goal.deadline=10d --prices %s | "
-                                             "sed -n '/^Default prices/,$p' | tr -s ' '",
+    const char *text = shell_ok(PLAN CHOICES "--set goal.deadline=10d --prices %s --explain | "
+                                             "sed -n '/^Default prices/,/^How it is/p' | tr -s ' '",
                                 prices);
     assert_contains(text, "costs.server_price gb200");
     assert_contains(text, "network.transceiver_price ib-ndr");

@@ -11,8 +11,8 @@ static double number(const char *command, const char *column) {
 }
 
 TEST(the_answer_comes_first_then_where_the_time_goes) {
-    const char *text =
-        shell_ok("fabricast train --set model.preset=llama-3.1-405b --set cluster.gpus=8192");
+    const char *text = shell_ok(
+        "fabricast train --set model.preset=llama-3.1-405b --set cluster.gpus=8192 --explain");
     const char *const in_order[] = {"Llama 3.1 405B trains on 15T tokens in",
                                     "sequences of 8,192 tokens",
                                     "80% range",

@@ -10,6 +10,9 @@ static void describe_accesses(const fc_link_probe_spec *probe, const fc_link_res
     FC_DOC_HEADING(document, "Remote accesses of %s through one port%s",
                    SHOW(probe->size_bytes, BYTES),
                    result->link.spec.memory.is_native ? "" : ", as RDMA operations");
+    if (!result->link.spec.memory.is_native) {
+        fc_doc_mark_details(document);
+    }
     FC_DOC_TABLE(document, "Access", "Latency", "Rate", "Throughput", "Limit", "RDMA wins above");
     for (size_t kind = 0; kind < FC_ACCESS_KINDS; kind++) {
         const fc_access *access = &details->access[kind];
@@ -23,6 +26,9 @@ static void describe_fences(const fc_scenario *scenario, const fc_access_path *p
                             fc_document *document) {
     FC_DOC_HEADING(document, "Fences (these switches %s)",
                    path->link->spec.memory.switch_fences ? "help" : "do not help");
+    if (!fc_scenario_member_is_set(scenario, &scenario->link_probe.fence_members)) {
+        fc_doc_mark_details(document);
+    }
     FC_DOC_TABLE(document, "Scope", "GPUs", "Without switch help", "With it");
     for (fc_fence_scope scope = FC_FENCE_LOCAL; scope <= FC_FENCE_CLUSTER; scope++) {
         const int64_t members = fc_link_fence_members(scenario, scope);
@@ -32,10 +38,15 @@ static void describe_fences(const fc_scenario *scenario, const fc_access_path *p
     }
 }
 
-static void describe_incast(const fc_link_probe_spec *probe, const fc_access_path *path,
+static void describe_incast(const fc_scenario *scenario, const fc_access_path *path,
                             fc_document *document) {
+    const fc_link_probe_spec *probe = &scenario->link_probe;
     FC_DOC_HEADING(document, "Incast of %s x %s", SHOW((double)probe->incast_senders, COUNT),
                    SHOW(probe->incast_bytes, BYTES));
+    if (!fc_scenario_member_is_set(scenario, &probe->incast_senders) &&
+        !fc_scenario_member_is_set(scenario, &probe->incast_bytes)) {
+        fc_doc_mark_details(document);
+    }
     FC_DOC_TABLE(document, "Congestion control", "Time", "Peak queue", "Wait", "Others stalled");
     for (int controlled = 1; controlled >= 0; controlled--) {
         const fc_incast incast = fc_link_incast(probe, path, controlled);
@@ -51,5 +62,5 @@ void fc_link_describe_traffic(const fc_case *input, const fc_link_result *result
     const fc_access_path path = fc_link_access_path(result, fc_link_subject_of(scenario).route);
     describe_accesses(&scenario->link_probe, result, document);
     describe_fences(scenario, &path, document);
-    describe_incast(&scenario->link_probe, &path, document);
+    describe_incast(scenario, &path, document);
 }

@@ -75,6 +75,7 @@ static fc_cell break_even_cell(double outage_s) {
 
 static void describe_parts(const fc_optical_result *result, fc_document *document) {
     FC_DOC_HEADING(document, "Parts, NICs included");
+    fc_doc_mark_details(document);
     FC_DOC_TABLE(document, "Design", "Transceivers", "Cost", "Power",
                  "Alternation is faster below");
     for (size_t kind = 0; kind < FC_DESIGNS; kind++) {

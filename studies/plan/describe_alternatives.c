@@ -174,6 +174,7 @@ void fc_plan_describe_alternatives(const fc_case *input, const fc_plan_result *r
     }
     if (result->frontier_count > 1) {
         FC_DOC_HEADING(document, "Cost against time");
+        fc_doc_mark_details(document);
         start_table(&table, result->frontier, result->frontier_count, "");
         for (size_t i = 0; i < result->frontier_count; i++) {
             add_row(&table, &result->frontier[i], fc_text(result->frontier[i].verdict));

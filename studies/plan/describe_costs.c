@@ -23,6 +23,7 @@ static void describe_parts(const fc_case *chosen, const fc_costs *costs, fc_docu
     const fc_cost_spec *spec = &chosen->scenario.costs;
     const fc_parts *network = &chosen->system.network_parts;
     FC_DOC_HEADING(document, "Parts list");
+    fc_doc_mark_details(document);
     FC_DOC_TABLE(document, "Part", "Count", "Each", "Total");
     FC_DOC_ROW(document,
                fc_doc_format(document, "%s of %lld GPUs",
@@ -66,6 +67,7 @@ void fc_plan_describe_costs(const fc_case *chosen, const fc_plan *plan, fc_docum
     const fc_costs *costs = &plan->costs;
     describe_parts(chosen, costs, document);
     FC_DOC_HEADING(document, "Cost");
+    fc_doc_mark_details(document);
     fc_doc_fact(document, "Purchase price", usd(costs->purchase_usd));
     fc_doc_fact(document, "Energy", usd(costs->energy_usd));
     fc_doc_fact(document, "Hosting", usd(costs->hosting_usd));
@@ -124,6 +126,7 @@ static void list_if_default(price_table *self, const void *member, fc_preset_id 
     }
     if (self->count == 0) {
         FC_DOC_HEADING(self->document, "Default prices still in use");
+        fc_doc_mark_details(self->document);
         FC_DOC_TABLE(self->document, "Price", "For", "Value", "Standing");
     }
     self->listed[i].key = key;
@@ -204,9 +207,10 @@ void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result 
         }
     }
     if (table.count > 0) {
-        FC_DOC_NOTE(document, "These are estimates for a buyer of a few thousand GPUs in October "
-                              "2026, and vary severalfold with vendor and volume. Replace them "
-                              "with your own quotes through --prices.");
+        FC_DOC_NOTE(document,
+                    "Default prices are estimates for a buyer of a few thousand GPUs in October "
+                    "2026, and vary severalfold with vendor and volume. Replace them "
+                    "with your own quotes through --prices.");
     }
     note_unused_prices(input->inputs, result, document);
 }

@@ -55,6 +55,10 @@ static void describe_answer(const fc_case *input, const fc_train_result *result,
                               SHOW(result->flops_per_s_per_gpu, FC_UNIT_FLOPS_PER_S),
                               fc_precision_names[scenario->training.precision],
                               SHOW(result->mfu, FC_UNIT_FRACTION)));
+    fc_doc_fact(document, "Memory",
+                fc_doc_format(document, "%s of %s on the fullest GPU",
+                              SHOW(result->step.memory.total_bytes, FC_UNIT_MEMORY_BYTES),
+                              SHOW(result->step.memory.usable_bytes, FC_UNIT_MEMORY_BYTES)));
     fc_doc_fact(document, "Parameters",
                 result->active_parameters < result->parameters
                     ? fc_doc_format(document, "%s, %s active",
@@ -137,6 +141,7 @@ static void describe_time(const fc_step *step, fc_document *document) {
 
 static void describe_memory(const fc_memory *memory, fc_document *document) {
     FC_DOC_HEADING(document, "Memory on one GPU of the fullest stage");
+    fc_doc_mark_details(document);
     const struct {
         const char *label;
         double bytes;
@@ -162,6 +167,7 @@ void fc_train_describe(const fc_case *input, const void *answer, fc_document *do
     describe_time(&result->step, document);
     describe_memory(&result->step.memory, document);
     fc_train_describe_sharing(input, &result->step, document);
+    fc_doc_end_details(document);
     fc_train_note_demands(input, &result->step, document);
     fc_train_note_basis(input, result, document);
     fc_train_describe_notes(input, result, document);

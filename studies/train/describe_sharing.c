@@ -80,6 +80,12 @@ void fc_train_describe_sharing(const fc_case *input, const fc_step *step, fc_doc
     }
     FC_DOC_HEADING(document, "In-network reduction (%s)",
                    input->allocation.domains > 1 ? "network.sharp" : "scale_up.nvls");
+    if (!fc_scenario_member_is_set(&input->scenario,
+                                   &input->scenario.hardware.network.reduction.use) &&
+        !fc_scenario_member_is_set(&input->scenario,
+                                   &input->scenario.hardware.scale_up.reduction.use)) {
+        fc_doc_mark_details(document);
+    }
     fc_link_sharing sharing;
     fc_error reason;
     if (fc_train_sharing(input, &step->layout, &sharing, &reason) == FC_OK) {
