@@ -5,7 +5,10 @@
 
 static void describe_cluster(const fc_plan *plan, const fc_plan_run *run, fc_document *document) {
     fc_doc_fact(document, "Design", fc_text(fc_design_name_of(&plan->design).text));
-    const double idle_gpus = (double)plan->costs.paid_gpus - plan->job.used_gpus;
+    const int64_t job_gpus = run->chosen.allocation.gpus;
+    const double idle_gpus =
+        (double)(job_gpus < plan->proposal.gpus ? job_gpus : plan->costs.paid_gpus) -
+        plan->job.used_gpus;
     if (idle_gpus > 0) {
         fc_doc_fact(document, "GPUs in use",
                     fc_doc_format(document, "%s; %s more are paid for but idle",

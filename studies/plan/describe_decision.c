@@ -1,5 +1,7 @@
 #include "studies/plan/describe.h"
 
+#include <math.h>
+
 #include "core/text.h"
 #include "studies/plan/margin.h"
 
@@ -23,10 +25,28 @@ static fc_shown show_span(const decision *self, double span_days) {
                    self->workload->span_unit);
 }
 
+/* " within goal.budget = $400M and goal.power = 20 MW", or nothing. */
+static void word_limits(const decision *self, char *text, size_t capacity) {
+    const fc_limits *limits = &self->limits;
+    const bool is_given[] = {
+        [FC_OVER_SIZE] = limits->fixed_gpus != FC_AUTO ||
+                         fc_scenario_member_is_set(self->scenario, &self->scenario->goal.max_gpus),
+        [FC_OVER_BUDGET] = isfinite(limits->cost_usd),
+        [FC_OVER_POWER] = isfinite(limits->facility_watts)};
+    const char *joint = " within ";
+    for (fc_breach limit = FC_OVER_SIZE; limit <= FC_OVER_POWER; limit++) {
+        if (is_given[limit]) {
+            fc_text_append(text, capacity, "%s%s", joint,
+                           fc_limit_name(self->scenario, limits, limit).text);
+            joint = " and ";
+        }
+    }
+}
+
 static void say_recommendation(const decision *self, const fc_plan_run *run) {
     const fc_plan *plan = self->best;
     const bool is_priced = !fc_is_absent(plan->proposal.cost_usd);
-    char lead[320] = "";
+    char lead[480] = "";
     fc_text_append(lead, sizeof lead, "%s",
                    is_priced ? "" : "No design has a full price, so none is recommended. ");
     if (self->objective == FC_CHEAPEST) {
@@ -34,8 +54,9 @@ static void say_recommendation(const decision *self, const fc_plan_run *run) {
                        is_priced ? "cheapest" : "smallest", self->workload->meets,
                        self->workload->deadline_setting(self->scenario).text);
     } else {
-        fc_text_append(lead, sizeof lead, "The fastest cluster within the limits");
+        fc_text_append(lead, sizeof lead, "The fastest cluster");
     }
+    word_limits(self, lead, sizeof lead);
     char price[80] = "has no price";
     if (is_priced) {
         price[0] = '\0';
@@ -56,9 +77,9 @@ static void word_limit(const decision *self, char *text, size_t capacity) {
     if (self->objective == FC_CHEAPEST) {
         fc_text_append(text, capacity, "The limit that binds is %s. ",
                        fc_limit_name(self->scenario, &self->limits, FC_WITHIN_LIMITS).text);
-    } else if ((double)self->best->proposal.gpus < near_limit * (double)result->most_gpus) {
+    } else if ((double)self->best->proposal.gpus < near_limit * (double)result->largest.gpus) {
         fc_text_append(text, capacity, "No limit binds: %s GPUs are allowed, but are no faster. ",
-                       SHOW(result->most_gpus, COUNT));
+                       SHOW(result->largest.gpus, COUNT));
     } else if (result->next_breach == FC_UNPRICED) {
         fc_text_append(text, capacity, "A larger cluster needs parts that have no price. ");
     } else {

@@ -146,7 +146,7 @@ static fc_status plan(const fc_planner *self, fc_proposal *proposals, fc_plan_re
     result->rows = input->scenario.goal.rows;
     const fc_scan *winner = &self->scans[proposals[0].design_index];
     result->next_breach = winner->breach;
-    result->most_gpus = winner->largest.gpus;
+    result->largest = winner->largest;
     fc_spread spread;
     const ranking ranked = {self, proposals, result->ranked, &spread};
     FC_TRY(fc_parallel_each(result->ranked_count, complete_plan, &ranked, error));

@@ -1,6 +1,8 @@
 /* Figures of a plan: what time costs, and the chosen cluster. */
 #include "studies/plan/study.h"
 
+#include <math.h>
+
 #include "analysis/figures/parts.h"
 #include "studies/plan/chosen.h"
 #include "studies/plan/workloads.h"
@@ -10,68 +12,126 @@
 static const char *const cost_labels[] = {
     [FC_COST_PURCHASE] = "Purchase price", [FC_COST_OWNERSHIP] = "Cost of ownership"};
 
-static bool is_near(const fc_plan *plan, const fc_plan *other) {
-    const double crowded_ratio = 1.4;
-    const double ratio = plan->proposal.fit.span_days / other->proposal.fit.span_days;
-    return ratio < crowded_ratio && ratio > 1 / crowded_ratio;
+/* A curve has this many steps each way, to half and to twice the recommendation's cost. */
+enum { MOST_CURVES = 6, STEPS_EACH_WAY = 4 };
+
+typedef struct {
+    const fc_case *input;
+    const fc_plannable *workload;
+    const fc_plan_result *result;
+    fc_limits limits;
+    fc_figure *figure;
+} drawing;
+
+static void add_point(const drawing *self, size_t series, const fc_proposal *proposal,
+                      const char *label) {
+    const double span = self->workload->shown_span(&self->input->scenario, proposal->fit.span_days);
+    fc_figure_point(self->figure, series, (fc_point){proposal->cost_usd, span, .label = label});
 }
 
-/* The plans that stand out get labels, and so does every other point of the frontier that is not
- * near one of them. */
-static void add_plans(const fc_scenario *scenario, fc_figure *figure, fc_series look,
-                      const fc_plan *plans, size_t count, const fc_plan_result *result) {
-    const size_t series = count > 0 ? fc_figure_series(figure, look) : 0;
-    for (size_t i = 0; i < count; i++) {
-        const fc_plan *plan = &plans[i];
-        const bool is_crowded = is_near(plan, result->ranked) ||
-                                (result->has_confident && is_near(plan, &result->confident));
-        const bool is_labelled = look.style == FC_STYLE_BIG_POINTS ||
-                                 (look.style == FC_STYLE_LINE_POINTS && i % 2 == 0 && !is_crowded);
-        const char *label = fc_figure_text(
-            figure, "%s x %s", fc_show((double)plan->costs.paid_gpus, FC_UNIT_COUNT).text,
-            plan->design.gpu_name.text);
-        fc_figure_point(figure, series,
-                        (fc_point){fc_plannable_of(scenario)->shown_span(
-                                       scenario, plan->proposal.fit.span_days),
-                                   plan->proposal.cost_usd, .label = is_labelled ? label : NULL});
+/* The design's fastest plan at each budget, and its ranked one. */
+static fc_status add_curve(const drawing *self, const fc_plan *plan, fc_error *error) {
+    const fc_proposal *own = &plan->proposal;
+    const size_t series = fc_figure_series(
+        self->figure,
+        (fc_series){fc_figure_text(self->figure, "%s", fc_design_name_of(&plan->design).text),
+                    FC_STYLE_LINE_POINTS, .named_at_end = true});
+    fc_designs designs;
+    fc_sizes sizes;
+    FC_TRY(fc_designs_read(&self->input->scenario, &designs, error));
+    FC_TRY(fc_sizes_load(self->input, &designs, own->design_index, &self->limits, &sizes, error));
+    double drawn_usd = 0;
+    for (int step = -STEPS_EACH_WAY; step <= STEPS_EACH_WAY && !sizes.is_fixed; step++) {
+        const double budget_usd =
+            self->result->ranked[0].proposal.cost_usd * exp2((double)step / STEPS_EACH_WAY);
+        const fc_limits limits = fc_limits_of_budget(&self->limits, budget_usd);
+        fc_scan scan;
+        fc_scan_roughly(&sizes, &limits, (double)INFINITY, &scan);
+        fc_scan_trim(&sizes, &scan);
+        const fc_proposal *points[] = {own, &scan.best};
+        for (size_t i = 0; i < FC_COUNT_OF(points); i++) {
+            if (points[i]->cost_usd > drawn_usd && points[i]->cost_usd <= budget_usd) {
+                drawn_usd = points[i]->cost_usd;
+                add_point(self, series, points[i], NULL);
+            }
+        }
     }
+    if (drawn_usd == 0) {
+        add_point(self, series, own, NULL);
+    }
+    return FC_OK;
+}
+
+/* The best design with each GPU is drawn, then the best of the rest. */
+static fc_status add_curves(const drawing *self, fc_error *error) {
+    const fc_plan *ranked = self->result->ranked;
+    bool is_drawn[FC_MAX_RANKED_PLANS] = {false};
+    size_t drawn = 0;
+    for (size_t turn = 0; turn < 2 * self->result->ranked_count && drawn < MOST_CURVES; turn++) {
+        const size_t i = turn % self->result->ranked_count;
+        bool repeats_gpu = false;
+        for (size_t earlier = 0; earlier < i && turn == i; earlier++) {
+            repeats_gpu |= ranked[earlier].design.gpu == ranked[i].design.gpu;
+        }
+        if (!is_drawn[i] && !repeats_gpu &&
+            fc_proposal_flaw(&ranked[i].proposal) == fc_proposal_flaw(&ranked[0].proposal)) {
+            is_drawn[i] = true;
+            drawn++;
+            FC_TRY(add_curve(self, &ranked[i], error));
+        }
+    }
+    return FC_OK;
+}
+
+static void mark_plan(const drawing *self, const char *name, fc_colour colour,
+                      const fc_plan *plan) {
+    fc_figure *figure = self->figure;
+    const char *words = fc_figure_text(figure, "%s: %s x %s", name,
+                                       fc_show((double)plan->costs.paid_gpus, FC_UNIT_COUNT).text,
+                                       plan->design.gpu_name.text);
+    add_point(self,
+              fc_figure_series(figure, (fc_series){words, FC_STYLE_BIG_POINTS, .colour = colour}),
+              &plan->proposal, NULL);
 }
 
 static fc_status build_frontier(const fc_case *input, const void *answer, fc_figure *figure,
                                 fc_error *error) {
-    const fc_plan_result *result = answer;
     const fc_scenario *scenario = &input->scenario;
     const fc_goal_spec *goal = &scenario->goal;
-    const fc_plannable *workload = fc_plannable_of(scenario);
-    if (result->frontier_count == 0) {
+    const drawing self = {input, fc_plannable_of(scenario), answer, fc_limits_of(scenario), figure};
+    const fc_plan_result *result = answer;
+    if (fc_is_absent(result->ranked[0].proposal.cost_usd)) {
         return FC_NO_ANSWER(error, "there is no frontier, since the hardware has no price");
     }
-    figure->title = fc_figure_text(figure, "%s against cost", workload->span_label);
+    figure->title = fc_figure_text(figure, "%s against cost", self.workload->span_label);
     figure->subtitle =
-        fc_figure_text(figure, "%s. No plan that was searched beats the frontier on both.",
+        fc_figure_text(figure, "%s. Each curve is one design at its best for each cost.",
                        fc_model_title(&scenario->model));
-    figure->x = (fc_axis){workload->span_label, workload->span_unit, .is_log = true};
-    figure->y = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = true};
-    add_plans(scenario, figure,
-              (fc_series){"frontier", FC_STYLE_LINE_POINTS, .colour = FC_COLOUR_BLUE},
-              result->frontier, result->frontier_count, result);
-    add_plans(scenario, figure,
-              (fc_series){"runners-up", FC_STYLE_POINTS, .colour = FC_COLOUR_GREY},
-              result->ranked + 1, result->ranked_count - 1, result);
-    add_plans(scenario, figure,
-              (fc_series){fc_figure_text(figure, "with %s confidence",
-                                         fc_show(goal->confidence, FC_UNIT_FRACTION).text),
-                          FC_STYLE_BIG_POINTS, .colour = FC_COLOUR_GREEN},
-              &result->confident, result->has_confident, result);
-    add_plans(scenario, figure,
-              (fc_series){"recommended", FC_STYLE_BIG_POINTS, .colour = FC_COLOUR_RED},
-              result->ranked, 1, result);
-    const double deadline_days = workload->deadline_days(scenario);
-    if (deadline_days > 0) {
-        fc_figure_mark(figure, &figure->x, workload->shown_span(scenario, deadline_days), "goal");
+    figure->x = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = true};
+    figure->y = (fc_axis){self.workload->span_label, self.workload->span_unit, .is_log = true};
+    FC_TRY(add_curves(&self, error));
+    mark_plan(&self, "recommended", FC_COLOUR_BLACK, result->ranked);
+    if (result->has_confident && result->confident.role == FC_ROLE_CONFIDENT) {
+        mark_plan(&self,
+                  fc_figure_text(figure, "with %s confidence",
+                                 fc_show(goal->confidence, FC_UNIT_FRACTION).text),
+                  FC_COLOUR_GREY, &result->confident);
+    }
+    if (result->has_value) {
+        mark_plan(&self, "best value", FC_COLOUR_GREY, &result->value);
+    }
+    if (isfinite(self.limits.span_days)) {
+        fc_figure_mark(figure, &figure->y,
+                       self.workload->shown_span(scenario, self.limits.span_days), "goal");
     }
     if (goal->budget_usd > 0) {
-        fc_figure_mark(figure, &figure->y, goal->budget_usd, "budget");
+        fc_figure_mark(figure, &figure->x, goal->budget_usd, "budget");
+    }
+    if (result->next_breach == FC_OVER_POWER &&
+        result->largest.cost_usd <= 2 * result->ranked[0].proposal.cost_usd) {
+        fc_figure_mark(
+            figure, &figure->x, result->largest.cost_usd,
+            fc_figure_text(figure, "power cap for %s", result->ranked[0].design.gpu_name.text));
     }
     return FC_OK;
 }
@@ -112,7 +172,7 @@ static fc_status build_fabric(const fc_case *input, const void *answer, fc_figur
 }
 
 const fc_figure_recipe fc_plan_figures[] = {
-    {"frontier", "cost against time to train", build_frontier},
+    {"frontier", "each design's speed against its cost", build_frontier},
     {"step", "where the recommended plan's step goes", build_step},
     {"sharing", "its use of the NIC, without and with SHARP", build_sharing},
     {"fabric", "a diagram of its fabric by tier", build_fabric},

@@ -81,11 +81,7 @@ static entrant *most_promising(const race *self, const bool *is_tried) {
 }
 
 static void race_within(race *self, double budget_usd) {
-    const fc_limits limits = {.span_days = (double)INFINITY,
-                              .cost_usd = budget_usd,
-                              .facility_watts = (double)INFINITY,
-                              .most_gpus = self->planner->limits.most_gpus,
-                              .needs_price = true};
+    const fc_limits limits = fc_limits_of_budget(&self->planner->limits, budget_usd);
     bool is_tried[FC_MAX_DESIGNS] = {false};
     fc_scan winner = {0};
     entrant *leader = NULL;

@@ -44,6 +44,14 @@ fc_limits fc_limits_relaxed(const fc_limits *limits) {
                        .most_gpus = fc_max_count(asked, RELAXED_GPUS)};
 }
 
+fc_limits fc_limits_of_budget(const fc_limits *limits, double budget_usd) {
+    return (fc_limits){.span_days = (double)INFINITY,
+                       .cost_usd = budget_usd,
+                       .facility_watts = (double)INFINITY,
+                       .most_gpus = limits->most_gpus,
+                       .needs_price = true};
+}
+
 fc_phrase fc_limit_name(const fc_scenario *scenario, const fc_limits *limits, fc_breach breach) {
     if (breach == FC_WITHIN_LIMITS) {
         return fc_plannable_of(scenario)->deadline_setting(scenario);

@@ -19,6 +19,9 @@ fc_limits fc_limits_of(const fc_scenario *scenario);
 /* Only the deadline and a size far past any cluster built. */
 fc_limits fc_limits_relaxed(const fc_limits *limits);
 
+/* Only a budget and the largest size. */
+fc_limits fc_limits_of_budget(const fc_limits *limits, double budget_usd);
+
 /* "goal.budget = $50M"; FC_WITHIN_LIMITS names the deadline. */
 fc_phrase fc_limit_name(const fc_scenario *scenario, const fc_limits *limits, fc_breach breach);
 

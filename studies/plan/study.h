@@ -99,7 +99,7 @@ typedef struct {
     fc_plan ranked[FC_MAX_RANKED_PLANS]; /* the recommendation, then the runners-up */
     size_t ranked_count;
     fc_breach next_breach; /* by the size after the largest allowed of the recommended design */
-    int64_t most_gpus;     /* in that largest size */
+    fc_proposal largest;   /* that largest size, without a layout */
     bool has_confident;
     fc_plan confident;
     bool has_value; /* under fc_case.with_details, if it saves a larger share than it loses */

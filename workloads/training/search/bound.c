@@ -2,10 +2,10 @@
 #include "workloads/training/search/bound.h"
 
 #include "core/counts.h"
-#include "workloads/training/search/lanes.h"
+#include "workloads/training/search/descent.h"
 
 /* The walk starts near these, which are seldom far from the best, to have a step to beat early. */
-enum { LIKELY_DENSE_TP = 4, LIKELY_EP = 16 };
+enum { LIKELY_DENSE_TP = 4, LIKELY_MOST_TP = 8, LIKELY_EP = 16 };
 
 enum { GUESSES = 8 };
 static const double first_margin = 0.125;
@@ -59,7 +59,7 @@ static uint64_t multiples_of(const fc_ways *ways, size_t index) {
 }
 
 /* Returns false if these groups lose at the least cp. */
-static bool try_context_ranks(fc_walk *walk, fc_layout layout) {
+static bool try_context_ranks(fc_walk *walk, fc_layout layout, size_t count) {
     const fc_ways *ways = &walk->space->cp;
     const fc_layer_costs *largest = NULL;
     layout.cp = ways->values[0];
@@ -71,7 +71,7 @@ static bool try_context_ranks(fc_walk *walk, fc_layout layout) {
     fc_lanes_open(walk, largest, &lanes);
     fc_lanes_walk(walk, largest, &lanes);
     uint64_t lost = 0;
-    for (size_t i = 1; i < ways->count; i++) {
+    for (size_t i = 1; i < count; i++) {
         if ((lost >> i & 1) != 0) {
             continue;
         }
@@ -103,16 +103,13 @@ static size_t outwards(size_t first, size_t turn) {
 
 static void try_expert_ranks(fc_walk *walk, fc_layout layout) {
     const fc_layout_space *space = walk->space;
-    const size_t first_tp =
-        walk->job->model.shape.experts > 0 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP);
     uint64_t lost[FC_MOST_WAYS]; /* for each etp, a bit for each tp */
     memset(lost, 0, space->etp.count * sizeof *lost);
     for (size_t etp = 0; etp < space->etp.count; etp++) {
         layout.etp = space->etp.values[etp];
-        for (size_t turn = 0; turn < space->tp.count; turn++) {
-            const size_t tp = outwards(first_tp, turn);
+        for (size_t tp = 0; tp < space->tp.count; tp++) {
             layout.tp = space->tp.values[tp];
-            if ((lost[etp] >> tp & 1) != 0 || try_context_ranks(walk, layout)) {
+            if ((lost[etp] >> tp & 1) != 0 || try_context_ranks(walk, layout, space->cp.count)) {
                 continue;
             }
             const uint64_t wider_tp = multiples_of(&space->tp, tp);
@@ -123,29 +120,28 @@ static void try_expert_ranks(fc_walk *walk, fc_layout layout) {
     }
 }
 
-/* With no step to beat, nothing would be dropped. So the first groups are tried against a guess of
- * their work and a margin, which is doubled until some step meets it. */
-static void try_first_expert_ranks(fc_walk *walk, fc_layout layout) {
+/* With no step to beat, nothing would be dropped. So likely groups are tried first, against their
+ * own work and a margin that is doubled until some step meets it. */
+static void find_step_to_beat(fc_walk *walk, fc_layout layout, size_t contexts) {
     fc_ledger *ledger = walk->ledger;
     const double limit_s = ledger->limit_s;
     const fc_layer_costs *largest = NULL;
-    if (open_groups(walk, &layout, &largest) == GROUPS_OPEN) {
-        const double work_s = work_gpu_s(walk, largest) / walk->paces.peak_pipeline_gpus;
-        for (int guess = 0; guess < GUESSES; guess++) {
-            const double guess_s = work_s * (1 + first_margin * (double)(1 << guess));
-            if (guess_s * (1 + ledger->tie) >= limit_s) {
-                break;
-            }
-            fc_ledger_open(ledger, ledger->tie, guess_s);
-            try_expert_ranks(walk, layout);
-            if (ledger->count > 0 && ledger->contenders[ledger->count - 1].sequence_s <= guess_s) {
-                return;
-            }
+    if (open_groups(walk, &layout, &largest) != GROUPS_OPEN) {
+        return;
+    }
+    const double work_s = work_gpu_s(walk, largest) * walk->per_gpu;
+    for (int guess = 0; guess < GUESSES && ledger->count == 0; guess++) {
+        ledger->limit_s = work_s * (1 + first_margin * (double)(1 << guess));
+        if (ledger->limit_s >= limit_s) {
+            break;
         }
+        try_context_ranks(walk, layout, contexts);
     }
     ledger->limit_s = limit_s;
-    ledger->count = 0;
-    try_expert_ranks(walk, layout);
+    if (ledger->count > 0) {
+        const double fastest_s = ledger->contenders[ledger->count - 1].sequence_s;
+        ledger->limit_s = fc_min(limit_s, fastest_s * (1 + ledger->tie));
+    }
 }
 
 void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
@@ -163,12 +159,20 @@ void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
     walk.ledger = ledger;
     walk.per_batch = 1 / (double)request->batches.most;
     fc_paces_open(request, &walk.paces);
+    walk.per_gpu = 1 / walk.paces.peak_pipeline_gpus;
     fc_layout layout = fc_plainest_layout(&request->given);
     layout.micro_batch = space->micro_batches[space->micro_batch_count - 1];
     const size_t first_ep =
         nearest_below(&space->ep, fc_max_count(walk.job->system->scale_up_domain, LIKELY_EP));
+    layout.ep = space->ep.values[first_ep];
+    layout.tp = space->tp.values[layout.ep > 1 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP)];
+    find_step_to_beat(&walk, layout, 1);
+    if (ledger->count == 0) {
+        layout.tp = space->tp.values[nearest_below(&space->tp, LIKELY_MOST_TP)];
+        find_step_to_beat(&walk, layout, space->cp.count);
+    }
     for (size_t turn = 0; turn < space->ep.count; turn++) {
         layout.ep = space->ep.values[outwards(first_ep, turn)];
-        (turn == 0 ? try_first_expert_ranks : try_expert_ranks)(&walk, layout);
+        try_expert_ranks(&walk, layout);
     }
 }

@@ -49,6 +49,12 @@ static inline double fc_pipeline_s(const fc_pipeline *pipeline, const fc_pipelin
  * layers / ceil(layers / vpp) even ones: nine layers in four are no better than in three. */
 double fc_even_chunks(int64_t stage_layers, int64_t vpp);
 
+/* A stage's passes that are left when its first gradients are final, or that run before its last
+ * weights are needed: one, and interleaved p more for each chunk but one. */
+static inline double fc_last_passes(double stages, double chunks) {
+    return (1 + (chunks - 1) * stages) / chunks;
+}
+
 /* The most micro-batches whose activations one rank holds; `stage` counts from 0. */
 double fc_pipeline_in_flight(const fc_pipeline *pipeline, double stage);
 
