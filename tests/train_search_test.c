@@ -145,7 +145,8 @@ static void check_against_brute_force(const char *scenario) {
     assert_between(choice.days / all.fastest_days, 1 - 1e-9, 1.02 + 1e-9);
     assert_true(fc_memory_fits(&choice.step.memory) && stack_runs(&input, &choice.step));
     const fc_layout *chosen = &choice.step.layout;
-    assert_true(all.plain_days > 1.02 * all.fastest_days || chosen->cp * chosen->etp == 1);
+    assert_true(request->batches.least < request->batches.most ||
+                all.plain_days > 1.02 * all.fastest_days || chosen->cp * chosen->etp == 1);
 
     request->most_days = all.fastest_days * 1.001;
     fc_layout_choice again;
@@ -352,6 +353,16 @@ TEST(within_the_tie_the_simpler_layout_wins) {
     assert_true(plainest.used_gpus == 512 && plainest.days > fastest.days);
 }
 
+/* 16,777,216 tokens are 2,048 sequences. On 64 GPUs a larger batch gains next to nothing, and on
+ * 16,384 it shrinks the bubble. */
+TEST(the_batch_leaves_its_usual_size_only_for_more_than_a_tie) {
+    assert_int_equal(train("model.preset=llama-3.1-8b", "cluster.gpus=64").global_batch, 2048);
+    const char *given = "model.preset=llama-3.1-70b training.tp=8 training.pp=8 training.vpp=1 "
+                        "training.micro_batch=1 training.recompute=none";
+    assert_int_equal(train(given, "cluster.gpus=64").global_batch, 2048);
+    assert_true(train(given, "cluster.gpus=16384").global_batch > 2560);
+}
+
 TEST(what_the_user_fixed_stays_fixed) {
     const char *job = "model.preset=llama-3.1-70b cluster.gpus=512";
     assert_int_equal(train(job, "training.tp=16").step.layout.tp, 16);
@@ -410,6 +421,7 @@ int main(void) {
         cmocka_unit_test(fixing_one_setting_never_beats_auto),
         cmocka_unit_test(no_nearby_layout_beats_the_search_on_large_clusters),
         cmocka_unit_test(within_the_tie_the_simpler_layout_wins),
+        cmocka_unit_test(the_batch_leaves_its_usual_size_only_for_more_than_a_tie),
         cmocka_unit_test(what_the_user_fixed_stays_fixed),
         cmocka_unit_test(cp_and_zero_are_searched_with_tp_and_pp_or_when_asked),
         cmocka_unit_test(every_preset_gets_a_recognisable_layout),

@@ -11,7 +11,8 @@ static const fc_parameter rows[] = {
     {"dp", FC_FIELD(fc_training_spec, layout.dp), FC_UNIT_COUNT, 1, FC_MAX_GPUS, "auto", "auto",
      .help = "Data-parallel ranks. GPUs beyond tp x cp x pp x dp stay idle; auto is the fastest."},
     {"layout_tie", FC_FIELD(fc_training_spec, layout_tie), FC_UNIT_FRACTION, 0, 0.5, "2%",
-     .help = "Of the layouts this close to the fastest, auto takes the simplest."},
+     .help =
+         "Of the layouts this close to the fastest, auto takes the simplest, at its usual batch."},
     {"interleaving", RULE(interleaving), .initial = "any", .choices = interleavings,
      .standing = FC_ASSUMED, .source = no_limit,
      .help = "How the stack runs virtual stages: not at all, in whole groups of pp micro-batches, "

@@ -13,7 +13,7 @@ static const char *const cost_labels[] = {
     [FC_COST_PURCHASE] = "Purchase price", [FC_COST_OWNERSHIP] = "Cost of ownership"};
 
 /* A curve has this many steps each way, to half and to twice the recommendation's cost. */
-enum { MOST_CURVES = 6, STEPS_EACH_WAY = 4 };
+enum { MOST_CURVES = 5, STEPS_EACH_WAY = 4 };
 
 typedef struct {
     const fc_case *input;
@@ -107,8 +107,8 @@ static fc_status build_frontier(const fc_case *input, const void *answer, fc_fig
     figure->subtitle =
         fc_figure_text(figure, "%s. Each curve is one design at its best for each cost.",
                        fc_model_title(&scenario->model));
-    figure->x = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = true};
-    figure->y = (fc_axis){self.workload->span_label, self.workload->span_unit, .is_log = true};
+    figure->x = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = false};
+    figure->y = (fc_axis){self.workload->span_label, self.workload->span_unit, .is_log = false};
     FC_TRY(add_curves(&self, error));
     mark_plan(&self, "recommended", FC_COLOUR_BLACK, result->ranked);
     if (result->has_confident && result->confident.role == FC_ROLE_CONFIDENT) {

@@ -4,7 +4,6 @@
 #include "studies/train/failures.h"
 #include "studies/train/study.h"
 #include "workloads/training/run.h"
-#include "workloads/training/step/layout.h"
 
 #define SHOW(value, unit) (fc_show((double)(value), FC_UNIT_##unit).text)
 
@@ -47,14 +46,6 @@ static double least_gpu_days(const fc_case *input) {
     return fc_run_days(job.training, (double)job.training->seq_len * job.flops_per_token / peak);
 }
 
-/* Its GPUs, or where it leaves some of each domain idle, the first GPU of its last domain. */
-static int64_t gpus_to_hold(const fc_system *system, const fc_layout *layout) {
-    const int64_t gpus = fc_layout_gpus(layout);
-    const int64_t domain = system->scale_up_domain;
-    const int64_t domains = fc_ceil_div(gpus, domain - fc_idle_gpus(domain, gpus, layout));
-    return fc_max_count(gpus, (domains - 1) * domain + 1);
-}
-
 static fc_status fit(const fc_case *input, double most_days, fc_workload_fit *found,
                      fc_error *error) {
     const fc_scenario *scenario = &input->scenario;
@@ -66,12 +57,11 @@ static fc_status fit(const fc_case *input, double most_days, fc_workload_fit *fo
     fc_layout_choice choice;
     FC_TRY(fc_layout_search(&setup.request, &choice, error));
     const fc_step *step = &choice.step;
-    *found = (fc_workload_fit){
-        .span_days = choice.days,
-        .least_span_days = choice.fastest_days,
-        .needed_gpus = fc_max_count(gpus_to_hold(&input->system, &step->layout),
-                                    gpus_to_hold(&input->system, &choice.fastest)),
-        .spilled_idle_gpus = fc_train_spilled_gpus(input, step) > 0 ? step->idle_gpus : 0};
+    *found = (fc_workload_fit){.span_days = choice.days,
+                               .least_span_days = choice.fastest_days,
+                               .needed_gpus = choice.needed_gpus,
+                               .spilled_idle_gpus =
+                                   fc_train_spilled_gpus(input, step) > 0 ? step->idle_gpus : 0};
     memcpy(&found->choices, &step->layout, sizeof step->layout);
     return FC_OK;
 }

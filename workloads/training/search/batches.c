@@ -92,19 +92,37 @@ static fc_interleaving binding_rule(const fc_search_request *request, int64_t vp
                                  : request->job->training->rules.interleaving;
 }
 
-bool fc_batch_walk_start(const fc_search_request *request, const fc_packing *packing,
-                         const fc_layout *layout, fc_batch_walk *walk) {
-    const int64_t dp = fc_most_dp(request, packing, layout->pp);
+static void set_rules(const fc_search_request *request, const fc_layout *layout,
+                      fc_batch_walk *walk) {
     const int64_t micro_batch = layout->micro_batch;
     walk->least = fc_quotient(request->batches.least + micro_batch - 1, micro_batch);
     walk->most = fc_quotient(request->batches.most, micro_batch);
     walk->pp = layout->pp;
-    walk->least_dp = fc_dp_is_fixed(request) ? fc_max_count(dp, 1) : 1;
-    walk->dp_unit = packing->dp_unit;
-    walk->whole_unit = packing->whole_unit;
     walk->least_micro_batches =
         fc_least_micro_batches(request->job->training->schedule, layout->pp, layout->vpp);
     walk->rule = binding_rule(request, layout->vpp);
+}
+
+int64_t fc_nearest_micro_batches(const fc_search_request *request, const fc_layout *layout,
+                                 double wanted) {
+    fc_batch_walk walk;
+    set_rules(request, layout, &walk);
+    walk.dp = layout->dp;
+    const int64_t fewest = fc_fewest_micro_batches(&walk);
+    const int64_t below = fc_max_count(fc_micro_batches_at_most(&walk, (int64_t)wanted), fewest);
+    const int64_t above = micro_batches_at_least(&walk, below + 1);
+    const bool is_nearer = (double)(below * above) < wanted * wanted &&
+                           above * layout->dp * layout->micro_batch <= layout->global_batch;
+    return is_nearer ? above : below;
+}
+
+bool fc_batch_walk_start(const fc_search_request *request, const fc_packing *packing,
+                         const fc_layout *layout, fc_batch_walk *walk) {
+    const int64_t dp = fc_most_dp(request, packing, layout->pp);
+    set_rules(request, layout, walk);
+    walk->least_dp = fc_dp_is_fixed(request) ? fc_max_count(dp, 1) : 1;
+    walk->dp_unit = packing->dp_unit;
+    walk->whole_unit = packing->whole_unit;
     return settle(walk, dp);
 }
 

@@ -48,4 +48,8 @@ bool fc_batch_walk_next(fc_batch_walk *walk, int64_t stop_dp);
 int64_t fc_fewest_micro_batches(const fc_batch_walk *walk);
 int64_t fc_micro_batches_at_most(const fc_batch_walk *walk, int64_t most);
 
+/* The count nearest `wanted` that the window and the stack allow a layout, up to its own. */
+int64_t fc_nearest_micro_batches(const fc_search_request *request, const fc_layout *layout,
+                                 double wanted);
+
 #endif

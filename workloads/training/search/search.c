@@ -8,6 +8,7 @@
 #include "workloads/training/search/bound.h"
 #include "workloads/training/search/lean.h"
 #include "workloads/training/search/rules.h"
+#include "workloads/training/search/simplify.h"
 #include "workloads/training/step/overflow.h"
 #include "workloads/training/step/savers.h"
 
@@ -23,18 +24,6 @@ fc_batch_window fc_batch_window_of(const fc_training_spec *training, int64_t lea
         fc_clamp(M_SQRT2 * fc_batch_tokens(training) / (double)training->seq_len, 1, FC_MOST_BATCH);
     const int64_t top = most != FC_AUTO ? most : fc_max_count((int64_t)usual, least);
     return (fc_batch_window){least != FC_AUTO ? least : (top + 1) / 2, top};
-}
-
-fc_status fc_layout_evaluate(const fc_search_request *request, const fc_layout *layout,
-                             fc_layout_choice *choice, fc_error *error) {
-    fc_step *step = &choice->step;
-    FC_TRY(fc_step_evaluate(request->job, layout, step, error));
-    choice->fastest = step->layout;
-    fc_job_goodput_evaluate(&request->hazards, fc_layout_gpus(&step->layout), &choice->goodput);
-    choice->days = choice->fastest_days =
-        fc_run_days(request->job->training,
-                    step->time_s / ((double)layout->global_batch * choice->goodput.useful));
-    return FC_OK;
 }
 
 /* Given tp and pp describe a run on all the GPUs, so they must divide them. */
@@ -96,16 +85,8 @@ static bool choose(const fc_layout_space *space, fc_layout_choice *choice) {
     fc_ledger ledger;
     fc_ledger_open(&ledger, training->layout_tie, most_s);
     fc_search_fastest(space, &ledger);
-    if (ledger.count == 0 || ledger.contenders[ledger.count - 1].sequence_s >= most_s ||
-        fc_layout_evaluate(request, &ledger.contenders[0].layout, choice, NULL) != FC_OK) {
-        return false;
-    }
-    if (ledger.count > 1) {
-        const fc_contender *fastest = &ledger.contenders[ledger.count - 1];
-        choice->fastest_days = fc_run_days(training, fastest->sequence_s);
-        choice->fastest = fastest->layout;
-    }
-    return true;
+    return ledger.count > 0 && ledger.contenders[ledger.count - 1].sequence_s < most_s &&
+           fc_choose_simplest(request, &ledger, choice) == FC_OK;
 }
 
 /* Leaves the best layout that fits in `choice`, or failing that the leanest. */
@@ -143,8 +124,18 @@ static bool is_complete(const fc_layout *given) {
            given->recompute != FC_RECOMPUTE_AUTO;
 }
 
-/* A complete layout with a free batch. Fewer copies gain only by spreading what is paid once a step
- * over a larger batch, so the most copies will do unless that could be worth more than a tie. */
+/* The share of a step that the largest batch could save, by spreading what is paid once a step. */
+static double batch_gain(const fc_search_request *request, const fc_step *step) {
+    double once_s = step->time_s;
+    for (size_t part = 0; part <= FC_PART_EXPERT; part++) {
+        once_s -= step->part_s[part];
+    }
+    return once_s / step->time_s *
+           (1 - (double)step->layout.global_batch / (double)request->batches.most);
+}
+
+/* A complete layout with a free batch. Fewer copies gain only by a larger batch, so the most copies
+ * at their usual batch, or else at their largest, will do unless that could be worth over a tie. */
 static bool settles_on_most_copies(const fc_search_request *request, fc_layout_choice *choice) {
     fc_layout layout = request->given;
     if (fc_check_groups(request->job, &layout, NULL) != FC_OK) {
@@ -156,17 +147,28 @@ static bool settles_on_most_copies(const fc_search_request *request, fc_layout_c
         return false;
     }
     layout.dp = batches.dp;
-    layout.global_batch = batches.dp * batches.micro_batches * layout.micro_batch;
-    if (fc_layout_evaluate(request, &layout, choice, NULL) != FC_OK) {
+    const int64_t largest = layout.global_batch =
+        batches.dp * batches.micro_batches * layout.micro_batch;
+    const double tie = request->job->training->layout_tie;
+    layout.global_batch = fc_usual_batch(request, &layout);
+    if (fc_layout_evaluate(request, &layout, choice, NULL) != FC_OK ||
+        !fc_memory_fits(&choice->step.memory)) {
         return false;
     }
-    const fc_step *step = &choice->step;
-    const double once_s = step->time_s - step->part_s[FC_PART_COMPUTE] -
-                          step->part_s[FC_PART_RECOMPUTE] - step->part_s[FC_PART_TENSOR] -
-                          step->part_s[FC_PART_CONTEXT] - step->part_s[FC_PART_EXPERT];
-    const double unfilled = 1 - (double)layout.global_batch / (double)request->batches.most;
-    return fc_memory_fits(&step->memory) &&
-           once_s * unfilled <= request->job->training->layout_tie * step->time_s;
+    const double usual_days = choice->days;
+    double fastest_days = usual_days * (1 - batch_gain(request, &choice->step));
+    if (usual_days > fastest_days * (1 + tie) && layout.global_batch < largest) {
+        fc_layout_choice larger;
+        layout.global_batch = largest;
+        if (fc_layout_evaluate(request, &layout, &larger, NULL) != FC_OK ||
+            !fc_memory_fits(&larger.step.memory)) {
+            return false;
+        }
+        fastest_days = larger.days * (1 - batch_gain(request, &larger.step));
+        *choice = usual_days > fastest_days * (1 + tie) ? larger : *choice;
+    }
+    choice->fastest_days = fastest_days;
+    return choice->days <= fastest_days * (1 + tie);
 }
 
 static fc_status check_given(const fc_search_request *request, fc_error *error) {

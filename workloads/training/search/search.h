@@ -3,15 +3,7 @@
 #ifndef FC_WORKLOADS_TRAINING_SEARCH_SEARCH_H
 #define FC_WORKLOADS_TRAINING_SEARCH_SEARCH_H
 
-#include "workloads/training/search/request.h"
-
-typedef struct {
-    fc_step step; /* of the simplest layout within training.layout_tie of the fastest */
-    fc_job_goodput goodput;
-    double days;
-    fc_layout fastest;
-    double fastest_days; /* which more GPUs never lengthen */
-} fc_layout_choice;
+#include "workloads/training/search/choice.h"
 
 /* A given batch, or else `least` to `most` sequences, either of which may be FC_AUTO. */
 fc_batch_window fc_batch_window_of(const fc_training_spec *training, int64_t least, int64_t most);
@@ -21,9 +13,5 @@ fc_batch_window fc_batch_window_of(const fc_training_spec *training, int64_t lea
  * `error` to word. FC_INFEASIBLE if none takes under request->most_days. */
 fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *choice,
                            fc_error *error);
-
-/* The same answer for one layout with nothing on auto, whether or not it fits. */
-fc_status fc_layout_evaluate(const fc_search_request *request, const fc_layout *layout,
-                             fc_layout_choice *choice, fc_error *error);
 
 #endif
