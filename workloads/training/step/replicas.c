@@ -144,7 +144,7 @@ static void overlap_exchange(const fc_job *job, const fc_split *split, const fc_
     }
     const double taken_s = backward.network_busy_s > 0 ? cover->network_taken_s : 0;
     const double free_share = fc_max(1 - taken_s / (cover->forward_s + cover->backward_s), 0);
-    const double passes = free_share * (1 + (chunks - 1) * stages) / chunks;
+    const double passes = free_share * fc_last_passes(stages, chunks);
     const double stack_share = layout->zero == 1 ? job->kernels->zero1_overlap : 1;
     const double hideable = job->hideable.data * stack_share * (1 - 1 / once->buckets);
     cost->exposed_s =
