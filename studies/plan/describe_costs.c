@@ -196,6 +196,31 @@ static void note_unused_prices(const fc_inputs *inputs, const fc_plan_result *re
                           document);
 }
 
+/* Names the hardware that a default prices. A GPU's rent is no part of buying it. */
+static void note_default_prices(const price_table *self) {
+    const fc_key rent = fc_scenario_key_of(self->scenario, &self->scenario->costs.usd_per_gpu_hour);
+    fc_preset_id named[MAX_LISTED_PRICES];
+    size_t count = 0;
+    char hardware[512] = "";
+    for (size_t i = 0; i < self->count; i++) {
+        named[count] = self->listed[i].owner;
+        size_t first = 0;
+        while (named[first] != named[count]) {
+            first++;
+        }
+        if (first == count && named[count] != 0 && !fc_key_equal(self->listed[i].key, rent)) {
+            fc_text_append(hardware, sizeof hardware, "%s%s", count > 0 ? ", " : "",
+                           fc_preset_of(named[count])->name);
+            count++;
+        }
+    }
+    FC_DOC_NOTE(self->document,
+                "Default prices are in use for %s. They are estimates for a buyer of a few "
+                "thousand GPUs in October 2026, and vary severalfold with vendor and volume. "
+                "Replace them with your own quotes through --prices.",
+                count > 0 ? hardware : "costs beside the servers and the fabric");
+}
+
 void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result *result,
                                      fc_document *document) {
     fc_case chosen;
@@ -207,10 +232,7 @@ void fc_plan_describe_default_prices(const fc_case *input, const fc_plan_result 
         }
     }
     if (table.count > 0) {
-        FC_DOC_NOTE(document,
-                    "Default prices are estimates for a buyer of a few thousand GPUs in October "
-                    "2026, and vary severalfold with vendor and volume. Replace them "
-                    "with your own quotes through --prices.");
+        note_default_prices(&table);
     }
     note_unused_prices(input->inputs, result, document);
 }
