@@ -54,6 +54,7 @@ TEST(bad_files_are_refused_with_their_line) {
     assert_contains(refusal_of("From,To,Speed\nn1,sw,400\n"),
                     "fabric:2: the speed \"400\" has no unit");
     assert_contains(refusal_of("From,To\n"), "before its first cable");
+    assert_contains(refusal_of("op,nodes,gpus\nallreduce,1,2\n"), "does not start a fabric file");
     assert_contains(shell_refused("fabricast collective --set job.nodes=n1"), "needs network.file");
 }
 

@@ -93,7 +93,9 @@ static role role_of(const char *heading) {
             return plain_words[i].role;
         }
     }
-    for (size_t cut = 1; cut <= length; cut++) {
+    /* A side alone, such as "From", heads its devices; a number alone is a value. */
+    const bool is_number = length == 1 && isdigit((unsigned char)name[0]);
+    for (size_t cut = 1; cut <= length && !is_number; cut++) {
         for (size_t i = 0; i < 2 * FC_COUNT_OF(end_words); i++) {
             const char *sides = side_words[i % 2];
             const char *words = end_words[i / 2].words;
@@ -290,18 +292,22 @@ static fc_status read_file(fc_fabric_text *text, fc_listing *listing, fc_error *
     return status;
 }
 
-/* Two headings among the line's cells, however they are separated. */
+/* Two different headings among the line's cells, however they are separated. */
 static bool recognises(const char *line) {
-    int known = 0;
+    role first = ROLES;
     while (*line != '\0') {
         char heading[HEADING_BYTES] = "";
         const size_t length = strcspn(line, ",;\t|");
         fc_text_append(heading, sizeof heading, "%.*s",
                        (int)fc_min_count((int64_t)length, HEADING_BYTES), line);
-        known += role_of(heading) <= END_PORT;
+        const role found = role_of(heading);
+        if (found <= END_PORT && first != ROLES && found != first) {
+            return true;
+        }
+        first = found <= END_PORT ? found : first;
         line += length + (line[length] != '\0');
     }
-    return known > 1;
+    return false;
 }
 
 const fc_fabric_format fc_cabling_format = {"cabling sheet", recognises, read_file};
