@@ -15,7 +15,7 @@ static void check_all(fc_forecast_kind kind, const expectation *cases, size_t co
     for (size_t i = 0; i < count; i++) {
         fc_case input;
         load_case(&input, "%s", cases[i].settings);
-        const char *basis = fc_forecast_basis(&input, kind);
+        const char *basis = fc_basis_of(&input, &(fc_forecast){.kind = kind});
         if (strcmp(basis, cases[i].basis) != 0) {
             fail_msg("%s: \"%s\", not \"%s\"", cases[i].settings, basis, cases[i].basis);
         }

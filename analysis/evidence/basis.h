@@ -9,11 +9,6 @@
  * measured. Static text. */
 const char *fc_basis_of(const fc_case *input, const fc_forecast *forecast);
 
-/* For a forecast that made no choices. */
-static inline const char *fc_forecast_basis(const fc_case *input, fc_forecast_kind kind) {
-    return fc_basis_of(input, &(fc_forecast){.kind = kind});
-}
-
 /* A note that lists every parameter that is outside, with what was measured; none if none is. */
 void fc_basis_describe(const fc_case *input, const fc_forecast *forecast, fc_document *document);
 

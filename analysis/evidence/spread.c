@@ -53,23 +53,6 @@ void fc_spread_of(const fc_case *input, const fc_forecast *forecast, fc_spread *
     }
 }
 
-typedef struct {
-    double (*time_s)(const fc_case *, const void *);
-    const void *context;
-} held_forecast;
-
-static double repeat_held(const fc_case *input, const fc_forecast *self) {
-    const held_forecast *held = self->context;
-    return held->time_s(input, held->context);
-}
-
-void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn time_s,
-                      const void *context, fc_spread *spread) {
-    const held_forecast held = {time_s, context};
-    fc_spread_of(input, &(fc_forecast){.kind = kind, .repeat = repeat_held, .context = &held},
-                 spread);
-}
-
 double fc_spread_quantile(const fc_spread *spread, double probability) {
     if (!spread->is_sampled) {
         return model_factor(spread->range, probability);

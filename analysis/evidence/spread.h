@@ -17,11 +17,6 @@ typedef struct {
 /* Each draw of the input ranges makes its choices anew, as whoever met those inputs would. */
 void fc_spread_of(const fc_case *input, const fc_forecast *forecast, fc_spread *spread);
 
-/* For a caller that holds its choices fixed. */
-typedef double (*fc_forecast_fn)(const fc_case *input, const void *context);
-void fc_spread_sample(const fc_case *input, fc_forecast_kind kind, fc_forecast_fn time_s,
-                      const void *context, fc_spread *spread);
-
 /* The factor that the outcome stays under with this probability. */
 double fc_spread_quantile(const fc_spread *spread, double probability);
 
