@@ -17,7 +17,7 @@
 #define ENTANGLED_SHARE 0.5
 #define ENTANGLED_RATIO 1.5
 /* Chosen on the splits of docs/accuracy.md. */
-#define DOUBT 2.0
+#define DOUBT 1.5
 #define NORMAL_P975 1.96
 
 /* Fills `after` under these constants. */
