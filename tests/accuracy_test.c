@@ -152,8 +152,8 @@ TEST(the_stated_figures_are_current) {
     for (fc_class_id id = 0; id < FC_CLASS_LINK; id++) {
         const fc_accuracy now = accuracy_in(predictions, published.count, id);
         assert_int_equal(fc_shipped_figures[id].fitted.rows, now.rows);
-        assert_between(fc_shipped_figures[id].fitted.median, now.median - 0.002,
-                       now.median + 0.002);
+        assert_true(now.rows == 0 ||
+                    fabs(fc_shipped_figures[id].fitted.median - now.median) < 0.002);
     }
 }
 

@@ -126,7 +126,10 @@ static fc_status check_trend(fc_calibration *self, fc_error *error) {
                          "that measured_s is the right column",
                          fc_show(self->rows[0].row->measured_s, FC_UNIT_SECONDS).text);
     }
-    if (span > TELLING_SPAN && gsl_stats_correlation(measured, 1, expected, 1, count) < FALLING) {
+    const bool is_one_figure =
+        fc_measured_descriptor_of(self->rows[0].row->kind)->figure_count <= 1;
+    if (is_one_figure && span > TELLING_SPAN &&
+        gsl_stats_correlation(measured, 1, expected, 1, count) < FALLING) {
         return FC_REFUSE(error, "the measurements are contradictory: the times fall as the work "
                                 "grows; check that measured_s holds times, not bandwidths");
     }

@@ -224,10 +224,11 @@ fc_status fc_calibration_describe(const fc_calibration *calibration, fc_document
             "both. A sweep on one node tells them apart; see the end.");
     }
     if (self->kept_share < NOTED_SHARE) {
-        FC_DOC_SAY(document,
-                   "The rows scatter about as much as they miss, so the fit makes only %.0f%% of "
-                   "the change that they ask for. The ranges allow for the rest.",
-                   100 * self->kept_share);
+        FC_DOC_SAY(
+            document,
+            "The miss is not much larger than the rows' noise, so the fit makes only %.0f%% of "
+            "the change that it suggests. The ranges allow for the rest.",
+            100 * self->kept_share);
     }
     describe_estimates(self, document);
     FC_TRY(describe_errors(self, document, error));

@@ -59,6 +59,11 @@ static bool crosses_network(const fc_prediction *prediction) {
     return is_plain(prediction) && prediction->setup.network_link != 0;
 }
 
+static bool is_extrapolated(const fc_prediction *prediction) {
+    return prediction->basis != NULL && strcmp(prediction->basis, "validated") != 0 &&
+           strncmp(prediction->basis, "calibrated", strlen("calibrated")) != 0;
+}
+
 static bool is_stock(const fc_prediction *prediction) {
     return prediction->exposure.bands.first == FC_BAND_STOCK_MOE_STEP;
 }
@@ -90,12 +95,14 @@ const fc_row_class fc_row_classes[FC_ROW_CLASSES] = {
     [FC_CLASS_SHARP] = {"Collectives, SHARP on", COLLECTIVES = uses_sharp},
     [FC_CLASS_EXCHANGE] = {"MoE dispatch and combine", COLLECTIVES = is_exchange,
                            .headline = "MoE exchanges", .sizes_a_range = true},
+    [FC_CLASS_FAR_COLLECTIVES] = {"Collectives, extrapolated", COLLECTIVES = is_extrapolated},
     [FC_CLASS_STEPS] = {"Training steps, all", .kind = FC_MEASURED_TRAINING},
     [FC_CLASS_DENSE] = {"Training steps, dense", STEPS = is_dense,
                         .headline = "dense training steps", .sizes_a_range = true},
     [FC_CLASS_ANY_MOE] = {"Training steps, MoE", STEPS = has_experts, .sizes_a_range = true},
     [FC_CLASS_MOE] = {"Training steps, tuned MoE", STEPS = is_tuned, .headline = "tuned MoE steps"},
     [FC_CLASS_STOCK_MOE] = {"Training steps, stock MoE", STEPS = is_stock},
+    [FC_CLASS_FAR_STEPS] = {"Training steps, extrapolated", STEPS = is_extrapolated},
     [FC_CLASS_MEMORY] = {"Training memory", STEPS = has_memory, .is_memory = true},
     [FC_CLASS_TPOT] = {"Serving, time per token", SERVED(TPOT), .headline = "times per token",
                        .sizes_a_range = true},

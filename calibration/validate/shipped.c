@@ -10,11 +10,11 @@ void fc_class_figures_describe(const fc_class_figures *figures, unsigned kinds,
     for (size_t c = 0; c < FC_ROW_CLASSES; c++) {
         const fc_accuracy *left_out = &figures[c].left_out;
         const fc_accuracy *fitted = &figures[c].fitted;
-        if (fitted->rows > 0 && (kinds >> fc_row_classes[c].kind & 1) != 0) {
-            FC_DOC_ROW(document, fc_text(fc_row_classes[c].label), fc_count((int64_t)fitted->rows),
-                       fc_percent_cell(left_out->median), fc_percent_cell(left_out->p90),
-                       fc_percent_cell(left_out->coverage), fc_percent_cell(fitted->median),
-                       fc_percent_cell(fitted->p90));
+        if (left_out->rows > 0 && (kinds >> fc_row_classes[c].kind & 1) != 0) {
+            FC_DOC_ROW(document, fc_text(fc_row_classes[c].label),
+                       fc_count((int64_t)left_out->rows), fc_percent_cell(left_out->median),
+                       fc_percent_cell(left_out->p90), fc_percent_cell(left_out->coverage),
+                       fc_percent_cell(fitted->median), fc_percent_cell(fitted->p90));
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "scenario/parameters/groups.h"
 
 #define SPEC(member) FC_FIELD(fc_uncertainty_spec, member)
+#define CHECKED "checked by the coverage of extrapolated rows in docs/accuracy.md"
 #define BAND(name, band, what)                                                                  \
     {                                                                                           \
         name, SPEC(band_width[band]), FC_UNIT_FRACTION, 0, 3, "0.25",                           \
@@ -36,14 +37,15 @@ static const fc_parameter rows[] = {
     {"training_gpus", SPEC(training_gpus), FC_UNIT_COUNT, 1, 1 << 24, "none", "none",
      .help = "GPUs in the largest training run measured on this generation of GPU."},
     {"unmeasured_widening", SPEC(unmeasured_widening), FC_UNIT_NONE, 1, 10, "1.75",
-     .standing = FC_ASSUMED,
-     .help = "Factor on the model's error for hardware that no measurement covers."},
+     .standing = FC_ASSUMED, .source = CHECKED,
+     .help = "Factor on the model's error for hardware or a setting that no measurement covers."},
     {"unmeasured_rate_error", SPEC(unmeasured_rate_width), FC_UNIT_FRACTION, 0, 3, "0.25",
-     .standing = FC_ASSUMED,
+     .standing = FC_ASSUMED, .source = CHECKED,
      .help = "Error in ln(rate) that a training step's range allows for an unmeasured fabric."},
     {"doubling_widening", SPEC(doubling_widening), FC_UNIT_FRACTION, 0, 1, "0.15",
-     .standing = FC_ASSUMED,
-     .help = "Growth of the model's error for each doubling of GPUs beyond the largest measured."},
+     .standing = FC_ASSUMED, .source = CHECKED,
+     .help = "Growth of the model's error for each doubling of GPUs, or of a size, beyond the "
+             "largest measured."},
     {"recipe_widening", SPEC(recipe_widening), FC_UNIT_NONE, 1, 10, "1",
      .help = "Your own factor on the slow half of an MoE step's range."},
     {"unmeasured_gpu_error", SPEC(unmeasured_gpu_width), FC_UNIT_FRACTION, 0, 3, "0.35",

@@ -7,9 +7,8 @@
 /* Runs of one healthy cluster repeat to about this share. */
 #define NOISE 0.02
 
-/* The tables leave some of a model's sizes on auto, where presets state them. A model's work is
- * counted, not fitted, so this much beyond the sizes that are stated is the same ground. */
-#define MODEL_SLACK 1.5F
+/* The work's sizes are counted, not fitted, so this factor beyond them is the same ground. */
+#define COUNT_SLACK 1.5F
 
 /* A choice was measured if auto stood for it in this share of the runs. A detail of a model that
  * the tables do not state is covered if it would show in no more than this share. */
@@ -140,8 +139,9 @@ refit_effect refit_effect_of(fc_key key, const refit_run *runs, size_t count) {
         effect.is_inert = !has_effect(&self, parameter);
     }
     const bool is_models = strcmp(fc_key_section(key), "model") == 0;
-    if (fc_parameter_is_numeric(parameter) && is_models) {
-        effect.slack = (fc_slack){MODEL_SLACK, MODEL_SLACK};
+    if (parameter->field.type == FC_TYPE_COUNT && !fc_key_is_hardware(key) &&
+        !fc_key_places_job(key)) {
+        effect.slack = (fc_slack){COUNT_SLACK, COUNT_SLACK};
     }
     if (!effect.is_inert && parameter->field.type == FC_TYPE_REAL && fc_key_is_hardware(key)) {
         effect.slack = (fc_slack){slack_towards(&self, -1, 0), slack_towards(&self, 1, MARGIN)};

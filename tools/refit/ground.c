@@ -71,6 +71,10 @@ static fc_scenario settled(const fc_case *input) {
     hardware->nics_per_node = input->system.nics_per_node;
     hardware->scale_up.topology.kind = input->system.scale_up.kind;
     hardware->network.topology.kind = input->system.network.kind;
+    fc_model_spec *model = &scenario.model;
+    if (model->ffn_hidden == FC_AUTO && model->dense_layers == 0) {
+        model->ffn_hidden = model->expert_ffn_hidden; /* as a config.json of experts alone has it */
+    }
     return scenario;
 }
 
