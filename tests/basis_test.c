@@ -53,6 +53,10 @@ TEST(a_step_names_the_parameter_that_no_run_covers) {
     static const expectation cases[] = {
         {LLAMA, "validated"},
         {LLAMA "training.tokens=1T costs.server_price=1 collective.size=8", "validated"},
+        {LLAMA "training.routing_bytes=64", "validated"},
+        {"model.preset=gpt-oss-120b cluster.gpu=b200 cluster.gpus=64", "validated"},
+        {"model.preset=qwen3-30b-a3b cluster.gpus=64 training.routing_bytes=64",
+         "unmeasured training.routing_bytes"},
         {LLAMA "training.schedule=1f1b training.tp=4", "validated"},
         {LLAMA "cluster.bf16_flops=990TFLOP/s", "validated"},
         {LLAMA "cluster.bf16_flops=4000TFLOP/s", "unmeasured cluster.bf16_flops"},

@@ -152,12 +152,31 @@ typedef struct {
     bool *is_measured; /* for each preset */
 } kind_ground;
 
+/* Whether the key has an effect in some regime. */
+static bool is_heeded(const kind_ground *self, size_t index) {
+    for (size_t regime = 0; regime < FC_MAX_REGIMES; regime++) {
+        if (self->has_regime[regime] && !self->regimes[regime].is_inert[index]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_kind(const cJSON *list, kind_ground *self) {
     const fc_catalog *catalog = fc_builtin_catalog();
     for (size_t regime = 0; regime < FC_MAX_REGIMES; regime++) {
         char name[32];
         snprintf(name, sizeof name, "regime %zu", regime);
         self->has_regime[regime] = read_scope(list, self->kind, name, &self->regimes[regime]);
+    }
+    for (size_t i = 0; i < key_count; i++) {
+        /* Whoever switches a feature on expects it to act, so no regime calls it validated. */
+        const bool is_switch =
+            fc_key_field(keys[i]).type == FC_TYPE_FLAG &&
+            strcmp(fc_key_section(keys[i]), fc_forecast_kind_names[self->kind]) == 0;
+        for (size_t regime = 0; is_switch && regime < FC_MAX_REGIMES; regime++) {
+            self->regimes[regime].is_inert[i] &= !is_heeded(self, i);
+        }
     }
     for (size_t id = 1; id < catalog->preset_count; id++) {
         self->is_measured[id] =
@@ -252,11 +271,7 @@ static bool may_be_outside(const kind_ground *self, fc_preset_id preset,
 static void print_list(const kind_ground *self, const bool *flags) {
     printf("(const uint16_t[]){");
     for (size_t i = 0; i < key_count; i++) {
-        bool is_heeded = false;
-        for (size_t regime = 0; regime < FC_MAX_REGIMES; regime++) {
-            is_heeded |= self->has_regime[regime] && !self->regimes[regime].is_inert[i];
-        }
-        if (flags[i] && is_heeded) {
+        if (flags[i] && is_heeded(self, i)) {
             printf("%zu,", i);
         }
     }

@@ -46,9 +46,10 @@ typedef struct {
     void (*describe_work)(const fc_case *input, fc_trial *trial);
     const char *(*work_name)(const fc_trial *trial);
 
-    /* Optional: which of up to FC_MAX_REGIMES sorts of work this is, if measurements of one say
-     * nothing of the others. */
+    /* Optional: which of up to FC_MAX_REGIMES sorts of work this is. Each sort reads other
+     * parameters, and has its own measured values unless it `shares_extents`. */
     size_t (*regime)(const fc_case *input);
+    bool shares_extents;
 
     fc_band_mix (*bands)(const fc_case *input, const fc_forecast *forecast);
 } fc_forecast_descriptor;

@@ -1,5 +1,6 @@
 /* Records, for each kind of forecast, the values that each parameter takes in the published
  * measurements: those of a GPU or a link by its family, and those of the work by regime. */
+#include <math.h>
 #include <stdio.h>
 
 #include "scenario/value.h"
@@ -229,6 +230,19 @@ static bool add_extents(cJSON *list, const scope *where, const heeded_keys *heed
     return whole;
 }
 
+static void share_extents(scope *into, const scope *from) {
+    if (into->family != 0 || from->family != 0 || into->kind != from->kind ||
+        !fc_forecast_descriptor_of(into->kind)->shares_extents) {
+        return;
+    }
+    for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
+        fc_extent *own = &into->extents[key.group][key.row];
+        const fc_extent *other = &from->extents[key.group][key.row];
+        *own = (fc_extent){fminf(own->low, other->low), fmaxf(own->high, other->high),
+                           own->words | other->words};
+    }
+}
+
 static fc_status write_survey(survey *self, fc_error *error) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "note", "Written by `make refit`; see docs/calibration.md.");
@@ -239,6 +253,9 @@ static fc_status write_survey(survey *self, fc_error *error) {
         whole = self->scopes[i].family != 0 || add_effects(list, &self->scopes[i], &heeded);
     }
     for (size_t i = 0; whole && i < self->count; i++) {
+        for (size_t other = 0; other < self->count; other++) {
+            share_extents(&self->scopes[i], &self->scopes[other]);
+        }
         whole = add_extents(list, &self->scopes[i], &heeded);
     }
     return refit_write_json(ground_path, root, whole, error);

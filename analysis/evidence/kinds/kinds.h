@@ -7,4 +7,9 @@
 extern const fc_forecast_descriptor fc_collective_forecasts, fc_training_forecasts,
     fc_serving_forecasts;
 
+/* A dense model reads none of the experts' parameters. */
+static inline size_t fc_regime_by_experts(const fc_case *input) {
+    return input->scenario.model.experts > 1;
+}
+
 #endif

@@ -26,4 +26,6 @@ const fc_forecast_descriptor fc_serving_forecasts = {
     .choices_bytes = sizeof(fc_serving_layout),
     .describe_work = describe_work,
     .work_name = work_name,
+    .regime = fc_regime_by_experts,
+    .shares_extents = true,
     .bands = bands};

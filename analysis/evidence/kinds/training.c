@@ -28,4 +28,6 @@ const fc_forecast_descriptor fc_training_forecasts = {
     .reach_count = 1,
     .describe_work = describe_work,
     .work_name = work_name,
+    .regime = fc_regime_by_experts,
+    .shares_extents = true,
     .bands = bands};
