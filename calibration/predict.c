@@ -50,7 +50,7 @@ static void add_range(const fc_case *input, fc_prediction_depth depth, fc_predic
                                   .traffic_share = prediction->reading.traffic_share};
     prediction->basis = fc_basis_of(input, &forecast);
     prediction->exposure = fc_exposure_of(input, &forecast);
-    prediction->range = fc_range_of(&prediction->exposure, input->scenario.uncertainty.band_width);
+    prediction->range = fc_range_of(&prediction->exposure, &input->scenario.uncertainty);
     prediction->has_range = true;
 }
 

@@ -36,6 +36,7 @@ enum { FC_ERROR_BANDS = FC_BAND_THROUGHPUT + 1 };
 typedef struct {
     int64_t seed;
     double band_width[FC_ERROR_BANDS];
+    double slow_share[FC_ERROR_BANDS]; /* of that distance, that lies above the forecast */
     int64_t collective_gpus; /* the largest measurements behind the shipped fit; 0 if none */
     int64_t network_gpus;
     int64_t domain_gpus;

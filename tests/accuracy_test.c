@@ -175,8 +175,9 @@ TEST(a_refit_reproduces_the_shipped_constants) {
     assert_between((double)close / (double)published.count, 0.98, 1);
 }
 
-/* One publisher has 990 rows that all miss by 1%, and 99 others have ten each that miss by 1 to 99%
- * in ln(time). By row alone a width of 0.6 would hold 80%, and only 61% of the publishers. */
+/* One publisher has 990 rows that all miss by 1%, and 99 others have ten each that are 1 to 99%
+ * slower in ln(time). By row alone a width of 0.6 would hold 80%, and only 61% of the publishers.
+ */
 TEST(a_range_is_learnt_from_publishers_as_well_as_rows) {
     enum { SMALL = 99, EACH = 10, ROWS = 2 * SMALL * EACH };
     static fc_measurement rows[ROWS];
@@ -193,8 +194,10 @@ TEST(a_range_is_learnt_from_publishers_as_well_as_rows) {
     fc_inputs learnt = {0};
     const fc_groups groups = {.count = SMALL + 1, .of_row = publisher};
     assert_int_equal(fc_error_model_widths(misses, ROWS, &groups, &learnt, NULL), FC_OK);
-    assert_int_equal(learnt.constant_count, 1);
-    assert_between(learnt.constants[0].value, 0.74, 0.83);
+    assert_int_equal(learnt.constant_count, 2);
+    const double slow_share = learnt.constants[1].value;
+    assert_between(slow_share, 0.9, 1);
+    assert_between(2 * learnt.constants[0].value * slow_share, 0.74, 0.83);
     fc_arena_free(&learnt.arena);
 }
 

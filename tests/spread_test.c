@@ -6,6 +6,7 @@
 #include "tests/support/shell.h"
 
 #define NO_MODEL_ERROR "uncertainty.domain_large_error=0"
+#define EVEN "uncertainty.domain_large_slow_share=0.5"
 #define SLOW_NETWORK \
     "--set network.link=roce-100g --set network.nics_per_node=4 --set training.zero=3"
 
@@ -33,8 +34,10 @@ static void check_ends(const fc_case *input, double low, double high) {
 
 TEST(the_models_error_alone_gives_its_own_width) {
     fc_case input;
-    load_case(&input, "collective.launch_time=5us uncertainty.domain_large_error=0.2");
+    load_case(&input, "collective.launch_time=5us uncertainty.domain_large_error=0.2 " EVEN);
     check_ends(&input, exp(-0.2), exp(0.2));
+    input.scenario.uncertainty.slow_share[FC_BAND_DOMAIN_LARGE] = 0.75;
+    check_ends(&input, exp(-0.1), exp(0.3));
 }
 
 TEST(an_uncertain_constant_adds_in_quadrature) {
@@ -44,6 +47,7 @@ TEST(an_uncertain_constant_adds_in_quadrature) {
     assert_int_equal(fc_inputs_add_constant(&inputs, launch, NULL), FC_OK);
     assert_int_equal(fc_inputs_assign(&inputs, "uncertainty.domain_large_error=0.4", "test", NULL),
                      FC_OK);
+    assert_int_equal(fc_inputs_assign(&inputs, EVEN, "test", NULL), FC_OK);
     fc_case input = {.inputs = &inputs};
     assert_int_equal(fc_case_load(&input, NULL, 0, NULL), FC_OK);
     check_ends(&input, exp(-0.5), exp(0.5));
@@ -70,7 +74,7 @@ TEST(an_input_range_runs_through_the_forecast) {
 
 TEST(no_outcome_is_under_the_least_share) {
     fc_case input;
-    load_case(&input, "uncertainty.domain_large_error=0.5");
+    load_case(&input, "uncertainty.domain_large_error=0.5 " EVEN);
     fc_forecast bounded = stand_in;
     bounded.least_share = 0.9;
     fc_spread spread;
@@ -127,9 +131,12 @@ TEST(ranges_widen_with_extrapolation_and_narrow_with_a_calibration) {
     assert_true(slow_width("--set cluster.gpus=65536") > usual);
     assert_true(slow_width("--set cluster.gpus=32 --set network.link=uec-400g") > usual);
     assert_true(slow_width("--set cluster.gpus=32 --range network.rate=200Gb/s..400Gb/s") > usual);
-    const double near = slow_width(STORED "--set cluster.gpus=32") / usual;
-    const double far =
-        slow_width(STORED "--set cluster.gpus=512") / slow_width("--set cluster.gpus=512");
+    /* A calibration also centres the range, so these compare ranges that are centred already. */
+#define CENTRED "--set uncertainty.network_large_slow_share=0.5 "
+    const double near = slow_width(STORED CENTRED "--set cluster.gpus=32") /
+                        slow_width(CENTRED "--set cluster.gpus=32");
+    const double far = slow_width(STORED CENTRED "--set cluster.gpus=512") /
+                       slow_width(CENTRED "--set cluster.gpus=512");
     assert_between(near, 0.4, 0.6);
     assert_between(far, near + 0.1, 0.95);
     assert_near(slow_width(STORED "--set cluster.gpus=32 --set collective.op=alltoall"),
@@ -158,7 +165,7 @@ TEST(a_range_has_no_step_between_size_bands) {
     for (int step = 0; step < 500; step++) {
         input.scenario.collective.size_bytes = pow(1.05, step);
         const double width = spread_of(&input).range.slow;
-        assert_true(step == 0 || fabs(width - previous) < 0.01);
+        assert_true(step == 0 || fabs(width - previous) < 0.02);
         previous = width;
     }
 }

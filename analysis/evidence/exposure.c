@@ -141,12 +141,14 @@ static double doublings_beyond(const fc_case *input, double gpus) {
 
 /* After a calibration, the variance starts at what the fit left over, and returns towards that of
  * an unseen cluster with distance from the trial's scale. */
-static double calibrated_widening(const fc_case *input, const fc_trial *trial, double unseen) {
+static void apply_trial(const fc_case *input, const fc_trial *trial, fc_exposure *exposure) {
     const fc_uncertainty_spec *spec = &input->scenario.uncertainty;
+    const double unseen = exposure->widening;
     const double seen = fc_max(trial->error_share, spec->least_error_share);
     const double doublings = doublings_beyond(input, trial->gpus);
     const double faded = doublings / (doublings + spec->trial_half_life_doublings);
-    return sqrt(seen * seen + faded * fc_max(0, unseen * unseen - seen * seen));
+    exposure->widening = sqrt(seen * seen + faded * fc_max(0, unseen * unseen - seen * seen));
+    exposure->centring = (1 - faded) * fc_clamp(2 * (1 - seen), 0, 1);
 }
 
 fc_exposure fc_exposure_of(const fc_case *input, const fc_forecast *forecast) {
@@ -158,13 +160,14 @@ fc_exposure fc_exposure_of(const fc_case *input, const fc_forecast *forecast) {
     fc_trial_excuse(trial, &outliers);
     const extrapolation outside = extrapolation_of(input, kind, &outliers);
     const double beyond = doublings_beyond(input, (double)fc_measured_gpus(input, kind));
-    const double at_scale = 1 + spec->doubling_widening * beyond;
-    fc_exposure exposure = {
-        .bands = fc_forecast_descriptor_of(kind)->bands(input, forecast),
-        .widening = outside.widening *
-                    (trial != NULL ? calibrated_widening(input, trial, at_scale) : at_scale),
-        .added_width = outside.has_unknown_gpu ? spec->unmeasured_gpu_width : 0,
-        .least_share = fc_min(forecast->least_share, 1)};
+    fc_exposure exposure = {.bands = fc_forecast_descriptor_of(kind)->bands(input, forecast),
+                            .widening = 1 + spec->doubling_widening * beyond,
+                            .added_width = outside.has_unknown_gpu ? spec->unmeasured_gpu_width : 0,
+                            .least_share = fc_min(forecast->least_share, 1)};
+    if (trial != NULL) {
+        apply_trial(input, trial, &exposure);
+    }
+    exposure.widening *= outside.widening;
     const bool has_recipe =
         exposure.bands.first == FC_BAND_MOE_STEP || exposure.bands.first == FC_BAND_STOCK_MOE_STEP;
     exposure.slow_widening = has_recipe ? spec->recipe_widening : 1;
@@ -172,15 +175,24 @@ fc_exposure fc_exposure_of(const fc_case *input, const fc_forecast *forecast) {
     return exposure;
 }
 
+static double mixed(const fc_band_mix *bands, const double *of_band) {
+    const double first = of_band[bands->first];
+    return first + bands->second_share * (of_band[bands->second] - first);
+}
+
+static double with_added(const fc_exposure *exposure, double own) {
+    return sqrt(own * own + exposure->added_width * exposure->added_width);
+}
+
 /* A rival explanation is as good as the one chosen, so the range reaches as far beyond it. */
-fc_range fc_range_of(const fc_exposure *exposure, const double *band_width) {
-    const fc_band_mix *bands = &exposure->bands;
-    const double first = band_width[bands->first];
-    const double own =
-        exposure->widening * (first + bands->second_share * (band_width[bands->second] - first));
-    const double width = sqrt(own * own + exposure->added_width * exposure->added_width);
-    return (fc_range){.fast = width + fc_max(0, -exposure->rival_shift),
-                      .slow = width * exposure->slow_widening + fc_max(0, exposure->rival_shift),
+fc_range fc_range_of(const fc_exposure *exposure, const fc_uncertainty_spec *spec) {
+    const double width = exposure->widening * mixed(&exposure->bands, spec->band_width);
+    const double lean =
+        (2 * mixed(&exposure->bands, spec->slow_share) - 1) * (1 - exposure->centring);
+    return (fc_range){.fast = with_added(exposure, width * (1 - lean)) +
+                              fc_max(0, -exposure->rival_shift),
+                      .slow = with_added(exposure, width * (1 + lean)) * exposure->slow_widening +
+                              fc_max(0, exposure->rival_shift),
                       .least_share = exposure->least_share};
 }
 

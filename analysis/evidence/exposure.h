@@ -7,7 +7,8 @@
 /* Which of the model's errors a forecast is exposed to. */
 typedef struct {
     fc_band_mix bands;
-    double widening;      /* over 1 when extrapolating, under 1 after a calibration */
+    double widening; /* over 1 when extrapolating, under 1 after a calibration */
+    double centring; /* 1 where a calibration has removed the lean to the slow side, else less */
     double slow_widening; /* a further factor on the slow half of the range */
     double added_width;   /* of errors that are independent of the bands' */
     double rival_shift;   /* ln(time) under a calibration's other explanation, less the forecast */
@@ -24,7 +25,7 @@ typedef struct {
     double least_share; /* no outcome is under this share of the forecast */
 } fc_range;
 
-fc_range fc_range_of(const fc_exposure *exposure, const double *band_width);
+fc_range fc_range_of(const fc_exposure *exposure, const fc_uncertainty_spec *spec);
 
 /* Outcome over forecast at `side`: -1 is the 10th percentile, 0 the median and 1 the 90th. */
 double fc_range_factor(fc_range range, double side);

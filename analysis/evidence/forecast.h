@@ -36,6 +36,7 @@ enum { FC_MAX_REGIMES = 3, FC_MAX_REACHES = 3 };
 
 typedef struct {
     const char *sections; /* of the parameters that bear on it, as fc_study spells them */
+    const char *unjudged; /* keys, with commas between, that only ask a question or repeat a run */
     size_t choices_offset, choices_bytes; /* where fc_forecast.choices go in fc_scenario */
     fc_reach reaches[FC_MAX_REACHES];
     size_t reach_count;  /* 0 if more GPUs only repeat what fewer do */

@@ -46,7 +46,7 @@ static void sample(const fc_case *input, fc_forecast forecast, fc_spread *spread
 
 void fc_spread_of(const fc_case *input, const fc_forecast *forecast, fc_spread *spread) {
     const fc_exposure exposure = fc_exposure_of(input, forecast);
-    spread->range = fc_range_of(&exposure, input->scenario.uncertainty.band_width);
+    spread->range = fc_range_of(&exposure, &input->scenario.uncertainty);
     spread->is_sampled = input->inputs->range_count > 0;
     if (spread->is_sampled) {
         sample(input, *forecast, spread);

@@ -16,8 +16,8 @@ static double error_share_of(const fc_calibration *self, const fc_trial *trial, 
     for (size_t i = 0; i < self->row_count; i++) {
         const fc_prediction *after = &self->after[i];
         if (after->has_range && fc_trial_same_setup(trial, &after->setup)) {
-            shares[count++] =
-                fabs(fc_prediction_log_error(after)) * after->exposure.widening / after->range.slow;
+            shares[count++] = fabs(fc_prediction_log_error(after)) * after->exposure.widening * 2 /
+                              (after->range.fast + after->range.slow);
         }
     }
     const double seen = fc_quantile(shares, count, FC_RANGE_COVERAGE);

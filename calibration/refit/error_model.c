@@ -12,7 +12,12 @@
 
 /* The models were designed with these errors in view, and a quantile of a dozen clusters flatters
  * the next one, so the widths aim at this share in order to hold FC_RANGE_COVERAGE. */
-#define AIMED_COVERAGE 0.84
+#define AIMED_COVERAGE 0.83
+
+/* A publisher with fewer rows than this in a band counts as that much less of one. */
+#define FULL_PUBLISHER_ROWS 4.0
+/* A lean counts for half when it rests on this many publishers. */
+#define DOUBTING_PUBLISHERS 3.0
 
 /* Neighbouring bands share the rows between them, so the widths are settled in several passes. */
 enum { PASSES = 3, HALVINGS = 12 };
@@ -62,9 +67,8 @@ static fc_status gather(const fc_prediction *predictions, size_t count, const fc
     return seen->arena.exhausted ? FC_OUT_OF_MEMORY(error) : (fc_status)FC_OK;
 }
 
-/* Makes the band's weights sum to 1, and tells whether it has any rows. A publisher with less than
- * one whole row in the band counts as that much of a publisher. */
-static bool weigh(evidence *seen, size_t band, size_t left_out) {
+/* Makes the band's weights sum to 1, and returns how many publishers it has. */
+static double weigh(evidence *seen, size_t band, size_t left_out) {
     witness *witnesses = seen->witnesses[band];
     double *rows = seen->publisher_rows;
     memset(rows, 0, seen->publisher_count * sizeof *rows);
@@ -75,37 +79,57 @@ static bool weigh(evidence *seen, size_t band, size_t left_out) {
     double publishers = 0;
     for (size_t p = 0; p < seen->publisher_count; p++) {
         all_rows += rows[p];
-        publishers += fc_min(rows[p], 1);
+        publishers += fc_min(rows[p] / FULL_PUBLISHER_ROWS, 1);
     }
     for (size_t i = 0; i < seen->counts[band]; i++) {
         const double own_rows = rows[witnesses[i].publisher];
+        const double of_publisher = 1 / (publishers * fc_max(own_rows, FULL_PUBLISHER_ROWS));
         witnesses[i].weight =
-            own_rows > 0
-                ? witnesses[i].share * (1 / all_rows + 1 / (publishers * fc_max(own_rows, 1))) / 2
-                : 0;
+            own_rows > 0 ? witnesses[i].share * (1 / all_rows + of_publisher) / 2 : 0;
     }
-    return all_rows > 0;
+    return publishers;
 }
 
-static double coverage(const evidence *seen, size_t band, const double *band_width) {
-    double held = 0;
+typedef enum { FAST_END = 1, SLOW_END = 2, BOTH_ENDS = FAST_END | SLOW_END } range_ends;
+
+/* The weight of the rows that lie beyond these ends of their range. */
+static double share_missed(const evidence *seen, size_t band, const fc_uncertainty_spec *spec,
+                           range_ends ends) {
+    double missed = 0;
     for (size_t i = 0; i < seen->counts[band]; i++) {
         const witness *row = &seen->witnesses[band][i];
-        const fc_range range = fc_range_of(&row->prediction->exposure, band_width);
-        held += row->overrun >= -range.fast && row->overrun <= range.slow ? row->weight : 0;
+        const fc_range range = fc_range_of(&row->prediction->exposure, spec);
+        const bool is_missed = ((ends & FAST_END) != 0 && row->overrun < -range.fast) ||
+                               ((ends & SLOW_END) != 0 && row->overrun > range.slow);
+        missed += is_missed ? row->weight : 0;
     }
-    return held;
+    return missed;
 }
 
-/* Coverage is a step function of the width, so the search is by halving. */
-static void settle_band(const evidence *seen, size_t band, double *band_width) {
+/* The least width that misses no more than `share`. That is a step function of the width, so the
+ * search is by halving. */
+static double width_for(const evidence *seen, size_t band, fc_uncertainty_spec spec,
+                        range_ends ends, double share) {
     double low = NARROWEST;
     double high = WIDEST;
     for (int i = 0; i < HALVINGS; i++) {
-        band_width[band] = sqrt(low * high);
-        *(coverage(seen, band, band_width) < AIMED_COVERAGE ? &low : &high) = band_width[band];
+        spec.band_width[band] = sqrt(low * high);
+        *(share_missed(seen, band, &spec, ends) > share ? &low : &high) = spec.band_width[band];
     }
-    band_width[band] = high;
+    return high;
+}
+
+/* A cluster can be far slower than a healthy one, and hardly faster, so a range may lean to the
+ * slow side but not to the fast one. A tail of few publishers is only partly believed. */
+static void settle_band(const evidence *seen, size_t band, double publishers,
+                        fc_uncertainty_spec *spec) {
+    const double tail = (1 - FC_RANGE_COVERAGE) / 2;
+    spec->slow_share[band] = 0.5;
+    const double fast = width_for(seen, band, *spec, FAST_END, tail);
+    const double slow = width_for(seen, band, *spec, SLOW_END, tail);
+    const double belief = publishers / (publishers + DOUBTING_PUBLISHERS);
+    spec->slow_share[band] += belief * fc_max(slow / (fast + slow) - 0.5, 0);
+    spec->band_width[band] = width_for(seen, band, *spec, BOTH_ENDS, 1 - AIMED_COVERAGE);
 }
 
 /* The publisher `left_out` takes no part. A band without rows keeps the parameter table's width. */
@@ -116,8 +140,9 @@ static void fit_widths(evidence *seen, size_t left_out, fc_scenario *scenario) {
     }
     for (int pass = 0; pass < PASSES; pass++) {
         for (size_t band = 0; band < FC_ERROR_BANDS; band++) {
-            if (weigh(seen, band, left_out)) {
-                settle_band(seen, band, scenario->uncertainty.band_width);
+            const double publishers = weigh(seen, band, left_out);
+            if (publishers > 0) {
+                settle_band(seen, band, publishers, &scenario->uncertainty);
             }
         }
     }
@@ -132,8 +157,7 @@ fc_status fc_error_model_cross_check(fc_prediction *predictions, size_t count,
         fit_widths(&seen, g, &scenario);
         for (size_t i = 0; i < count; i++) {
             if (groups->of_row[i] == g && predictions[i].has_range) {
-                predictions[i].range =
-                    fc_range_of(&predictions[i].exposure, scenario.uncertainty.band_width);
+                predictions[i].range = fc_range_of(&predictions[i].exposure, &scenario.uncertainty);
             }
         }
     }
@@ -149,11 +173,15 @@ fc_status fc_error_model_widths(const fc_prediction *predictions, size_t count,
     if (status == FC_OK) {
         fit_widths(&seen, groups->count, &scenario);
     }
-    const double *band_width = scenario.uncertainty.band_width;
-    for (size_t band = 0; status == FC_OK && band < FC_ERROR_BANDS; band++) {
-        const fc_constant width = {.key = fc_scenario_key_of(&scenario, &band_width[band]),
-                                   .value = band_width[band]};
-        status = seen.counts[band] > 0 ? fc_inputs_add_constant(constants, width, error) : FC_OK;
+    const fc_uncertainty_spec *spec = &scenario.uncertainty;
+    for (size_t band = 0; band < FC_ERROR_BANDS; band++) {
+        const double *const learnt[] = {&spec->band_width[band], &spec->slow_share[band]};
+        for (size_t i = 0; status == FC_OK && seen.counts[band] > 0 && i < FC_COUNT_OF(learnt);
+             i++) {
+            const fc_constant constant = {.key = fc_scenario_key_of(&scenario, learnt[i]),
+                                          .value = *learnt[i]};
+            status = fc_inputs_add_constant(constants, constant, error);
+        }
     }
     fc_arena_free(&seen.arena);
     return status;

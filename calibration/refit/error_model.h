@@ -12,7 +12,7 @@
 fc_status fc_error_model_cross_check(fc_prediction *predictions, size_t count,
                                      const fc_groups *groups, fc_error *error);
 
-/* Appends, as constants, the width of each band. */
+/* Appends, as constants, the width and the lean of each band that has rows. */
 fc_status fc_error_model_widths(const fc_prediction *predictions, size_t count,
                                 const fc_groups *groups, fc_inputs *constants, fc_error *error);
 

@@ -2,32 +2,39 @@
 
 #define SPEC(member) FC_FIELD(fc_uncertainty_spec, member)
 #define CHECKED "checked by the coverage of extrapolated rows in docs/accuracy.md"
-#define BAND(name, band, what)                                                                  \
-    {                                                                                           \
-        name, SPEC(band_width[band]), FC_UNIT_FRACTION, 0, 3, "0.25",                           \
-            .standing = FC_ASSUMED,                                                             \
-            .help = "The model's own error in ln(time), not exceeded by four in five " what "." \
+#define WIDTH(name, band, what)                                                                   \
+    {                                                                                             \
+        name "_error", SPEC(band_width[band]), FC_UNIT_FRACTION, 0, 3, "0.25",                    \
+            .standing = FC_ASSUMED,                                                               \
+            .help = "The model's own error in ln(time): half the range of four in five " what "." \
     }
+#define SKEW(name, band)                                                                         \
+    {                                                                                            \
+        name "_slow_share", SPEC(slow_share[band]), FC_UNIT_FRACTION, 0, 1, "0.5",               \
+            .standing = FC_ASSUMED,                                                              \
+            .help = "The share of the range of " name "_error that is slower than the forecast." \
+    }
+#define BAND(name, band, what) WIDTH(name, band, what), SKEW(name, band)
 
 const char *const fc_forecast_kind_names[FC_FORECAST_KINDS + 1] = {"collective", "training",
                                                                    "serving", NULL};
 
 static const fc_parameter rows[] = {
     {"seed", SPEC(seed), FC_UNIT_COUNT, 0, 1e9, "1", .help = "Seed of the sampling."},
-    BAND("domain_small_error", FC_BAND_DOMAIN_SMALL, "small collectives in a scale-up domain"),
-    BAND("domain_medium_error", FC_BAND_DOMAIN_MEDIUM, "medium collectives in a scale-up domain"),
-    BAND("domain_large_error", FC_BAND_DOMAIN_LARGE, "large collectives in a scale-up domain"),
-    BAND("network_small_error", FC_BAND_NETWORK_SMALL, "small collectives over the network"),
-    BAND("network_medium_error", FC_BAND_NETWORK_MEDIUM, "medium collectives over the network"),
-    BAND("network_large_error", FC_BAND_NETWORK_LARGE, "large collectives over the network"),
-    BAND("exchange_error", FC_BAND_EXCHANGE, "MoE dispatches and combines"),
-    BAND("dense_step_error", FC_BAND_DENSE_STEP, "training steps of dense models"),
-    BAND("traffic_step_error", FC_BAND_TRAFFIC_STEP, "dense steps that are all exposed traffic"),
-    BAND("moe_step_error", FC_BAND_MOE_STEP, "tuned training steps of MoE models"),
-    BAND("stock_moe_step_error", FC_BAND_STOCK_MOE_STEP, "stock training steps of MoE models"),
-    BAND("ttft_error", FC_BAND_FIRST_TOKEN, "times to the first token"),
-    BAND("tpot_error", FC_BAND_NEXT_TOKEN, "times per output token"),
-    BAND("throughput_error", FC_BAND_THROUGHPUT, "serving throughputs"),
+    BAND("domain_small", FC_BAND_DOMAIN_SMALL, "small collectives in a scale-up domain"),
+    BAND("domain_medium", FC_BAND_DOMAIN_MEDIUM, "medium collectives in a scale-up domain"),
+    BAND("domain_large", FC_BAND_DOMAIN_LARGE, "large collectives in a scale-up domain"),
+    BAND("network_small", FC_BAND_NETWORK_SMALL, "small collectives over the network"),
+    BAND("network_medium", FC_BAND_NETWORK_MEDIUM, "medium collectives over the network"),
+    BAND("network_large", FC_BAND_NETWORK_LARGE, "large collectives over the network"),
+    BAND("exchange", FC_BAND_EXCHANGE, "MoE dispatches and combines"),
+    BAND("dense_step", FC_BAND_DENSE_STEP, "training steps of dense models"),
+    BAND("traffic_step", FC_BAND_TRAFFIC_STEP, "dense steps that are all exposed traffic"),
+    BAND("moe_step", FC_BAND_MOE_STEP, "tuned training steps of MoE models"),
+    BAND("stock_moe_step", FC_BAND_STOCK_MOE_STEP, "stock training steps of MoE models"),
+    BAND("ttft", FC_BAND_FIRST_TOKEN, "times to the first token"),
+    BAND("tpot", FC_BAND_NEXT_TOKEN, "times per output token"),
+    BAND("throughput", FC_BAND_THROUGHPUT, "serving throughputs"),
     {"collective_gpus", SPEC(collective_gpus), FC_UNIT_COUNT, 1, 1 << 24, "none", "none",
      .help = "GPUs in the largest collective measured on this generation of GPU."},
     {"network_gpus", SPEC(network_gpus), FC_UNIT_COUNT, 1, 1 << 24, "none", "none",

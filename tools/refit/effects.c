@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "scenario/name_list.h"
 #include "scenario/value.h"
 
 /* Runs of one healthy cluster repeat to about this share. */
@@ -133,7 +134,8 @@ refit_effect refit_effect_of(fc_key key, const refit_run *runs, size_t count) {
     const fc_forecast_kind kind = fc_measured_descriptor_of(runs->row->kind)->forecast;
     const experiment self = {key, runs, count};
     refit_effect effect = {.slack = {1, 1}};
-    if (is_judged_elsewhere(key, &runs->scenario)) {
+    if (is_judged_elsewhere(key, &runs->scenario) ||
+        fc_list_has(fc_forecast_descriptor_of(kind)->unjudged, fc_key_full_name(key).text)) {
         effect.is_inert = true;
     } else if (parameter->field.type != FC_TYPE_TEXT && parameter->field.type != FC_TYPE_DIMS) {
         effect.is_inert = !has_effect(&self, parameter);

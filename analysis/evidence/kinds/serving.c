@@ -22,6 +22,11 @@ static fc_band_mix bands(const fc_case *input, const fc_forecast *forecast) {
 
 const fc_forecast_descriptor fc_serving_forecasts = {
     .sections = "cluster job sites scale_up network optical collective model serving",
+    /* More load is more replicas, and the spreads describe the users rather than the cluster. */
+    .unjudged =
+        "serving.request_rate,serving.concurrency,serving.requests,serving.prefill_gpus,"
+        "serving.utilisation,serving.ttft_target,serving.tpot_target,serving.latency_target,"
+        "serving.percentile,serving.input_spread,serving.output_spread,serving.burstiness",
     .choices_offset = offsetof(fc_scenario, serving.layout),
     .choices_bytes = sizeof(fc_serving_layout),
     .describe_work = describe_work,
