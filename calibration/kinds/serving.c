@@ -37,4 +37,7 @@ const fc_measured_descriptor fc_measured_serving = {
     .forecast = FC_FORECAST_SERVING,
     .constants_path = "workloads/constants/serving.json",
     .loss = FC_LOSS_CAUCHY,
+    .traits = {{"serving.engine_slowdown", 0.2, "serving.engine"},
+               {"serving.request_time", 0.5, "serving.engine"}},
+    .software = "serving.engine",
     .read = read_case};
