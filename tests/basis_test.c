@@ -77,6 +77,15 @@ TEST(a_step_names_the_parameter_that_no_run_covers) {
     check_all(FC_FORECAST_TRAINING, cases, FC_COUNT_OF(cases));
 }
 
+TEST(a_fleet_of_measured_replicas_is_validated) {
+    const char *csv =
+        shell_ok("fabricast serve --set model.preset=llama-3.1-70b --set cluster.gpus=1024 --set "
+                 "serving.tp=8 --set serving.pools=together --set serving.request_rate=200 --set "
+                 "network.oversubscription=4 --columns basis "
+                 "--format csv");
+    assert_string_equal(csv_text(csv, 0, "basis"), "validated");
+}
+
 TEST(a_chosen_layout_is_judged_like_a_given_one) {
     fc_case input;
     load_case(&input, LLAMA);
@@ -108,6 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_collective_names_the_parameter_that_no_run_covers),
         cmocka_unit_test(a_step_names_the_parameter_that_no_run_covers),
+        cmocka_unit_test(a_fleet_of_measured_replicas_is_validated),
         cmocka_unit_test(a_chosen_layout_is_judged_like_a_given_one),
         cmocka_unit_test(a_range_widens_with_the_distance_from_what_was_measured),
     };

@@ -116,6 +116,19 @@ TEST(counts_are_drawn_round_and_rounder_where_they_must_be) {
     fc_arena_free(&inputs.arena);
 }
 
+/* Days go nearly as 1 / GPUs, and a batch changes them little, if each draw gets its own layout. */
+TEST(a_range_over_a_count_searches_each_layout_anew) {
+    static const char days[] = "fabricast train --set model.preset=llama-3.1-70b --set "
+                               "cluster.gpus=1024 --range %s --columns days,days_p10,days_p90 "
+                               "--format csv";
+    const char *csv = shell_ok(days, "cluster.gpus=512..2048");
+    assert_near(csv_number(csv, 0, "days_p10"), csv_number(csv, 0, "days") / 2, 0.1);
+    assert_near(csv_number(csv, 0, "days_p90"), csv_number(csv, 0, "days") * 2, 0.1);
+    csv = shell_ok(days, "training.global_batch=1024..8192");
+    assert_between(csv_number(csv, 0, "days_p10") / csv_number(csv, 0, "days"), 0.8, 1);
+    assert_between(csv_number(csv, 0, "days_p90") / csv_number(csv, 0, "days"), 1, 1.3);
+}
+
 /* The slow half, which the wire does not cut short. */
 static double slow_width(const char *options) {
     const char *csv = shell_ok(
@@ -177,6 +190,7 @@ int main(void) {
         cmocka_unit_test(an_input_range_runs_through_the_forecast),
         cmocka_unit_test(no_outcome_is_under_the_least_share),
         cmocka_unit_test(no_range_beats_the_wire),
+        cmocka_unit_test(a_range_over_a_count_searches_each_layout_anew),
         cmocka_unit_test(counts_are_drawn_round_and_rounder_where_they_must_be),
         cmocka_unit_test(ranges_widen_with_extrapolation_and_narrow_with_a_calibration),
         cmocka_unit_test(an_unmeasured_fabric_widens_a_step_only_as_far_as_the_step_needs_it),

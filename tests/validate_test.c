@@ -92,6 +92,18 @@ TEST(a_left_out_group_takes_no_part_in_its_own_fit) {
     assert_true(csv_number(slowed, 5, "predicted_s") > csv_number(plain, 5, "predicted_s"));
 }
 
+/* Scaling one group's times must not move its publisher's other group. */
+TEST(a_publisher_is_left_out_whole) {
+    static const char command[] =
+        "awk -F, -v OFS=, 'NR == 2 || NR == 3 {$2 = \"nvidia-other\"; $3 *= %g} NR <= 8' "
+        "calibration/published.csv | fabricast validate --left-out - --format csv";
+    const char *plain = shell_ok(command, 1.0);
+    const char *slowed = shell_ok(command, 1.2);
+    assert_string_equal(csv_text(plain, 2, "group"), "nvidia-dgxc-h100");
+    assert_string_equal(csv_text(plain, 2, "predicted_s"), csv_text(slowed, 2, "predicted_s"));
+    assert_true(csv_number(slowed, 5, "predicted_s") > csv_number(plain, 5, "predicted_s"));
+}
+
 /* Ranks 1 2 3 4 against 1 3 2 4: rho = 1 - 6 x 2 / (4 x 15), and one pair of the six is swapped. */
 TEST(the_order_of_runs_matches_a_hand_count) {
     static const double predicted_s[] = {1, 3, 2, 4};
@@ -120,6 +132,7 @@ int main(void) {
         cmocka_unit_test(logs_are_read_from_files_and_pipes),
         cmocka_unit_test(bad_tables_are_refused_with_the_place),
         cmocka_unit_test(a_left_out_group_takes_no_part_in_its_own_fit),
+        cmocka_unit_test(a_publisher_is_left_out_whole),
         cmocka_unit_test(the_order_of_runs_matches_a_hand_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,6 +52,9 @@ typedef struct {
     size_t (*regime)(const fc_case *input);
     bool shares_extents;
 
+    /* Optional: whether the job, though it spans several domains, sends nothing between them. */
+    bool (*keeps_to_domains)(const fc_case *input, const fc_forecast *forecast);
+
     fc_band_mix (*bands)(const fc_case *input, const fc_forecast *forecast);
 } fc_forecast_descriptor;
 
@@ -62,10 +65,15 @@ static inline bool fc_case_crosses_network(const fc_case *input) {
     return input->allocation.domains > 1;
 }
 
-/* Whether the job uses the GPU, which it always does, or this fabric. */
-static inline bool fc_case_uses(const fc_case *input, fc_key_fabric part) {
-    return part == FC_NETWORK_FABRIC ? fc_case_crosses_network(input)
-                                     : part == FC_NO_FABRIC || input->system.scale_up_domain > 1;
+/* Whether the forecast rests on the GPU, which it always does, or on this fabric. */
+static inline bool fc_forecast_uses(const fc_case *input, const fc_forecast *forecast,
+                                    fc_key_fabric part) {
+    if (part != FC_NETWORK_FABRIC) {
+        return part == FC_NO_FABRIC || input->system.scale_up_domain > 1;
+    }
+    const fc_forecast_descriptor *kind = fc_forecast_descriptor_of(forecast->kind);
+    return fc_case_crosses_network(input) &&
+           (kind->keeps_to_domains == NULL || !kind->keeps_to_domains(input, forecast));
 }
 
 static inline size_t fc_regime_of(const fc_case *input, fc_forecast_kind kind) {

@@ -8,6 +8,7 @@ typedef struct {
     const fc_forecast_descriptor *kind;
     const fc_regime_ground *regime;
     const fc_extent *hardware[FC_NETWORK_FABRIC + 1]; /* NULL where it is unused or unmeasured */
+    bool uses[FC_NETWORK_FABRIC + 1];
     fc_outliers *found;
 } survey;
 
@@ -33,20 +34,33 @@ int64_t fc_measured_gpus(const fc_case *input, fc_forecast_kind kind) {
     return gpus;
 }
 
+static int urgency_of(const fc_outlier *outlier) {
+    return outlier->extent == NULL ? 2 : outlier->is_set;
+}
+
+static bool comes_before(const fc_outlier *left, const fc_outlier *right) {
+    return urgency_of(left) != urgency_of(right) ? urgency_of(left) > urgency_of(right)
+                                                 : left->doublings > right->doublings;
+}
+
 static void add(const survey *self, fc_outlier outlier) {
-    for (size_t i = 0; i < self->found->count; i++) {
-        if (self->found->at[i].parameter == outlier.parameter) {
+    fc_outliers *found = self->found;
+    for (size_t i = 0; i < found->count; i++) {
+        if (found->at[i].parameter == outlier.parameter) {
             return;
         }
     }
-    if (self->found->count < FC_MAX_OUTLIERS) {
-        self->found->at[self->found->count++] = outlier;
+    if (found->count < FC_MAX_OUTLIERS) {
+        size_t place = found->count++;
+        for (; place > 0 && comes_before(&outlier, &found->at[place - 1]); place--) {
+            found->at[place] = found->at[place - 1];
+        }
+        found->at[place] = outlier;
     }
 }
 
-/* A link's `measured` and the reaches are parameters, so the user may vouch for a link, and
- * cross-validation may hide a family. */
-static bool is_disowned(const survey *self, fc_key_fabric part) {
+/* The reaches are parameters, so cross-validation may hide a family. */
+static bool is_hidden(const survey *self, fc_key_fabric part) {
     for (size_t r = 0; r < self->kind->reach_count; r++) {
         const fc_reach reach = self->kind->reaches[r];
         if (reach.hardware == part &&
@@ -55,17 +69,24 @@ static bool is_disowned(const survey *self, fc_key_fabric part) {
             return true;
         }
     }
-    const fc_hardware_spec *hardware = &self->input->scenario.hardware;
-    return part != FC_NO_FABRIC &&
-           !(part == FC_NETWORK_FABRIC ? &hardware->network : &hardware->scale_up)->link.measured;
+    return false;
 }
 
-static bool is_vouched_for(const fc_scenario *scenario, fc_key_fabric part) {
+/* A preset's `measured` says whether its collectives were. The user's holds for every forecast. */
+static bool counts_as_measured(const survey *self, fc_key selector, fc_key_fabric part,
+                               bool family_was) {
+    const fc_scenario *scenario = &self->input->scenario;
+    if (part == FC_NO_FABRIC) {
+        return family_was;
+    }
     const fc_hardware_spec *hardware = &scenario->hardware;
-    return part != FC_NO_FABRIC &&
-           fc_scenario_member_is_set(scenario, part == FC_NETWORK_FABRIC
-                                                   ? &hardware->network.link.measured
-                                                   : &hardware->scale_up.link.measured);
+    const bool *measured =
+        &(part == FC_NETWORK_FABRIC ? &hardware->network : &hardware->scale_up)->link.measured;
+    if (*measured != family_was && scenario->user_set[selector.group] != 0 &&
+        fc_scenario_member_is_set(scenario, measured)) {
+        return *measured;
+    }
+    return family_was && (*measured || !self->kind->is_all_traffic);
 }
 
 static void find_family(survey *self, const fc_ground *ground, fc_key_fabric part) {
@@ -76,7 +97,7 @@ static void find_family(survey *self, const fc_ground *ground, fc_key_fabric par
     const fc_preset_id preset = *fc_hardware_selector(scenario, part);
     const fc_extent *extents = measured->hardware[preset];
     const bool was_measured = extents != NULL && extents[index].words != 0;
-    if (is_disowned(self, part) || (!was_measured && !is_vouched_for(scenario, part))) {
+    if (is_hidden(self, part) || !counts_as_measured(self, selector, part, was_measured)) {
         add(self, (fc_outlier){.parameter = &ground->keys[index], .doublings = INFINITY});
     } else if (was_measured) {
         self->hardware[part] = extents;
@@ -97,7 +118,7 @@ static void check_key(const survey *self, const fc_ground *ground, size_t index,
     const fc_ground_key *parameter = &ground->keys[index];
     const fc_extent *extents =
         parameter->is_hardware ? self->hardware[parameter->fabric] : self->regime->extents;
-    if (extents == NULL || !fc_case_uses(self->input, parameter->fabric)) {
+    if (extents == NULL || !self->uses[parameter->fabric]) {
         return;
     }
     fc_field field = parameter->field;
@@ -164,7 +185,8 @@ void fc_find_outliers(const fc_case *input, const fc_forecast *forecast, fc_outl
                    .found = outliers};
     outliers->count = 0;
     for (fc_key_fabric part = FC_NO_FABRIC; part <= FC_NETWORK_FABRIC; part++) {
-        if (fc_case_uses(input, part)) {
+        self.uses[part] = fc_forecast_uses(input, forecast, part);
+        if (self.uses[part]) {
             find_family(&self, ground, part);
         }
     }

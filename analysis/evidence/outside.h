@@ -14,7 +14,7 @@ typedef struct {
 
 enum { FC_MAX_OUTLIERS = 16 };
 
-/* Hardware never measured comes first, then the user's own settings. */
+/* Hardware never measured comes first, then the user's own settings, each the farthest first. */
 typedef struct {
     fc_outlier at[FC_MAX_OUTLIERS];
     size_t count;

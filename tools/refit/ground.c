@@ -103,10 +103,12 @@ static void add_larger_run(survey *self, scope *work, const fc_measurement *row,
 static void include_run(survey *self, const fc_measurement *row, const fc_case *input,
                         const fc_reading *reading) {
     const fc_forecast_kind kind = fc_measured_descriptor_of(row->kind)->forecast;
+    const fc_forecast forecast = {.kind = kind, .choices = reading->choices};
     const fc_scenario scenario = settled(input);
     for (fc_key_fabric part = FC_NO_FABRIC; part <= FC_NETWORK_FABRIC; part++) {
         const fc_preset_id family = fc_preset_family(*fc_hardware_selector(&scenario, part));
-        scope *hardware = fc_case_uses(input, part) ? scope_of(self, kind, family, 0) : NULL;
+        scope *hardware =
+            fc_forecast_uses(input, &forecast, part) ? scope_of(self, kind, family, 0) : NULL;
         if (hardware != NULL) {
             include(hardware, &scenario, part);
         }

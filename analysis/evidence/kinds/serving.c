@@ -11,6 +11,13 @@ static const char *work_name(const fc_trial *trial) {
     return trial->has_experts ? "MoE serving" : "dense serving";
 }
 
+/* Replicas do not talk to each other. */
+static bool keeps_to_domains(const fc_case *input, const fc_forecast *forecast) {
+    const fc_serving_layout *layout = forecast->choices;
+    return layout != NULL && layout->pools != FC_POOLS_SEPARATE &&
+           fc_replica_gpus(&layout->replica) <= input->system.scale_up_domain;
+}
+
 static fc_band_mix bands(const fc_case *input, const fc_forecast *forecast) {
     static const fc_error_band of_figure[] = {[FC_SERVED_TTFT] = FC_BAND_FIRST_TOKEN,
                                               [FC_SERVED_TPOT] = FC_BAND_NEXT_TOKEN,
@@ -33,4 +40,5 @@ const fc_forecast_descriptor fc_serving_forecasts = {
     .work_name = work_name,
     .regime = fc_regime_by_experts,
     .shares_extents = true,
+    .keeps_to_domains = keeps_to_domains,
     .bands = bands};
