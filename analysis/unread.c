@@ -138,7 +138,7 @@ static bool changes_the_answer(probe *self, fc_key key, const double *values, si
 }
 
 static bool has_effect(probe *self, fc_key key) {
-    double values[MOST_TRIES];
+    double values[MOST_TRIES] = {0};
     const fc_parameter *parameter = fc_key_parameter(key);
     const size_t count =
         other_values(parameter, fc_scenario_get(&self->asked.scenario, key).number, values);
@@ -167,7 +167,7 @@ static void start_probe(const fc_study *study, const fc_inputs *inputs, probe *s
 
 /* A key that the scenario refuses is no advice. */
 static bool is_accepted(probe *self, fc_key key) {
-    double values[MOST_TRIES];
+    double values[MOST_TRIES] = {0};
     const size_t count = other_values(fc_key_parameter(key),
                                       fc_scenario_get(&self->asked.scenario, key).number, values);
     bool accepted = !self->has_answer || count == 0;
