@@ -56,8 +56,9 @@ static double roundest_near(const fc_input_range *range, double value) {
 
 static double result_at(fc_case *drawn, const double *values, fc_draw_fn result_of, void *context) {
     const fc_inputs *inputs = drawn->inputs;
+    const size_t ranges = inputs->range_count;
     bool has_counts = false;
-    for (size_t r = 0; r < inputs->range_count; r++) {
+    for (size_t r = 0; r < ranges; r++) {
         fc_scenario_put(&drawn->scenario, inputs->ranges[r].key, (fc_value){.number = values[r]});
         has_counts = has_counts || is_count(&inputs->ranges[r]);
     }
@@ -65,7 +66,7 @@ static double result_at(fc_case *drawn, const double *values, fc_draw_fn result_
     if (!fc_is_absent(result) || !has_counts) {
         return result;
     }
-    for (size_t r = 0; r < inputs->range_count; r++) {
+    for (size_t r = 0; r < ranges; r++) {
         const fc_input_range *range = &inputs->ranges[r];
         if (is_count(range)) {
             fc_scenario_put(&drawn->scenario, range->key,
