@@ -1,4 +1,6 @@
 /* The step's terms against figures worked out by hand or published. */
+#include <stdio.h>
+
 #include "tests/support/steps.h"
 #include "workloads/training/link_sharing.h"
 
@@ -226,6 +228,26 @@ TEST(optical_alternation_switches_twice_and_hides_no_gradients) {
     assert_true(step.tensor.network_busy_s == 0 && step.gradients.scale_up_busy_s == 0);
 }
 
+/* Two norms a layer, each reading and writing 8,192 x 4,096 values of 2 bytes, in 32 layers. */
+TEST(memory_savers_cost_their_time) {
+    const char *job =
+        "model.preset=llama-3.1-8b cluster.gpus=8 training.tp=1 training.pp=1 "
+        "training.zero=3 training.recompute=none training.micro_batch=1 "
+        "training.global_batch=8 training.gradient_bytes=4 training.optimizer_bytes=6 "
+        "training.offload_share=1 training.offload_bandwidth=100MB/s "
+        "cluster.memory_bandwidth=2TB/s training.memory_efficiency=1 "
+        "training.yearly_overhead=0";
+    const fc_step usual = forecast(job, "cluster.memory=1TB").step;
+    char memory[64];
+    snprintf(memory, sizeof memory, "cluster.memory=%.0f", usual.memory.total_bytes - 1e9);
+    const fc_step rebuilt = forecast(job, memory).step;
+    assert_near(rebuilt.part_s[FC_PART_RECOMPUTE], 2.0 * 32 * 8192 * 4096 * 2 * 2 / 2e12, 1e-9);
+    assert_true(rebuilt.time_s > usual.time_s);
+    /* 10 GB more leave and return at 100 MB/s, beside which the compute is little. */
+    snprintf(memory, sizeof memory, "cluster.memory=%.0f", rebuilt.memory.total_bytes - 10e9);
+    assert_near(forecast(job, memory).step.part_s[FC_PART_RECOMPUTE], 2 * 10e9 / 1e8, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_roofline_is_bound_by_the_slower_resource),
@@ -242,6 +264,7 @@ int main(void) {
         cmocka_unit_test(sharp_frees_bandwidth_under_allreduce),
         cmocka_unit_test(sharp_frees_sms_in_gathers_and_takes_the_collective_study_s_time),
         cmocka_unit_test(deepseek_gains_little_from_sharp_and_more_from_offload),
+        cmocka_unit_test(memory_savers_cost_their_time),
         cmocka_unit_test(the_all_to_all_crowds_the_gradients_off_the_nic),
         cmocka_unit_test(optical_alternation_switches_twice_and_hides_no_gradients),
     };

@@ -57,5 +57,6 @@ fc_status fc_job_prepare(const fc_system *system, const fc_allocation *allocatio
                            ? FC_SWITCHINGS_PER_STEP * fc_optical_outage_s(&system->spec.optical)
                            : 0;
     job->usable_bytes = system->spec.gpu.memory_bytes * (1 - training->memory_reserve);
+    job->saver_layer_s = 0;
     return FC_OK;
 }

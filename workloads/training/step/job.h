@@ -28,6 +28,7 @@ typedef struct {
     double share_per_sm;
     double switching_s; /* in each step */
     double usable_bytes;
+    double saver_layer_s; /* that memory savers add to one micro-batch in the mean layer */
 } fc_job;
 
 static inline fc_weights fc_trained_weights(const fc_job *job, const fc_weights *held) {

@@ -143,6 +143,7 @@ static inline double add_layer(const layer_basis *basis, const fc_passes *mlp, d
     }
     fc_passes_add(&passes, &basis->attention);
     add_compute(job, &passes, basis->layout->recompute, cost);
+    cost->part_s[FC_PART_RECOMPUTE] += job->saver_layer_s;
     return passes.products * job->host.product_s;
 }
 

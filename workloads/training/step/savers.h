@@ -2,12 +2,13 @@
 #ifndef FC_WORKLOADS_TRAINING_STEP_SAVERS_H
 #define FC_WORKLOADS_TRAINING_STEP_SAVERS_H
 
-#include "workloads/training/step/job.h"
-#include "workloads/training/step/memory.h"
+#include "workloads/training/step/layout.h"
+#include "workloads/training/step/step.h"
 
-/* For a layout that does not fit: turns on one saver after another until it does. If it does,
- * rewrites `memory`, with the savers used, and returns true. The step's time stays as it is. */
-bool fc_memory_economise(const fc_job *job, const fc_layout *layout, fc_memory *memory);
+/* For a recipe (tp, pp and recompute are set) whose step does not fit: turns on one saver after
+ * another until it does, and if so rewrites the step's memory. Returns what the savers add to one
+ * micro-batch in the mean layer. */
+double fc_economise(const fc_job *job, const fc_split *split, const fc_slice *slice, fc_step *step);
 
 /* For people: "a fused loss", "16-bit gradients", ... */
 const char *fc_saver_label(fc_saver saver);

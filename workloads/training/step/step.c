@@ -2,6 +2,7 @@
 
 #include "workloads/training/step/assemble.h"
 #include "workloads/training/step/footprint.h"
+#include "workloads/training/step/savers.h"
 
 const char *fc_step_part_label(fc_step_part part) {
     static const char *const labels[FC_STEP_PARTS] = {
@@ -50,22 +51,30 @@ static fc_status time_among_neighbours(const fc_allocation *allocation, void *co
     return FC_OK;
 }
 
+static fc_status time_settled(const fc_job *job, evaluation *self, fc_error *error) {
+    self->job = job;
+    self->step->time_s = 0; /* until timed: settling does that only where neighbours matter */
+    if (job->allocation.has_neighbours) {
+        fc_allocation shared = job->allocation;
+        FC_TRY(fc_allocation_settle(job->system, &shared, time_among_neighbours, self, error));
+    }
+    return self->step->time_s == 0 ? time_step(job, self, error) : FC_OK;
+}
+
+static fc_status economise(const fc_job *job, evaluation self, fc_error *error) {
+    fc_job slowed = *job;
+    slowed.saver_layer_s = fc_economise(job, &self.split, &self.slice, self.step);
+    return slowed.saver_layer_s > 0 ? time_settled(&slowed, &self, error) : FC_OK;
+}
+
 fc_status fc_step_evaluate(const fc_job *job, const fc_layout *layout, fc_step *step,
                            fc_error *error) {
     evaluation self;
-    self.job = job;
     self.step = step;
     FC_TRY(fc_split_prepare(job, layout, &self.split, error));
     fc_slice_prepare(job, layout, &self.slice);
-    step->time_s = 0; /* until timed: settling does that only where neighbours matter */
-    if (job->allocation.has_neighbours) {
-        fc_allocation shared = job->allocation;
-        FC_TRY(fc_allocation_settle(job->system, &shared, time_among_neighbours, &self, error));
-    }
-    if (step->time_s == 0) {
-        FC_TRY(time_step(job, &self, error));
-    }
+    FC_TRY(time_settled(job, &self, error));
     const fc_footprint footprint = fc_footprint_of(job, &self.slice, layout->recompute);
     fc_memory_evaluate(job, &self.split, &footprint, &step->memory);
-    return FC_OK;
+    return fc_memory_fits(&step->memory) ? FC_OK : economise(job, self, error);
 }

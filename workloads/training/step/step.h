@@ -42,8 +42,8 @@ typedef struct {
 } fc_step;
 
 /* `layout` has no FC_AUTO in it. A layout that cannot run is refused; one that does not fit in
- * memory is still evaluated, and fc_memory_fits tells. Neighbours like this job send for as much of
- * the time as it does. */
+ * memory, even with savers, is still evaluated, and fc_memory_fits tells. Neighbours like this job
+ * send for as much of the time as it does. */
 fc_status fc_step_evaluate(const fc_job *job, const fc_layout *layout, fc_step *step,
                            fc_error *error);
 
