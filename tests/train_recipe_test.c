@@ -1,7 +1,6 @@
 /* What a recipe's choices cost: tuning, dispatcher, precision, LoRA, and the switches that save
  * memory. */
 #include "tests/support/steps.h"
-#include "workloads/training/step/savers.h"
 
 #define ONE_NODE                                                                \
     "cluster.gpus=8 training.tp=1 training.cp=1 training.pp=1 training.zero=1 " \
@@ -149,18 +148,15 @@ TEST(recomputation_by_operation_fits_as_published) {
 }
 
 static bool economises(const char *settings, fc_memory *memory) {
-    fc_case input;
-    load_case(&input, LLAMA_8B "training.memory_savers=on %s", settings);
-    const fc_step step = forecast(LLAMA_8B "training.memory_savers=off", settings).step;
-    fc_job job;
-    assert_int_equal(fc_train_job(&input, &job, NULL), FC_OK);
-    *memory = step.memory;
-    assert_false(fc_memory_fits(memory));
-    return fc_memory_economise(&job, &step.layout, memory);
+    const fc_step usual = forecast(LLAMA_8B "training.memory_savers=off", settings).step;
+    assert_false(fc_memory_fits(&usual.memory));
+    *memory = forecast(LLAMA_8B, settings).step.memory;
+    return fc_memory_fits(memory);
 }
 
 TEST(savers_are_turned_on_only_as_far_as_needed) {
-    const double usual_bytes = forecast(LLAMA_8B, "").step.memory.total_bytes;
+    const double usual_bytes =
+        forecast(LLAMA_8B, "training.memory_savers=off").step.memory.total_bytes;
     fc_memory memory;
     assert_true(economises("cluster.memory=75GB", &memory));
     assert_int_equal(memory.savers, 1U << FC_SAVER_HALF_GRADIENTS);

@@ -180,8 +180,11 @@ static const fc_parameter rows[] = {
      .help =
          "Most by which a layout below ZeRO 3 may exceed the memory and still try memory_savers."},
     {"offload_share", KERNEL(offload_share), FC_UNIT_FRACTION, 0, 1, "0", .standing = FC_ASSUMED,
-     .help = "Share of the activations that the host's memory can hold at no cost in time, as the "
-             "last of memory_savers."},
+     .help = "Share of the activations that the host's memory can hold, as the last of "
+             "memory_savers."},
+    {"offload_bandwidth", KERNEL(offload_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e8, 1e15, "225 GB/s",
+     .standing = FC_ASSUMED, .source = "Two GPUs share a Grace CPU's 450 GB/s each way",
+     .help = "One way between a GPU and the host's memory, for those activations."},
 };
 
 FC_DEFINE_PARAMETERS(fc_kernel_parameters, rows);

@@ -128,7 +128,7 @@ typedef struct {
     double straggler_spread;
 
     fc_selective_policy selective_policy;
-    double saver_reach, offload_share;
+    double saver_reach, offload_share, offload_bytes_per_s;
 } fc_kernel_spec;
 
 /* Of one weight's gradient, as accumulated. Megatron accumulates in 32 bits, but for FP16. */

@@ -10,7 +10,6 @@
 #include "workloads/training/search/rules.h"
 #include "workloads/training/search/simplify.h"
 #include "workloads/training/step/overflow.h"
-#include "workloads/training/step/savers.h"
 
 /* Layouts this close in memory are equally lean: the memory model cannot tell them apart. */
 static const double memory_tie = 0.02;
@@ -186,14 +185,6 @@ static fc_status check_given(const fc_search_request *request, fc_error *error) 
                : FC_OK;
 }
 
-/* Only a recipe may fit by the stack's memory savers: auto never counts on them. */
-static bool fits_somehow(const fc_search_request *request, fc_step *step) {
-    const fc_layout *given = &request->given;
-    return fc_memory_fits(&step->memory) ||
-           (given->tp != FC_AUTO && given->pp != FC_AUTO && given->recompute != FC_RECOMPUTE_AUTO &&
-            fc_memory_economise(request->job, &step->layout, &step->memory));
-}
-
 fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *choice,
                            fc_error *error) {
     const fc_layout *given = &request->given;
@@ -205,7 +196,7 @@ fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *c
     }
     if (!request->really_ran) {
         FC_TRY(fc_stack_check(request->job->training, &choice->step, error));
-        if (!fits_somehow(request, &choice->step)) {
+        if (!fc_memory_fits(&choice->step.memory)) {
             return fc_refuse_overflow(request->job, given, &choice->step, error);
         }
     }
