@@ -56,9 +56,8 @@ static double roundest_near(const fc_input_range *range, double value) {
 
 static double result_at(fc_case *drawn, const double *values, fc_draw_fn result_of, void *context) {
     const fc_inputs *inputs = drawn->inputs;
-    const size_t ranges = inputs->range_count;
     bool has_counts = false;
-    for (size_t r = 0; r < ranges; r++) {
+    for (size_t r = 0; r < inputs->range_count; r++) {
         fc_scenario_put(&drawn->scenario, inputs->ranges[r].key, (fc_value){.number = values[r]});
         has_counts = has_counts || is_count(&inputs->ranges[r]);
     }
@@ -66,7 +65,7 @@ static double result_at(fc_case *drawn, const double *values, fc_draw_fn result_
     if (!fc_is_absent(result) || !has_counts) {
         return result;
     }
-    for (size_t r = 0; r < ranges; r++) {
+    for (size_t r = 0; r < inputs->range_count; r++) {
         const fc_input_range *range = &inputs->ranges[r];
         if (is_count(range)) {
             fc_scenario_put(&drawn->scenario, range->key,
@@ -81,7 +80,7 @@ void fc_draws_run(fc_case *drawn, size_t count, fc_draw_fn result_of, void *cont
     const fc_inputs *inputs = drawn->inputs;
     const uint64_t seed = (uint64_t)drawn->scenario.uncertainty.seed;
     unsigned short random[3] = {0, (unsigned short)seed, (unsigned short)(seed >> 16)};
-    double values[FC_MAX_DRAWS][FC_MAX_RANGES];
+    double values[FC_MAX_DRAWS][FC_MAX_RANGES] = {{0}};
     for (size_t r = 0; r < inputs->range_count; r++) {
         uint16_t order[FC_MAX_DRAWS];
         shuffle(random, count, order);
