@@ -236,7 +236,7 @@ TEST(memory_savers_cost_their_time) {
         "training.global_batch=8 training.gradient_bytes=4 training.optimizer_bytes=6 "
         "training.offload_share=1 training.offload_bandwidth=100MB/s "
         "cluster.memory_bandwidth=2TB/s training.memory_efficiency=1 "
-        "training.yearly_overhead=0";
+        "training.streaming_efficiency=1 training.yearly_overhead=0";
     const fc_step usual = forecast(job, "cluster.memory=1TB").step;
     char memory[64];
     snprintf(memory, sizeof memory, "cluster.memory=%.0f", usual.memory.total_bytes - 1e9);

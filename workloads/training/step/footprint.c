@@ -147,5 +147,6 @@ void fc_memory_evaluate(const fc_job *job, const fc_split *split, const fc_footp
         }
     }
     memory->savers = 0;
+    memory->saved_bytes = 0;
     memory->usable_bytes = job->usable_bytes;
 }

@@ -24,6 +24,7 @@ typedef struct {
     double total_bytes;
     double usable_bytes; /* the GPU's memory less training.memory_reserve */
     unsigned savers;     /* a bit for each fc_saver that it relies on */
+    double saved_bytes;  /* by them */
 } fc_memory;
 
 static inline bool fc_memory_fits(const fc_memory *memory) {

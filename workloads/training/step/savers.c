@@ -106,8 +106,9 @@ double fc_economise(const fc_job *job, const fc_split *split, const fc_slice *sl
     if (!fc_memory_fits(&lean)) {
         return 0;
     }
+    lean.savers = used;
+    lean.saved_bytes = step->memory.total_bytes - lean.total_bytes;
     step->memory = lean;
-    step->memory.savers = used;
     return offload_s(job, step, offloaded_bytes) +
            ((used & 1U << FC_SAVER_NORM_OUTPUTS) != 0 ? rebuilt_norms_s(job, slice) : 0);
 }
