@@ -104,14 +104,21 @@ static fc_status search(const fc_search_request *request, fc_layout_choice *choi
         return refuse_all(request, error);
     }
     FC_TRY(fc_layout_evaluate(request, &leanest, choice, error));
-    if (request->really_ran) {
+    const fc_memory *memory = &choice->step.memory;
+    if (request->really_ran || fc_memory_fits(memory)) { /* by savers: many others are as lean */
         fc_job roomier = *request->job;
-        roomier.usable_bytes = choice->step.memory.total_bytes * (1 + memory_tie);
+        roomier.usable_bytes = (memory->total_bytes + memory->saved_bytes) * (1 + memory_tie);
         fc_search_request again = *request;
         again.job = &roomier;
         space.request = &again;
-        choose(&space, choice);
-        choice->step.memory.usable_bytes = request->job->usable_bytes;
+        fc_layout_choice faster;
+        if (choose(&space, &faster)) {
+            const fc_layout layout = faster.step.layout;
+            if (fc_layout_evaluate(request, &layout, &faster, NULL) == FC_OK &&
+                (request->really_ran || fc_memory_fits(&faster.step.memory))) {
+                *choice = faster;
+            }
+        }
     }
     return FC_OK;
 }

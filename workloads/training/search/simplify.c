@@ -18,7 +18,8 @@ int64_t fc_usual_batch(const fc_search_request *request, const fc_layout *layout
 static bool ties(const fc_search_request *request, const fc_layout *layout, double most_days,
                  fc_layout_choice *choice) {
     return fc_layout_evaluate(request, layout, choice, NULL) == FC_OK &&
-           choice->days <= most_days && fc_memory_fits(&choice->step.memory);
+           choice->days <= most_days && fc_memory_fits(&choice->step.memory) &&
+           choice->step.memory.savers == 0;
 }
 
 /* The bubble only grows as they get fewer, so the first count that fails ends it. */
