@@ -1,5 +1,6 @@
 #include "core/line.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,17 +54,25 @@ static void blank_tags(char *text) {
     }
 }
 
-/* srun --label puts "0: " before each piece of output. Inside a row it can touch the cell before
- * it, as in "-10: ", so only the label that opens the line is looked for. */
+/* srun --label puts "0: " before each piece of output, and MPICH's launcher "[0] ". Inside a row
+ * it can touch the cell before it, as in "-10: ", so only the label that opens the line is looked
+ * for. */
 static void blank_labels(char *text) {
     const char *start = text + strspn(text, " ");
-    const size_t digits = strspn(start, DIGITS);
-    if (digits == 0 || digits + 2 > LONGEST_LABEL || !fc_word_starts(start + digits, ": ")) {
+    const bool is_bracketed = *start == '[';
+    const size_t digits = strspn(start + is_bracketed, DIGITS);
+    const size_t length = is_bracketed + digits + 2;
+    if (digits == 0 || length > LONGEST_LABEL ||
+        !fc_word_starts(start + is_bracketed + digits, is_bracketed ? "] " : ": ")) {
         return;
     }
     char label[LONGEST_LABEL + 1] = "";
-    memcpy(label, start, digits + 2);
+    memcpy(label, start, length);
     blank_each(text, label);
+}
+
+static uint64_t initial_bit(const char *word) {
+    return UINT64_C(1) << ((unsigned char)word[0] % (CHAR_BIT * sizeof(uint64_t)));
 }
 
 static bool is_label(const char *word) {
@@ -89,10 +98,12 @@ bool fc_log_line_next(char **cursor, fc_log_line *line) {
 
     line->number++;
     line->count = 0;
+    line->initials = 0;
     char *rest = NULL;
     for (const char *word = strtok_r(text, " \t", &rest);
          word != NULL && line->count < FC_MAX_LINE_WORDS; word = strtok_r(NULL, " \t", &rest)) {
-        if (!is_label(word)) {
+        if (!is_label(word) && strcmp(word, "|") != 0) {
+            line->initials |= initial_bit(word);
             line->words[line->count++] = word;
         }
     }
@@ -104,8 +115,9 @@ const char *fc_line_word(const fc_log_line *line, size_t index) {
 }
 
 size_t fc_line_find(const fc_log_line *line, const char *word) {
-    size_t index = 0;
-    while (index < line->count && strcmp(line->words[index], word) != 0) {
+    size_t index = (line->initials & initial_bit(word)) != 0 ? 0 : line->count;
+    while (index < line->count &&
+           (line->words[index][0] != word[0] || strcmp(line->words[index], word) != 0)) {
         index++;
     }
     return index;
@@ -113,6 +125,26 @@ size_t fc_line_find(const fc_log_line *line, const char *word) {
 
 bool fc_line_has(const fc_log_line *line, const char *word) {
     return fc_line_find(line, word) < line->count;
+}
+
+size_t fc_line_after(const fc_log_line *line, const char *phrase) {
+    const size_t starts = (line->initials & initial_bit(phrase)) != 0 ? line->count : 0;
+    for (size_t first = 0; first < starts; first++) {
+        const char *rest = phrase;
+        for (size_t at = first; at < line->count; at++) {
+            const char *word = line->words[at];
+            for (; *word != '\0' && *word == *rest; word++) {
+                rest++;
+            }
+            if (*rest == '\0') {
+                return at + 1;
+            }
+            if (*word != '\0' || *rest++ != ' ') {
+                break;
+            }
+        }
+    }
+    return line->count + 1;
 }
 
 size_t fc_line_margin(const fc_log_line *line, size_t index) {

@@ -11,6 +11,7 @@ enum { FC_MAX_LINE_WORDS = 256 };
 typedef struct {
     const char *words[FC_MAX_LINE_WORDS];
     size_t count;
+    uint64_t initials; /* a bit for the first byte of each word, to rule a word out at once */
     size_t number;
     bool is_cut; /* the file ends inside it */
 } fc_log_line;
@@ -24,6 +25,14 @@ const char *fc_line_word(const fc_log_line *line, size_t index);
 /* The index of the first word equal to `word`, or the line's count of words. */
 size_t fc_line_find(const fc_log_line *line, const char *word);
 bool fc_line_has(const fc_log_line *line, const char *word);
+
+/* The index after the words of `phrase`, whose last may be only the start of a word; above the
+ * line's count of words if it lacks them. */
+size_t fc_line_after(const fc_log_line *line, const char *phrase);
+
+static inline bool fc_line_says(const fc_log_line *line, const char *phrase) {
+    return fc_line_after(line, phrase) <= line->count;
+}
 
 /* How many words, such as a time stamp, stand before a header that starts at `index`. */
 size_t fc_line_margin(const fc_log_line *line, size_t index);

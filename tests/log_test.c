@@ -72,7 +72,7 @@ TEST(torn_rows_are_joined) {
         run_of(HEADER WHOLE "sum -13f2a:7:9 [0] NCCL INFO x\n3f2a:7:9 [0] NCCL INFO 1 2 3\n" TIMING(
             175.00, "03f2a:7:9 [0] NCCL INFO y\n") TIMING(175.00, "0\n"));
     assert_one_row(run, 1e9, 0.01);
-    assert_false(run->has_wrong_results);
+    assert_int_equal(run->notes.outcome, FC_RUN_SOUND);
 }
 
 TEST(labels_may_touch_a_cell) {
@@ -80,6 +80,52 @@ TEST(labels_may_touch_a_cell) {
         run_of(" 0: " HEADER " 0: " WHOLE "sum -10: " TIMING(175.00, "00: ") TIMING(175.00, "0\n"));
     assert_one_row(run, 1e9, 0.01);
     assert_int_equal(run->ops, FC_OP_BIT(FC_OP_ALLREDUCE));
+}
+
+TEST(bracketed_labels_may_touch_a_cell) {
+    assert_one_row(run_of("[0] " HEADER "[0] " WHOLE "sum -1[0] " TIMING(175.00, "0[0] ")
+                              TIMING(175.00, "0\n")),
+                   1e9, 0.01);
+}
+
+TEST(rows_need_no_header) {
+    static const char *const rows[] = {
+        ALLREDUCE_ROW, "> " ALLREDUCE_ROW,
+        WHOLE "sum" TIMING(175.00, "2e-07") TIMING(175.00, "2e-07\n"),
+        "| 1000000000 | 250000000 | float | sum | -1 | 10000 | 100.00 | 175.00 | 0 |\n"};
+    for (size_t i = 0; i < FC_COUNT_OF(rows); i++) {
+        const fc_log_run *run = run_of(rows[i]);
+        assert_one_row(run, 1e9, 0.01);
+        assert_ranks(run, 8, 0);
+        assert_int_equal(run->notes.outcome, FC_RUN_SOUND);
+    }
+    assert_int_equal(run_of(ROW(WHOLE "0", 100.00))->ops, FC_OP_BIT(FC_OP_BROADCAST));
+    assert_ranks(
+        &run_of(ALLREDUCE_ROW "500000000 125000000 float sum -1 5000 100.00 150.00 0\n")[1], 4, 0);
+}
+
+TEST(exported_variables_outlast_a_run) {
+    const fc_log_run *runs = run_of(
+        "export NCCL_ALGO=Tree NCCL_IB_HCA==mlx5_0:1,mlx5_1:1\n"
+        "mpirun -x NCCL_PROTO=LL128 all_reduce_perf -b 1G\n" HEADER ALLREDUCE_ROW
+        "mpirun all_reduce_perf -b 1G\n" HEADER ALLREDUCE_ROW "# Out of bounds values : 0 OK\n"
+        "unset NCCL_ALGO\nexport NCCL_IB_HCA=mlx5\n" HEADER ALLREDUCE_ROW);
+    assert_int_equal(runs[0].forced_protocol, FC_PROTOCOL_LL128);
+    assert_int_equal(runs[1].forced_protocol, FC_PROTOCOL_AUTO);
+    assert_int_equal(runs[1].forced_algorithm, FC_ALGORITHM_TREE);
+    assert_int_equal(runs[1].notes.named_nics, 2);
+    assert_int_equal(runs[2].forced_algorithm, FC_ALGORITHM_AUTO);
+    assert_int_equal(runs[2].notes.named_nics, 0);
+}
+
+TEST(link_tests_that_broke_are_noticed) {
+    assert_int_equal(run_of("# OSU MPI Latency Test\n# Size Latency (us)\n8 1.70\n"
+                            "[a:1] *** Process received signal ***\n")
+                         ->notes.outcome,
+                     FC_RUN_DIED);
+    assert_int_equal(
+        run_of("RDMA_Write BW Test\n Completion with error at client\n")->notes.outcome,
+        FC_RUN_DIED);
 }
 
 TEST(line_decorations_change_nothing) {
@@ -180,13 +226,15 @@ TEST(ranks_agree_with_the_bandwidth_ratio) {
     assert_between((double)run->fewest_ranks, 900, 999);
     assert_between((double)run->most_ranks, 1001, 1100);
 
-    assert_int_equal(
-        parse(RANK(0, "a") RANK(1, "a") RANK(2, "a") HEADER ROW(WHOLE "sum -1", 100.00)),
-        FC_BAD_INPUT);
-    assert_contains(error.message, "lists 3 ranks");
-    assert_int_equal(parse("Collective test starting: broadcast_perf\n" HEADER ALLREDUCE_ROW),
-                     FC_BAD_INPUT);
-    assert_int_equal(parse(HEADER ALLREDUCE_ROW ROW(WHOLE "sum -1", 150.00)), FC_BAD_INPUT);
+    assert_contains(
+        run_of(RANK(0, "a") RANK(1, "a") RANK(2, "a") HEADER ROW(WHOLE "sum -1", 100.00))
+            ->unmodelled,
+        "lists 3 ranks");
+    assert_contains(
+        run_of("Collective test starting: broadcast_perf\n" HEADER ALLREDUCE_ROW)->unmodelled,
+        "no count of ranks");
+    assert_contains(run_of(HEADER ALLREDUCE_ROW ROW(WHOLE "sum -1", 150.00))->unmodelled,
+                    "no count of ranks");
 }
 
 TEST(layouts_without_a_model_are_named) {
@@ -202,22 +250,27 @@ TEST(layouts_without_a_model_are_named) {
 }
 
 TEST(wrong_results_are_noticed) {
-    assert_false(
-        run_of(OLD_HEADER("redop") WHOLE "sum" TIMING(175.00, "5e-07\n"))->has_wrong_results);
-    assert_true(
-        run_of(OLD_HEADER("redop") WHOLE "sum" TIMING(175.00, "1e+00*\n"))->has_wrong_results);
-    assert_true(run_of(HEADER WHOLE "sum -1" TIMING(175.00, "0") TIMING(175.00, "3.5e+07\n"))
-                    ->has_wrong_results);
-    assert_true(
-        run_of(HEADER ALLREDUCE_ROW "# Out of bounds values : 2 FAILED\n")->has_wrong_results);
-    assert_true(run_of("# OSU MPI Latency Test\n# Size Latency (us) Validation\n8 1.70 Fail\n")
-                    ->has_wrong_results);
+    assert_int_equal(
+        run_of(OLD_HEADER("redop") WHOLE "sum" TIMING(175.00, "5e-07\n"))->notes.outcome,
+        FC_RUN_SOUND);
+    assert_int_equal(
+        run_of(OLD_HEADER("redop") WHOLE "sum" TIMING(175.00, "1e+00*\n"))->notes.outcome,
+        FC_RUN_WRONG);
+    assert_int_equal(run_of(HEADER WHOLE "sum -1" TIMING(175.00, "0") TIMING(175.00, "3.5e+07\n"))
+                         ->notes.outcome,
+                     FC_RUN_WRONG);
+    assert_int_equal(
+        run_of(HEADER ALLREDUCE_ROW "# Out of bounds values : 2 FAILED\n")->notes.outcome,
+        FC_RUN_WRONG);
+    assert_int_equal(run_of("# OSU MPI Latency Test\n# Size Latency (us) Validation\n8 1.70 Fail\n")
+                         ->notes.outcome,
+                     FC_RUN_WRONG);
 }
 
 TEST(damaged_rows_are_counted_and_not_read) {
     static const char *const texts[] = {
         HEADER ALLREDUCE_ROW WHOLE "sum -1 100",
-        HEADER ALLREDUCE_ROW "# Out of bounds values : 0 OK\n" ALLREDUCE_ROW,
+        HEADER ALLREDUCE_ROW "# Out of bounds values : 0 OK\n" WHOLE "sum -1 10000\n",
         HEADER ALLREDUCE_ROW WHOLE "sum -1 1000 100.00 175.00 0\n",
         HEADER ALLREDUCE_ROW WHOLE "sum -1 nan 100.00 175.00 0\n",
         HEADER ALLREDUCE_ROW WHOLE "sum -1 10000,0 100,00 175,00 0\n",
@@ -386,6 +439,10 @@ int main(void) {
         cmocka_unit_test(several_runs_keep_their_own_facts),
         cmocka_unit_test(torn_rows_are_joined),
         cmocka_unit_test(labels_may_touch_a_cell),
+        cmocka_unit_test(bracketed_labels_may_touch_a_cell),
+        cmocka_unit_test(rows_need_no_header),
+        cmocka_unit_test(exported_variables_outlast_a_run),
+        cmocka_unit_test(link_tests_that_broke_are_noticed),
         cmocka_unit_test(line_decorations_change_nothing),
         cmocka_unit_test(the_header_names_the_columns),
         cmocka_unit_test(unnamed_operations_show_in_the_table),

@@ -2,229 +2,306 @@
 
 #include <math.h>
 
-#include "calibration/predict.h"
+/* A fault of no fixed size is tried at rates this many to the octave. */
+enum { STEPS = 8, DELAY_STEPS = 2 };
 
-const fc_cause fc_wrong_results_cause = {
-    "wrong results", "Data was corrupted on its way, so no speed counts. Run the test on pairs of "
-                     "nodes to find the GPU, NIC or library setting at fault."};
-
-static const fc_cause unknown_cause = {
-    "none of the usual faults",
-    "No single fault gives this curve. Check that the scenario describes the cluster, then look "
-    "for "
-    "several faults at once, congestion, or one slow node, by running the test on pairs of nodes."};
-
-/* Misfits are in tolerances. Two that differ by less than this are a tie. */
-static const double TIE = 0.15;
 static const double FIRST_DELAY_S = 0.25e-6;
+static const double GROWTH_STEP = 0.025;       /* in the exponent of a spine's congestion */
+static const double SIZES_TELLING_LATENCY = 8; /* the least ratio of a sweep's ends */
 
-enum { DELAY_STEPS = 32, MOST_MISSING_NICS = 4 };
-
-/* A fault acts on the hardware, or else stretches every size: a library that has laid out its
- * channels for the slowest path loses that share of its bandwidth, whatever else limits it. */
-typedef struct {
-    fc_case input;
-    double stretch;
-} damage;
-
-static fc_fabric_spec *outer_fabric(fc_case *input) {
-    fc_hardware_spec *hardware = &input->scenario.hardware;
-    return input->allocation.domains > 1 ? &hardware->network : &hardware->scale_up;
+static fc_hardware_spec *hardware_of(fc_damage *done) {
+    return &done->input.scenario.hardware;
 }
 
-/* Each two degrees lose one more NIC, first from the hardware and then as a stretch. */
-static bool lose_nics(damage *done, int degree) {
+static double share_at(double mildest, double level) {
+    return mildest * exp2(-level / STEPS);
+}
+
+static bool uses_scale_up(const fc_damage *done) {
+    return done->input.system.scale_up_domain > 1;
+}
+
+static bool scale_up_is_pcie(fc_damage *done) {
+    return uses_scale_up(done) && hardware_of(done)->scale_up.transport.socket_gpus > 0;
+}
+
+static bool uses_rdma(fc_damage *done) {
+    return done->sweep->crosses_network &&
+           hardware_of(done)->network.transport.stack_bits_per_s == 0;
+}
+
+static bool slow_network(fc_damage *done, double share) {
+    hardware_of(done)->network.link.rate_bits_per_s *= share;
+    return done->sweep->crosses_network;
+}
+
+static bool slow_scale_up(fc_damage *done, double share) {
+    hardware_of(done)->scale_up.link.rate_bits_per_s *= share;
+    return uses_scale_up(done);
+}
+
+static bool slow_nics(fc_damage *done, int form, double share) {
+    if (form == FC_ON_HARDWARE) {
+        return slow_network(done, share);
+    }
+    done->stretch /= share;
+    return done->sweep->crosses_network && !fc_sweep_is_link_test(done->sweep);
+}
+
+bool fc_halve_network(fc_damage *done, int form, double level) {
+    return slow_nics(done, form, exp2(-1.0 - level));
+}
+
+static bool quarter_network(fc_damage *done, int form, double level) {
+    return fc_halve_network(done, form, level + 1);
+}
+
+bool fc_halve_scale_up(fc_damage *done, int form, double level) {
+    (void)form;
+    return slow_scale_up(done, exp2(-1.0 - level));
+}
+
+static bool quarter_scale_up(fc_damage *done, int form, double level) {
+    return fc_halve_scale_up(done, form, level + 1);
+}
+
+static bool lose_scale_up_links(fc_damage *done, int form, double level) {
+    static const double mildest = 0.88;
+    (void)form;
+    return !scale_up_is_pcie(done) && slow_scale_up(done, share_at(mildest, level));
+}
+
+static bool keep_nics(fc_damage *done, int form, int64_t left) {
     const int64_t nics = done->input.system.nics_per_node;
-    const int64_t left = nics - (degree / 2 + 1);
-    if (2 * left < nics || done->input.allocation.domains == 1) {
+    if (left < 1 || left >= nics || !done->sweep->crosses_network) {
         return false;
     }
-    if (degree % 2 == 0) {
-        done->input.scenario.hardware.nics_per_node = left;
-    } else {
-        done->stretch = (double)nics / (double)left;
+    if (form == FC_AS_STRETCH) {
+        return slow_nics(done, form, (double)left / (double)nics);
     }
+    hardware_of(done)->nics_per_node = left;
     return true;
 }
 
-static bool divide_rate(damage *done, int degree, double divisor) {
-    if (degree == 0) {
-        outer_fabric(&done->input)->link.rate_bits_per_s /= divisor;
-    } else {
-        done->stretch = divisor;
-    }
-    return true;
+/* One NIC more at each level, or an eighth of them where there are more than eight, up to half;
+ * then all but two, and all but one. */
+bool fc_lose_nics(fc_damage *done, int form, double level) {
+    enum { PARTS = 8, HALF = PARTS / 2 };
+    const int64_t nics = done->input.system.nics_per_node;
+    const int64_t steps = (int64_t)level;
+    const int64_t left = nics - fc_max_count(1, nics / PARTS) * (steps + 1);
+    return steps < HALF ? 2 * left >= nics && keep_nics(done, form, left)
+                        : keep_nics(done, form, HALF + 2 - steps);
 }
 
-static bool halve_rate(damage *done, int degree) {
-    return divide_rate(done, degree, 2);
-}
-
-static bool quarter_rate(damage *done, int degree) {
-    return divide_rate(done, degree, 4);
-}
-
-static bool stop_reduction(fc_case *input, fc_reduction_spec *reduction) {
+static bool stop_reduction(fc_damage *done, fc_reduction_spec *reduction) {
     const bool was_on = fc_reduction_is_enabled(reduction);
     reduction->use = FC_REDUCTION_OFF;
-    input->scenario.collective.algorithm = FC_ALGORITHM_AUTO;
+    fc_algorithm *algorithm = &done->input.scenario.collective.algorithm;
+    if (was_on && *algorithm >= FC_ALGORITHM_NVLS && *algorithm <= FC_ALGORITHM_SHARP) {
+        *algorithm = FC_ALGORITHM_AUTO;
+    }
     return was_on;
 }
 
-static bool stop_sharp(damage *done, int degree) {
-    (void)degree;
-    return stop_reduction(&done->input, &done->input.scenario.hardware.network.reduction);
+bool fc_stop_sharp(fc_damage *done, int form, double level) {
+    (void)form, (void)level;
+    return done->sweep->crosses_network &&
+           stop_reduction(done, &hardware_of(done)->network.reduction);
 }
 
-static bool stop_nvls(damage *done, int degree) {
-    (void)degree;
-    return stop_reduction(&done->input, &done->input.scenario.hardware.scale_up.reduction);
+static bool stop_nvls(fc_damage *done, int form, double level) {
+    (void)form, (void)level;
+    return uses_scale_up(done) && stop_reduction(done, &hardware_of(done)->scale_up.reduction);
 }
 
-static bool stage_through_host(damage *done, int degree) {
-    (void)degree;
-    done->input.scenario.hardware.library.buffers = FC_BUFFERS_HOST;
-    return true;
+static bool stage_through_host(fc_damage *done, int form, double level) {
+    (void)form, (void)level;
+    hardware_of(done)->library.buffers = FC_BUFFERS_HOST;
+    return uses_rdma(done) && !fc_sweep_is_link_test(done->sweep);
 }
 
-/* The first half of the degrees delay each hop, and the second half each operation. */
-static bool add_latency(damage *done, int degree) {
-    const double delay_s = FIRST_DELAY_S * exp2((degree % DELAY_STEPS) / 2.0);
-    if (degree < DELAY_STEPS) {
-        outer_fabric(&done->input)->transport.hop_overhead_s += delay_s;
-        outer_fabric(&done->input)->link.software_s += delay_s;
+/* Large sizes alone cannot show latency: it would only stand in for a loss of bandwidth. */
+static bool can_show_latency(const fc_sweep *sweep) {
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i < sweep->point_count; i++) {
+        least = fc_min(least, sweep->points[i].size_bytes);
+        most = fc_max(most, sweep->points[i].size_bytes);
+    }
+    return sweep->bands[FC_SIZES_SMALL].rows > 0 ||
+           (sweep->bands[FC_SIZES_MEDIUM].rows > 0 && least > 0 &&
+            most >= SIZES_TELLING_LATENCY * least);
+}
+
+/* On each hop of the network, on each of the scale-up fabric, or on each operation. */
+static bool add_latency(fc_damage *done, int form, double level) {
+    const double delay_s = FIRST_DELAY_S * exp2(level / DELAY_STEPS);
+    fc_hardware_spec *hardware = hardware_of(done);
+    if (form == 2) {
+        hardware->library.launch_s += delay_s;
     } else {
-        done->input.scenario.hardware.library.launch_s += delay_s;
+        fc_fabric_spec *fabric = form == 0 ? &hardware->network : &hardware->scale_up;
+        fabric->transport.hop_overhead_s += delay_s;
+        fabric->link.software_s += delay_s;
     }
-    return true;
+    return can_show_latency(done->sweep);
 }
 
-typedef struct {
-    fc_cause cause;
-    /* Damages a healthy case; false if it cannot have the fault to this degree. */
-    bool (*apply)(damage *done, int degree);
-    int degrees;
-    double rarity; /* added to the misfit for each degree, since worse cases are rarer */
-} fault;
-
-static const fault faults[] = {
-    {{"SHARP not active", "Check that the aggregation manager runs, and that the job loads the "
-                          "SHARP plugin with NCCL_COLLNET_ENABLE=1."},
-     stop_sharp,
-     .degrees = 1},
-    {{"half the link rate",
-      "Compare each port's rate and width (ibstat, ethtool, nvidia-smi nvlink "
-      "-s) and each NIC's PCIe link (lspci -vv) with the order."},
-     halve_rate,
-     .degrees = 2},
-    {{"a missing NIC",
-      "One node without a NIC slows them all. Check that every port is active, and "
-      "that NCCL_DEBUG=INFO lists every NIC on every node."},
-     lose_nics,
-     .degrees = 2 * MOST_MISSING_NICS,
-     .rarity = 0.01},
-    {{"high latency", "Check CPU binding and power saving, PCIe ACS and the IOMMU, and how many "
-                      "switches lie between the nodes."},
-     add_latency,
-     .degrees = 2 * DELAY_STEPS},
-    {{"NVLS not active", "Check that the fabric manager runs and that NCCL_NVLS_ENABLE is not 0."},
-     stop_nvls,
-     .degrees = 1},
-    {{"GPUDirect RDMA not in use", "Data seems to pass through host memory. NCCL_DEBUG=INFO should "
-                                   "show GDRDMA on every network channel."},
-     stage_through_host,
-     .degrees = 1},
-    {{"a quarter of the link rate", "A port or a PCIe slot may have trained to one lane in four."},
-     quarter_rate,
-     .degrees = 2},
-};
-
-enum { FAULTS = FC_COUNT_OF(faults) };
-
-/* How far a forecast is from its measurement, either way, in its band's default tolerances. */
-static double distance(const fc_check_point *point) {
-    return fabs(log(point->predicted_s / point->row->measured_s)) /
-           -log1p(-fc_band_rules[point->band].tolerance);
-}
-
-static double misfit(const fc_check_point *points, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += distance(&points[i]);
-    }
-    return sum / (double)count;
-}
-
-/* The sweep's rows differ only in size, so one damaged case serves them all. */
-static bool predict_damaged(const fc_case *healthy, const fault *tried, int degree,
-                            fc_check_point *points, size_t count) {
-    damage done = {*healthy, 1};
-    if (!tried->apply(&done, degree)) {
+/* Over every NIC or, as is usual, over one; from twice the preset's rate down. */
+static bool fall_back_on_sockets(fc_damage *done, int form, double level) {
+    if (!uses_rdma(done) || fc_sweep_is_link_test(done->sweep)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        fc_reading reading;
-        done.input.scenario.collective.size_bytes = fc_max(1, done.stretch * points[i].size_bytes);
-        if (fc_measurement_evaluate(points[i].row, &done.input, &reading, NULL) != FC_OK) {
-            return false;
-        }
-        points[i].predicted_s = reading.time_s;
-    }
-    fc_points_sort(points, count);
-    return true;
+    fc_fabric_spec *network = &hardware_of(done)->network;
+    fc_stop_sharp(done, 0, 0);
+    network->transport = done->slow->sockets.transport;
+    network->transport.stack_bits_per_s *= share_at(2, 2 * level);
+    network->link.endpoint_s = done->slow->sockets.link.endpoint_s;
+    return form == 0 || keep_nics(done, FC_ON_HARDWARE, 1);
 }
 
-/* A fault explains a band if it brings the band's forecast within tolerance, and at least halfway
- * to the measurement. */
-static bool explains(fc_band_points damaged, fc_band_points healthy) {
-    return healthy.count > 0 &&
-           distance(fc_band_median(damaged)) <= fc_min(1, distance(fc_band_median(healthy)) / 2);
+/* The GPUs are left with their PCIe slots and the host's memory. */
+static bool stop_peer_to_peer(fc_damage *done, int form, double level) {
+    (void)form;
+    if (!uses_scale_up(done)) {
+        return false;
+    }
+    stop_nvls(done, 0, 0);
+    hardware_of(done)->scale_up = done->slow->host_memory;
+    return slow_scale_up(done, share_at(1, level));
 }
 
-static fc_diagnosis rank_causes(double misfits[FAULTS]) {
-    fc_diagnosis diagnosis = {0};
-    double limit = INFINITY;
-    while (diagnosis.count < FC_MAX_CAUSES) {
-        size_t best = 0;
-        for (size_t f = 1; f < FAULTS; f++) {
-            best = misfits[f] < misfits[best] ? f : best;
-        }
-        if (misfits[best] >= limit) {
-            break;
-        }
-        diagnosis.causes[diagnosis.count++] = &faults[best].cause;
-        limit = fc_min(limit, misfits[best] + TIE);
-        misfits[best] = INFINITY;
-    }
-    return diagnosis.count > 0 ? diagnosis : (fc_diagnosis){{&unknown_cause}, 1};
+static bool stop_pcie_peers(fc_damage *done, int form, double level) {
+    return scale_up_is_pcie(done) && stop_peer_to_peer(done, form, level);
 }
 
-void fc_diagnose(const fc_check_point *points, size_t count, const fc_inputs *inputs,
-                 fc_check_point *scratch, fc_diagnosis diagnoses[FC_SIZE_BANDS]) {
-    fc_case healthy = {.inputs = inputs};
-    const fc_measurement *row = points[0].row;
-    const bool is_loaded = fc_case_load(&healthy, row->settings, row->setting_count, NULL) == FC_OK;
-    const double healthy_misfit = misfit(points, count);
-    double misfits[FC_SIZE_BANDS][FAULTS];
-    memcpy(scratch, points, count * sizeof *points);
-    for (size_t f = 0; f < FAULTS; f++) {
-        for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
-            misfits[band][f] = INFINITY;
-        }
-        for (int degree = 0; is_loaded && degree < faults[f].degrees; degree++) {
-            if (!predict_damaged(&healthy, &faults[f], degree, scratch, count)) {
-                continue;
-            }
-            const double whole = misfit(scratch, count) + degree * faults[f].rarity;
-            for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
-                if (whole < healthy_misfit && explains(fc_points_in(scratch, count, band),
-                                                       fc_points_in(points, count, band))) {
-                    misfits[band][f] = fc_min(misfits[band][f], whole);
-                }
-            }
+/* A link test meets a fault between GPU and NIC in every run, only with GPU memory, or only with
+ * that in both directions at once. */
+static bool slow_gpu_path(fc_damage *done, int form, double share) {
+    static const unsigned needed[] = {0, FC_CLUE_GPU_MEMORY, FC_CLUE_GPU_MEMORY | FC_CLUE_TWO_WAY};
+    const unsigned clues = fc_sweep_is_link_test(done->sweep) ? done->sweep->notes->clues : ~0U;
+    return (clues & needed[form]) == needed[form] && uses_rdma(done) && slow_network(done, share);
+}
+
+/* Traffic between devices detours through the root complex, in PCIe servers that of GPUs too. */
+static bool redirect_through_root(fc_damage *done, int form, double level) {
+    static const double mildest = 0.46;
+    const double share = share_at(mildest, level);
+    const bool slows_gpus = scale_up_is_pcie(done) && slow_scale_up(done, share);
+    return slow_gpu_path(done, form, share) || slows_gpus;
+}
+
+static bool cross_roots(fc_damage *done, int form, double level) {
+    static const double mildest = 0.84;
+    return slow_gpu_path(done, form, share_at(mildest, level));
+}
+
+static bool lose_flow_control(fc_damage *done, int form, double level) {
+    static const double mildest = 0.84;
+    (void)form;
+    return uses_rdma(done) && hardware_of(done)->network.link.credits.kind == FC_FLOW_PFC &&
+           slow_network(done, share_at(mildest, level));
+}
+
+bool fc_case_has_spine(const fc_case *input) {
+    fc_group_path path;
+    fc_system_place(&input->system, &input->allocation, (fc_group){input->allocation.gpus, 1},
+                    &path);
+    return path.network.members > 1 && path.network.switch_levels > 1;
+}
+
+bool fc_thin_spine(fc_damage *done, int form, double level) {
+    enum { THINNEST = 64 };
+    (void)form;
+    double *ratio = &hardware_of(done)->network.topology.oversubscription;
+    *ratio = fc_min(THINNEST, *ratio * exp2(1.0 + level));
+    return fc_case_has_spine(&done->input);
+}
+
+/* A job that leaves its leaves loses a share of its rate; or, on scattered nodes, any job loses the
+ * more the larger it is, from two nodes up. */
+static bool congest_spine(fc_damage *done, int form, double level) {
+    static const double mildest = 0.88;
+    const double pairs = (double)done->input.allocation.domains / 2;
+    if (form == 0) {
+        return fc_case_has_spine(&done->input) && slow_network(done, share_at(mildest, level));
+    }
+    return pairs > 1 && slow_network(done, pow(pairs, -GROWTH_STEP * (level + 1)));
+}
+
+/* Levels reach down to what is reported of each fault: a twentieth of the rate under ACS, a fifth
+ * across roots, and about 1 GB/s through the host. A fault of no fixed size fits any plateau, so it
+ * is rated rarer than one that must fit at its own size. The rarities are assumed. */
+static const fc_fault faults[] = {
+    {FC_NO_SHARP, fc_stop_sharp, 1, 1, false, -0.1},
+    {FC_NO_NVLS, stop_nvls, 1, 1, false, 0},
+    {FC_HALF_RATE, fc_halve_network, 2, 1, false, 0.05},
+    {FC_MISSING_NIC, fc_lose_nics, 2, 6, false, 0.06},
+    {FC_HIGH_LATENCY, add_latency, 3, 14 * DELAY_STEPS, true, 0.1},
+    {FC_NO_GPUDIRECT, stage_through_host, 1, 1, false, 0.08},
+    {FC_HALF_RATE, fc_halve_scale_up, 1, 1, false, 0.1},
+    {FC_QUARTER_RATE, quarter_network, 2, 1, false, 0.1},
+    {FC_QUARTER_RATE, quarter_scale_up, 1, 1, false, 0.15},
+    {FC_CONGESTED_SPINE, fc_thin_spine, 1, 3, false, 0.1},
+    {FC_NO_PEER_TO_PEER, stop_pcie_peers, 1, 5 * STEPS, true, 0.28},
+    {FC_ACS, redirect_through_root, 2, 27, true, 0.3},
+    {FC_FAR_NIC, cross_roots, 3, 17, true, 0.33},
+    {FC_FLOW_CONTROL, lose_flow_control, 1, 4 * STEPS, true, 0.34},
+    {FC_CONGESTED_SPINE, congest_spine, 2, 3 * STEPS, true, 0.35},
+    {FC_SOCKETS, fall_back_on_sockets, 2, 26, true, 0.36},
+    {FC_NO_PEER_TO_PEER, stop_peer_to_peer, 1, 5 * STEPS, true, 0.37},
+    {FC_LINKS_DOWN, lose_scale_up_links, 1, 2 * STEPS, true, 0.4},
+};
+
+const fc_fault *fc_fault_at(size_t index) {
+    return index < FC_COUNT_OF(faults) ? &faults[index] : NULL;
+}
+
+fc_status fc_slow_fabrics_make(fc_slow_fabrics *slow, fc_error *error) {
+    fc_setting links[] = {{.value.number = fc_preset_find(FC_PRESET_LINK, "tcp-100g")},
+                          {.value.number = fc_preset_find(FC_PRESET_LINK, "pcie5-host")}};
+    fc_scenario scenario;
+    FC_TRY(fc_key_find("network.link", &links[0].key, error));
+    FC_TRY(fc_key_find("scale_up.link", &links[1].key, error));
+    FC_TRY(fc_resolve(&(fc_inputs){0}, links, FC_COUNT_OF(links), &scenario, error));
+    *slow = (fc_slow_fabrics){scenario.hardware.network, scenario.hardware.scale_up};
+    return FC_OK;
+}
+
+bool fc_damage_as_logged(fc_damage *done, fc_causes *stated) {
+    const fc_run_notes *notes = done->sweep->notes;
+    const fc_hardware_spec *hardware = hardware_of(done);
+    const bool has_gpudirect = uses_rdma(done) && hardware->network.transport.is_peer_to_peer &&
+                               hardware->library.buffers != FC_BUFFERS_HOST;
+    const struct {
+        fc_clue clue;
+        bool is_fault;
+        fc_cause_id cause;
+    } unbounded[] = {
+        {FC_CLUE_SOCKETS, uses_rdma(done), FC_SOCKETS},
+        {FC_CLUE_NO_PEER_TO_PEER,
+         uses_scale_up(done) && hardware->scale_up.transport.is_peer_to_peer, FC_NO_PEER_TO_PEER},
+        {FC_CLUE_FAR_NIC, has_gpudirect, FC_FAR_NIC},
+        {FC_CLUE_NO_GPUDIRECT, has_gpudirect, FC_NO_GPUDIRECT},
+    };
+    *stated = (fc_causes){0};
+    for (size_t i = 0; i < FC_COUNT_OF(unbounded) && stated->count == 0; i++) {
+        if ((notes->clues & unbounded[i].clue) != 0 && unbounded[i].is_fault) {
+            fc_causes_add(stated, unbounded[i].cause);
         }
     }
-    for (fc_size_band band = 0; band <= FC_SIZES_LARGEST; band++) {
-        diagnoses[band] = rank_causes(misfits[band]);
+    const bool is_bounded = stated->count == 0;
+    if ((notes->clues & FC_CLUE_SOCKETS) == 0 &&
+        keep_nics(done, FC_ON_HARDWARE, notes->named_nics)) {
+        fc_causes_add(stated, FC_MISSING_NIC);
     }
+    if ((notes->clues & FC_CLUE_NO_SHARP) != 0 && fc_stop_sharp(done, 0, 0)) {
+        fc_causes_add(stated, FC_NO_SHARP);
+    }
+    if ((notes->clues & FC_CLUE_NO_NVLS) != 0 &&
+        hardware->scale_up.reduction.use == FC_REDUCTION_ON && stop_nvls(done, 0, 0)) {
+        fc_causes_add(stated, FC_NO_NVLS);
+    }
+    return fc_case_refresh(&done->input, NULL) == FC_OK && is_bounded;
 }

@@ -6,6 +6,7 @@
 
 #include "calibration/logs/run.h"
 #include "core/line.h"
+#include "scenario/scenario.h"
 
 typedef struct {
     fc_log *log;
@@ -14,6 +15,9 @@ typedef struct {
     fc_error *error;
 } fc_log_builder;
 
+typedef fc_status (*fc_log_line_reader)(void *state, fc_log_builder *builder,
+                                        const fc_log_line *line);
+
 /* Every member but the name may be left out. */
 typedef struct fc_log_format {
     const char *name; /* of the tool */
@@ -21,12 +25,13 @@ typedef struct fc_log_format {
     /* Text: every format sees every line, and ignores what is not its own. `state` starts as
      * `state_bytes` of zeros. A line's words last until `finish` returns. */
     size_t state_bytes;
-    fc_status (*read_line)(void *state, fc_log_builder *builder, const fc_log_line *line);
+    fc_log_line_reader read_line;
     fc_status (*finish)(void *state, fc_log_builder *builder);
 
     /* JSON, or JSON lines: each document goes to the first format that claims it. */
     bool (*claims_json)(const cJSON *document);
     fc_status (*read_json)(const cJSON *document, size_t line, fc_log_builder *builder);
+    bool reads_cut_json; /* also a document that breaks off, as far as it goes */
 
     /* The keys that a job needs from its log or else from the scenario, with spaces between them;
      * "a|b" takes either. */
@@ -34,6 +39,8 @@ typedef struct fc_log_format {
     bool times_mpi; /* its collectives are an MPI library's, not NCCL's */
     /* Why a row of this size says nothing of the hardware, or NULL. */
     const char *(*why_not_fitted)(const fc_log_run *run, double size_bytes);
+    /* What the run's times are multiplied by, once its scenario is known. */
+    double (*time_factor)(const fc_scenario *scenario);
 } fc_log_format;
 
 #endif

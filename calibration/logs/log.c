@@ -8,7 +8,7 @@
 #include "scenario/json.h"
 
 static const fc_log_format *const formats[] = {
-    &fc_nccl_tests_format, &fc_osu_format,           &fc_perftest_format,
+    &fc_nccl_tests_format, &fc_osu_format,           &fc_perftest_format, &fc_deepep_format,
     &fc_megatron_format,   &fc_bench_serving_format, &fc_aiperf_format,
 };
 
@@ -40,12 +40,6 @@ static fc_status read_lines(char *text, fc_log_builder *builder) {
     return FC_OK;
 }
 
-/* The object at `*cursor`, which moves past it; NULL if there is none. */
-static cJSON *next_document(const char **cursor) {
-    *cursor += strspn(*cursor, " \t\r\n");
-    return **cursor == '{' ? cJSON_ParseWithOpts(*cursor, cursor, false) : NULL;
-}
-
 static const fc_log_format *format_of(const cJSON *document) {
     for (size_t i = 0; document != NULL && i < FORMATS; i++) {
         if (formats[i]->claims_json != NULL && formats[i]->claims_json(document)) {
@@ -53,6 +47,49 @@ static const fc_log_format *format_of(const cJSON *document) {
         }
     }
     return NULL;
+}
+
+/* A document that breaks off, closed after its last whole object or array. */
+static cJSON *parse_cut(const char *text) {
+    char closers[FC_MAX_JSON_DEPTH + 1] = "";
+    char kept_closers[sizeof closers] = "";
+    char *open = closers + FC_MAX_JSON_DEPTH;
+    size_t kept = 0;
+    bool is_quoted = false;
+    for (const char *at = text; *at != '\0'; at += *at == '\\' && at[1] != '\0' ? 2 : 1) {
+        is_quoted ^= *at == '"';
+        if (!is_quoted && strchr("{[", *at) != NULL && open > closers) {
+            *--open = *at == '{' ? '}' : ']';
+        } else if (!is_quoted && *at == *open) {
+            open++;
+            kept = (size_t)(at + 1 - text);
+            memcpy(kept_closers, open, strlen(open) + 1);
+        }
+    }
+    fc_buffer closed = {0};
+    fc_buffer_format(&closed, "%.*s%s", (int)kept, text, kept_closers);
+    cJSON *document = closed.exhausted ? NULL : cJSON_Parse(closed.bytes);
+    fc_buffer_free(&closed);
+    return document;
+}
+
+/* The object at `*cursor`, which moves past it; NULL if there is none. */
+static cJSON *next_document(const char **cursor) {
+    const char *start = *cursor + strspn(*cursor, " \t\r\n");
+    if (*start != '{') {
+        return NULL;
+    }
+    cJSON *document = cJSON_ParseWithOpts(start, cursor, false);
+    if (document != NULL) {
+        return document;
+    }
+    *cursor = start + strlen(start);
+    document = parse_cut(start);
+    if (format_of(document) == NULL || !format_of(document)->reads_cut_json) {
+        cJSON_Delete(document);
+        return NULL;
+    }
+    return document;
 }
 
 static fc_status read_documents(const char *text, fc_log_builder *builder) {

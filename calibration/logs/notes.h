@@ -22,8 +22,9 @@ typedef enum {
     FC_CLUE_NO_PEER_TO_PEER = 1 << 3,
     FC_CLUE_NO_NVLS = 1 << 4,
     FC_CLUE_NO_SHARP = 1 << 5,
-    FC_CLUE_GPU_MEMORY = 1 << 6, /* these two of a link test */
-    FC_CLUE_TWO_WAY = 1 << 7
+    FC_CLUE_NO_VERBS = 1 << 6,   /* which means sockets, unless the network has a plugin */
+    FC_CLUE_GPU_MEMORY = 1 << 7, /* these two of a link test */
+    FC_CLUE_TWO_WAY = 1 << 8
 } fc_clue;
 
 /* Its texts are ours, never the log's, apart from the hosts. */
@@ -38,6 +39,8 @@ typedef struct fc_run_notes {
     /* These are filled as the run joins a set of measurements. */
     const char *file, *id;
     size_t line;
+    bool times_mpi;
+    bool falls_short;    /* its clues or its NICs are less than the scenario describes */
     const char *skipped; /* why it gave no measurement, or NULL */
     const struct fc_run_notes *earlier;
 } fc_run_notes;

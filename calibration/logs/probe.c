@@ -7,7 +7,7 @@ double fc_link_probe_time_s(const fc_system *system, fc_link_probe probe) {
     const fc_allocation whole = fc_whole_cluster(system);
     fc_system_place(system, &whole, (fc_group){.ranks = 2, .stride = system->scale_up_domain},
                     &path);
-    const double nic_bytes_per_s = path.network.injection_bytes_per_s / path.nics_per_gpu;
+    const double nic_bytes_per_s = path.network.injection_bytes_per_s;
     if (probe.kind == FC_PROBE_STREAM) {
         return probe.size_bytes / nic_bytes_per_s;
     }

@@ -17,8 +17,8 @@ typedef struct {
     double size_bytes;
 } fc_link_probe;
 
-/* The time that the probe should measure between one NIC in each of the system's first two
- * scale-up domains. */
+/* The time that the probe should measure between the NICs of one GPU in each of the system's first
+ * two scale-up domains. */
 double fc_link_probe_time_s(const fc_system *system, fc_link_probe probe);
 
 #endif

@@ -102,3 +102,27 @@ const char *fc_log_join(fc_log_builder *builder, const fc_log_line *line, size_t
     const char *copy = fc_arena_copy(&builder->log->arena, text);
     return copy != NULL ? copy : "";
 }
+
+/* The count in "-np 16" or "--ntasks=16", if word `index` is one of these options. */
+static void read_option(const fc_log_line *line, size_t index, const char *const *options,
+                        int64_t *count) {
+    const char *word = line->words[index];
+    for (; *options != NULL; options++) {
+        const size_t length = strlen(*options);
+        if (fc_word_starts(word, *options) && (word[length] == '=' || word[length] == '\0')) {
+            fc_word_count(word[length] == '=' ? word + length + 1 : fc_line_word(line, index + 1),
+                          count);
+        }
+    }
+}
+
+void fc_log_read_launch(const fc_log_line *line, size_t program, int64_t *processes,
+                        int64_t *processes_per_node) {
+    static const char *const ranks[] = {"-np", "--np", "-n", "--ntasks", NULL};
+    static const char *const per_node[] = {"-ppn", "-npernode", "--npernode", "--ntasks-per-node",
+                                           NULL};
+    for (size_t i = 0; i < program; i++) {
+        read_option(line, i, ranks, processes);
+        read_option(line, i, per_node, processes_per_node);
+    }
+}

@@ -24,6 +24,11 @@ void fc_log_add_setting(fc_log_builder *builder, fc_log_run *run, fc_setting set
 void fc_log_state(fc_log_builder *builder, fc_log_run *run, const char *key, const char *format,
                   ...) FC_PRINTF(4, 5);
 
+/* The counts among a launcher's options, which stand before word `program`. One that is not there
+ * is left as it was. */
+void fc_log_read_launch(const fc_log_line *line, size_t program, int64_t *processes,
+                        int64_t *processes_per_node);
+
 /* The words from `first` up to `end` with spaces between, in the log's memory. */
 const char *fc_log_join(fc_log_builder *builder, const fc_log_line *line, size_t first, size_t end);
 

@@ -2,6 +2,7 @@
 #ifndef FC_CALIBRATION_LOGS_RUN_H
 #define FC_CALIBRATION_LOGS_RUN_H
 
+#include "calibration/logs/notes.h"
 #include "calibration/measurements.h"
 #include "model/collective.h"
 
@@ -26,7 +27,7 @@ typedef struct {
 typedef struct {
     const struct fc_log_format *format;
     fc_measured_kind kind; /* of a job; a table's follows from `probe` */
-    fc_setting *settings;  /* what a job's log states */
+    fc_setting *settings;  /* what the log states as parameters */
     size_t setting_count;
     size_t line;            /* of the column header */
     const char *test;       /* the tool's own name for it */
@@ -40,17 +41,27 @@ typedef struct {
     int64_t ranks_per_node;
     int64_t gpus_per_thread;
     const char *gpu_name;
-    const char *forced_algorithm; /* NCCL_ALGO */
+    bool in_one_node; /* whatever the scenario's size */
+    fc_algorithm forced_algorithm;
+    fc_protocol forced_protocol;
 
-    bool has_wrong_results;
+    const char *timing;   /* how a mode of the benchmark changes what is timed */
+    double timing_bytes;  /* from this size up it no longer matters */
+    bool timing_flatters; /* so a run that is slow all the same is slow */
+
+    fc_run_notes notes;
     bool is_loopback;
-    bool stopped_early;
 
     fc_log_row *rows;
     size_t row_count;
     size_t damaged_rows; /* not among `rows` */
     size_t first_damaged_line;
 } fc_log_run;
+
+static inline void fc_run_gave_wrong_results(fc_log_run *run) {
+    run->notes.outcome = FC_RUN_WRONG;
+    run->notes.symptom = "it gave wrong results";
+}
 
 static inline bool fc_log_run_is_job(const fc_log_run *run) {
     return run->kind != FC_MEASURED_COLLECTIVE;

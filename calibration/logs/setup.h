@@ -12,10 +12,18 @@ typedef struct {
     size_t setting_count;
     fc_scenario scenario;           /* with the settings applied */
     char account[FC_MESSAGE_BYTES]; /* the run in words, with where each fact came from */
+    unsigned clues;                 /* the run's, as they read on the scenario's network */
+    bool has_nic_count;             /* from the user */
+    bool outruns_link;              /* a link test that the scenario's NICs cannot have carried */
+    const char *shortcoming; /* how the log shows less than the scenario describes, or NULL */
 } fc_run_setup;
 
 fc_status fc_run_set_up(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
                         fc_error *error);
+
+/* The parameter that a run's ranks set: job.gpus in a cluster whose size its wiring fixes, and
+ * otherwise the one that sizes the scenario's job. */
+const int64_t *fc_run_ranks_member(const fc_scenario *scenario);
 
 /* The preset for a device name such as "NVIDIA A100-SXM4-40GB"; 0 if there is none. */
 fc_preset_id fc_gpu_of_device(const char *device);

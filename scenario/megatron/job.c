@@ -63,19 +63,9 @@ static const char *value_at(const fc_log_line *line, size_t first, fc_arena *are
     return fc_arena_copy(arena, text);
 }
 
-/* The index after `first` and `second` in a row, or the line's count of words. */
-static size_t after_pair(const fc_log_line *line, const char *first, const char *second) {
-    for (size_t i = 1; i < line->count; i++) {
-        if (strcmp(line->words[i], second) == 0 && strcmp(line->words[i - 1], first) == 0) {
-            return i + 1;
-        }
-    }
-    return line->count;
-}
-
 /* "elapsed time per iteration (ms): 137.1", which some forks give in seconds or as "now/mean". */
 static bool read_step(fc_megatron_job *job, const fc_log_line *line, fc_arena *arena) {
-    const size_t unit = after_pair(line, "per", "iteration");
+    const size_t unit = fc_line_after(line, "per iteration");
     const double unit_s = strcmp(fc_line_word(line, unit), "(ms):") == 0  ? MILLISECOND
                           : strcmp(fc_line_word(line, unit), "(s):") == 0 ? 1
                                                                           : 0;
@@ -90,7 +80,7 @@ static bool read_step(fc_megatron_job *job, const fc_log_line *line, fc_arena *a
         return false;
     }
     fc_megatron_step step = {.time_s = time.value * unit_s};
-    const size_t batch = after_pair(line, "batch", "size:");
+    const size_t batch = fc_line_after(line, "batch size:");
     if (batch < line->count - line->is_cut) {
         fc_word_count(line->words[batch], &step.global_batch);
     }
@@ -110,7 +100,7 @@ static bool read_argument(fc_megatron_job *job, const fc_log_line *line, fc_aren
         return false;
     }
     /* "padded vocab (size: 50257) with 431 dummy tokens (new size: 50688)" */
-    const size_t padded = after_pair(line, "(new", "size:");
+    const size_t padded = fc_line_after(line, "(new size:");
     if (padded < line->count && fc_line_has(line, "vocab")) {
         add_argument(job, "tokenizer's vocab", line->words[padded], arena);
         return true;

@@ -104,9 +104,9 @@ static int64_t first_node_ranks(const fc_nccl_preamble *preamble) {
     return 0;
 }
 
-/* From a whole list: the ranks of the fullest node, or 0 if more than one node has fewer. */
-static int64_t fullest_node_ranks(fc_nccl_preamble *preamble) {
-    qsort(preamble->ranks, preamble->rank_count, sizeof *preamble->ranks, by_host);
+/* From a whole, sorted list: the ranks of the fullest node, or 0 if more than one node has fewer.
+ */
+static int64_t fullest_node_ranks(const fc_nccl_preamble *preamble) {
     int64_t nodes = 0;
     int64_t fullest = 0;
     int64_t in_node = 0;
@@ -120,39 +120,77 @@ static int64_t fullest_node_ranks(fc_nccl_preamble *preamble) {
                                                                                        : 0;
 }
 
-static fc_status apply_rank_list(fc_nccl_preamble *preamble, fc_log_run *run, fc_error *error) {
+/* Where every host has one name, as in a redacted log, a new node starts when the first GPU comes
+ * round again. Device numbers tell that unless each process saw only its own GPU. 0 if none does.
+ */
+static int64_t ranks_before_repeat(const fc_nccl_preamble *preamble) {
+    const fc_nccl_rank *ranks = preamble->ranks;
+    bool numbers_differ = false;
+    int64_t repeat = 0;
+    for (size_t i = 1; i < preamble->rank_count; i++) {
+        if (by_host(&ranks[0], &ranks[i]) != 0) {
+            return 0;
+        }
+        numbers_differ |= ranks[i].device != ranks[0].device;
+        const bool is_same_gpu = numbers_differ ? ranks[i].device == ranks[0].device
+                                                : ranks[0].bus != NULL && ranks[i].bus != NULL &&
+                                                      strcmp(ranks[0].bus, ranks[i].bus) == 0;
+        repeat = repeat == 0 && is_same_gpu && ranks[i].rank == (int64_t)i ? (int64_t)i : repeat;
+    }
+    return repeat;
+}
+
+static void list_hosts(fc_nccl_preamble *preamble, fc_arena *arena, fc_run_notes *notes) {
+    qsort(preamble->ranks, preamble->rank_count, sizeof *preamble->ranks, by_host);
+    notes->hosts = fc_arena_alloc(arena, preamble->rank_count, sizeof *notes->hosts);
+    for (size_t i = 0; i < preamble->rank_count && notes->hosts != NULL; i++) {
+        if (i == 0 || by_host(&preamble->ranks[i - 1], &preamble->ranks[i]) != 0) {
+            notes->hosts[notes->host_count++] = preamble->ranks[i].host;
+        }
+    }
+}
+
+static void apply_rank_list(fc_nccl_preamble *preamble, fc_arena *arena, fc_log_run *run) {
     const int64_t reached = preamble->ranks[preamble->rank_count - 1].rank + 1;
     if (reached > run->most_ranks) {
-        return FC_REFUSE(error,
-                         "line %zu: the log lists %lld ranks, but the table's counts and busbw / "
-                         "algbw allow at most %lld; is it pasted together from two runs?",
-                         run->line, (long long)reached, (long long)run->most_ranks);
+        run->unmodelled = fc_arena_format(
+            arena,
+            "the log lists %lld ranks, but the table's counts and busbw / algbw allow at most "
+            "%lld; it may be pasted together from two runs",
+            (long long)reached, (long long)run->most_ranks);
+        return;
     }
     run->listed_ranks = (int64_t)preamble->rank_count;
     if (reached >= run->fewest_ranks && !preamble->is_shortened) {
         run->most_ranks = reached;
     }
     run->fewest_ranks = fc_max_count(run->fewest_ranks, reached);
+    run->ranks_per_node = ranks_before_repeat(preamble);
+    if (run->ranks_per_node > 0) {
+        return;
+    }
     if (run->listed_ranks != run->most_ranks) {
         run->ranks_per_node = first_node_ranks(preamble);
-        return FC_OK;
+        return;
     }
+    list_hosts(preamble, arena, &run->notes);
     run->ranks_per_node = fullest_node_ranks(preamble);
     if (run->ranks_per_node == 0) {
         run->unmodelled = "its ranks are spread unevenly over the nodes";
     }
-    return FC_OK;
 }
 
-fc_status fc_nccl_identify(fc_nccl_preamble *preamble, const fc_nccl_evidence *evidence,
-                           fc_log_run *run, fc_error *error) {
+void fc_nccl_identify(fc_nccl_preamble *preamble, const fc_nccl_evidence *evidence, fc_arena *arena,
+                      fc_log_run *run) {
     run->gpu_name = preamble->gpu_name;
     run->gpus_per_thread = preamble->gpus_per_thread;
-    run->forced_algorithm = preamble->forced_algorithm;
     if (evidence->parts == 0) {
         run->test = preamble->test;
         run->unmodelled = "it has no whole row with a size above 0";
-        return FC_OK;
+        if (preamble->rank_count > 0 && !preamble->is_shortened) {
+            list_hosts(preamble, arena, &run->notes);
+        }
+        return;
     }
     name_operation(preamble, evidence, run);
     if (preamble->has_groups) {
@@ -161,13 +199,12 @@ fc_status fc_nccl_identify(fc_nccl_preamble *preamble, const fc_nccl_evidence *e
         run->unmodelled = "it mixes different GPUs";
     }
     if (run->unmodelled != NULL) {
-        return FC_OK;
+        return;
     }
     if (evidence->least_factor > evidence->most_factor || !bound_ranks(evidence, run)) {
-        return FC_REFUSE(error,
-                         "line %zu: no count of ranks gives this table's counts and busbw / algbw "
-                         "for %s; is it edited, or pasted together from two runs?",
-                         run->line, run->test != NULL ? run->test : "any operation");
+        run->unmodelled = "no count of ranks gives this table's counts and busbw / algbw; it is "
+                          "mistyped, or pasted together from two runs";
+    } else if (preamble->rank_count > 0) {
+        apply_rank_list(preamble, arena, run);
     }
-    return preamble->rank_count > 0 ? apply_rank_list(preamble, run, error) : FC_OK;
 }

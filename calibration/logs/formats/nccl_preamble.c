@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "calibration/logs/formats/nccl.h"
 
 static const char PROGRAM_SUFFIX[] = "_perf";
@@ -18,6 +20,15 @@ unsigned fc_nccl_program_ops(const char *name, size_t length) {
     return 0;
 }
 
+bool fc_nccl_names_program(const fc_log_line *line) {
+    for (size_t i = 0; i < line->count; i++) {
+        if (strstr(line->words[i], PROGRAM_SUFFIX) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_programs(fc_nccl_preamble *preamble, fc_log_builder *builder,
                           const fc_log_line *line) {
     if (fc_line_has(line, "concluded:")) {
@@ -31,6 +42,7 @@ static void read_programs(fc_nccl_preamble *preamble, fc_log_builder *builder,
             continue;
         }
         const size_t length = (size_t)(suffix - name);
+        fc_log_read_launch(line, i, &preamble->launched, &(int64_t){0});
         preamble->mentioned |= fc_nccl_program_ops(name, length);
         if (i > 0 && strcmp(line->words[i - 1], "starting:") == 0) {
             preamble->test = fc_arena_format(&builder->log->arena, "%.*s", (int)length, name);
@@ -59,8 +71,12 @@ static void read_rank(fc_nccl_preamble *preamble, fc_log_builder *builder,
         return;
     }
     preamble->ranks = ranks;
-    ranks[preamble->rank_count++] =
-        (fc_nccl_rank){rank, fc_log_join(builder, line, device - 1, device)};
+    fc_nccl_rank *added = &ranks[preamble->rank_count++];
+    *added = (fc_nccl_rank){.rank = rank, .host = fc_log_join(builder, line, device - 1, device)};
+    fc_word_count(fc_line_word(line, device + 1), &added->device);
+    if (strchr(fc_line_word(line, device + 2), ':') != NULL) {
+        added->bus = fc_log_join(builder, line, device + 2, device + 3);
+    }
     preamble->is_shortened = false;
 
     int64_t group = 0;
@@ -73,30 +89,38 @@ static void read_rank(fc_nccl_preamble *preamble, fc_log_builder *builder,
     }
 }
 
-/* "NCCL_ALGO=Tree" in a job script, or "NCCL_ALGO set by environment to Tree" from the library. */
-static void read_algorithm(fc_nccl_preamble *preamble, fc_log_builder *builder,
-                           const fc_log_line *line) {
-    static const char assignment[] = "NCCL_ALGO=";
-    for (size_t i = 0; i < line->count; i++) {
-        if (fc_word_starts(line->words[i], assignment)) {
-            preamble->forced_algorithm =
-                fc_arena_copy(&builder->log->arena, line->words[i] + strlen(assignment));
-        } else if (strcmp(line->words[i], "NCCL_ALGO") == 0 && i + 5 < line->count &&
-                   strcmp(line->words[i + 4], "to") == 0) {
-            preamble->forced_algorithm = fc_log_join(builder, line, i + 5, i + 6);
-        }
-    }
+static void read_count(const fc_log_line *line, const char *phrase, int64_t *count) {
+    fc_word_count(fc_line_word(line, fc_line_after(line, phrase)), count);
+}
+
+/* "nThread 1 nGpus 1 minBytes 8 maxBytes 1024 step: 2(factor) ... agg iters: 1 ... graph: 0" */
+static void read_options(fc_nccl_preamble *preamble, const fc_log_line *line) {
+    read_count(line, "nThread", &preamble->threads);
+    read_count(line, "nGpus", &preamble->gpus_per_thread);
+    read_count(line, "maxBytes", &preamble->most_bytes);
+    read_count(line, "agg iters:", &preamble->fused_operations);
+    read_count(line, "graph:", &preamble->graph_launches);
+    read_count(line, "unalign:", &preamble->misalignment);
+    const char *step = fc_line_word(line, fc_line_after(line, "step:"));
+    preamble->step = strtoll(step, NULL, 10);
+    preamble->step_multiplies = strstr(step, "factor") != NULL;
+    preamble->line = preamble->gpus_per_thread > 0 ? line->number : preamble->line;
+}
+
+bool fc_nccl_elides(const fc_log_line *line) {
+    return !fc_line_has(line, "NCCL") &&
+           (fc_line_says(line, "...") || fc_line_says(line, "\u2026") ||
+            fc_line_has(line, "[...]") || fc_line_has(line, "<snip>"));
 }
 
 void fc_nccl_read_preamble(fc_nccl_preamble *preamble, fc_log_builder *builder,
                            const fc_log_line *line) {
-    fc_word_count(fc_line_word(line, fc_line_find(line, "nGpus") + 1), &preamble->gpus_per_thread);
+    if (fc_line_has(line, "nGpus")) {
+        read_options(preamble, line);
+    }
+    read_count(line, "Reducing maxBytes to", &preamble->most_bytes);
+    preamble->is_blocking |= fc_line_says(line, "Blocking Enabled");
     read_programs(preamble, builder, line);
     read_rank(preamble, builder, line);
-    read_algorithm(preamble, builder, line);
-    if (preamble->rank_count > 0 && !fc_line_has(line, "NCCL") &&
-        (fc_line_has(line, "...") || fc_line_has(line, "\u2026") || fc_line_has(line, "[...]") ||
-         fc_line_has(line, "<snip>"))) {
-        preamble->is_shortened = true;
-    }
+    preamble->is_shortened |= preamble->rank_count > 0 && fc_nccl_elides(line);
 }

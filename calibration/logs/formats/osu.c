@@ -1,4 +1,5 @@
 /* Reads the OSU micro-benchmarks. */
+#include "calibration/logs/endings.h"
 #include "calibration/logs/formats/formats.h"
 
 #include <strings.h>
@@ -63,38 +64,20 @@ static void read_title(osu_reader *reader, fc_log_builder *builder, const fc_log
             reader->titled.probe = tests[i].probe;
             reader->titled.size_is_per_rank = tests[i].size_is_per_rank;
             reader->directions = tests[i].is_two_way ? 2 : 1;
-        }
-    }
-}
-
-/* The count in "-np 16" or "--ntasks=16", if word `index` is one of these options. */
-static void read_option(const fc_log_line *line, size_t index, const char *const *options,
-                        int64_t *count) {
-    const char *word = line->words[index];
-    for (; *options != NULL; options++) {
-        const size_t length = strlen(*options);
-        if (fc_word_starts(word, *options) && (word[length] == '=' || word[length] == '\0')) {
-            fc_word_count(word[length] == '=' ? word + length + 1 : fc_line_word(line, index + 1),
-                          count);
+            reader->titled.notes.clues = tests[i].is_two_way ? FC_CLUE_TWO_WAY : 0;
         }
     }
 }
 
 /* OSU does not print its ranks, but a job's log often holds the command or a banner. */
 static void read_ranks(osu_reader *reader, const fc_log_line *line) {
-    static const char *const ranks[] = {"-np", "--np", "-n", "--ntasks", NULL};
-    static const char *const per_node[] = {"-ppn", "-npernode", "--npernode", "--ntasks-per-node",
-                                           NULL};
     size_t program = 0;
     while (program < line->count && strstr(line->words[program], "osu_") == NULL) {
         program++;
     }
     if (program > 0 && program < line->count) {
         reader->ranks = reader->ranks_per_node = 0;
-        for (size_t i = 0; i < program; i++) {
-            read_option(line, i, ranks, &reader->ranks);
-            read_option(line, i, per_node, &reader->ranks_per_node);
-        }
+        fc_log_read_launch(line, program, &reader->ranks, &reader->ranks_per_node);
     }
     /* "Ranks : 18 (1 per node)" */
     const size_t at = fc_line_find(line, "Ranks");
@@ -161,7 +144,9 @@ static fc_status read_row(osu_reader *reader, fc_log_builder *builder, fc_log_ru
         fc_log_add_damage(run, line->number);
         return FC_OK;
     }
-    run->has_wrong_results |= fc_line_has(line, "Fail");
+    if (fc_line_has(line, "Fail")) {
+        fc_run_gave_wrong_results(run);
+    }
     reader->in_table = reader->has_sizes;
     const double time_s = run->probe == FC_PROBE_STREAM
                               ? reader->directions * (double)size / (value.value * OSU_MEGABYTE)
@@ -187,12 +172,24 @@ static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_li
     if (fc_word_count(fc_line_word(line, fc_line_find(line, "pairs:") + 1), &pairs) && pairs > 1) {
         reader->titled.unmodelled = "it adds up several pairs, and does not say over which NICs";
     }
+    if (fc_line_says(line, "on DEVICE")) {
+        reader->titled.notes.clues |= FC_CLUE_GPU_MEMORY;
+    }
     const size_t first = header_start(line);
     if (first < line->count) {
         return read_header(reader, builder, line, first);
     }
     fc_log_run *run = fc_log_newest_run(builder);
-    return reader->in_table && run != NULL ? read_row(reader, builder, run, line) : FC_OK;
+    if (!reader->in_table || run == NULL) {
+        return FC_OK;
+    }
+    /* OSU prints no closing line, so an error counts until the usual last size. */
+    const fc_log_ending *ending = fc_log_ending_in(line, NULL);
+    if (ending != NULL && ending->speaker == FC_SAID_BY_ANY && run->notes.outcome == FC_RUN_SOUND &&
+        (run->row_count == 0 || run->rows[run->row_count - 1].size_bytes < STREAMING_BYTES)) {
+        fc_run_end(&run->notes, ending);
+    }
+    return read_row(reader, builder, run, line);
 }
 
 static const char *why_not_fitted(const fc_log_run *run, double size_bytes) {

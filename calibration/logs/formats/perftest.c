@@ -1,4 +1,5 @@
 /* Reads perftest: ib_write_bw, ib_read_lat and their kin. */
+#include "calibration/logs/endings.h"
 #include "calibration/logs/formats/formats.h"
 
 /* perftest halves the round trip of a write or a send, but not that of a read or an atomic. */
@@ -40,6 +41,7 @@ typedef struct {
 typedef struct {
     const verb *verb; /* NULL until a banner or a command names it */
     bool is_two_way;
+    bool uses_gpu; /* until a table has a row */
     bool in_remote_address;
     port_addresses lids, gids;
     bool in_table;
@@ -58,6 +60,7 @@ static void read_verb(perftest_reader *reader, const fc_log_line *line) {
             if (is_banner ? fc_word_starts(line->words[i], verbs[k].banner)
                           : fc_word_starts(program, verbs[k].program)) {
                 *reader = (perftest_reader){.verb = &verbs[k],
+                                            .uses_gpu = is_banner && reader->uses_gpu,
                                             .is_two_way = fc_line_has(line, "Bidirectional") ||
                                                           fc_line_has(line, "-b") ||
                                                           fc_line_has(line, "--bidirectional")};
@@ -128,6 +131,8 @@ static fc_status read_header(perftest_reader *reader, fc_log_builder *builder,
         .probe = is_bandwidth   ? FC_PROBE_STREAM
                  : used != NULL ? used->latency
                                 : FC_PROBE_ONE_WAY,
+        .notes.clues = (reader->uses_gpu ? FC_CLUE_GPU_MEMORY : 0U) |
+                       (reader->is_two_way ? FC_CLUE_TWO_WAY : 0U),
         .is_loopback = ends_are_one_port(&reader->lids) || ends_are_one_port(&reader->gids)};
     reader->in_table = true;
     reader->margin = first;
@@ -138,7 +143,7 @@ static fc_status read_header(perftest_reader *reader, fc_log_builder *builder,
     return fc_log_open_run(builder, opened, &run);
 }
 
-static fc_status read_row(const perftest_reader *reader, fc_log_builder *builder, fc_log_run *run,
+static fc_status read_row(perftest_reader *reader, fc_log_builder *builder, fc_log_run *run,
                           const fc_log_line *line) {
     int64_t size = 0;
     int64_t iterations = 0;
@@ -146,6 +151,7 @@ static fc_status read_row(const perftest_reader *reader, fc_log_builder *builder
         !fc_word_count(fc_line_word(line, reader->margin + 1), &iterations)) {
         return FC_OK;
     }
+    reader->uses_gpu = false;
     fc_printed value;
     const bool is_last_cell = line->count == reader->margin + reader->value_column + 1;
     if (line->count < reader->margin + reader->column_count || (line->is_cut && is_last_cell) ||
@@ -160,6 +166,19 @@ static fc_status read_row(const perftest_reader *reader, fc_log_builder *builder
         (fc_log_row){.size_bytes = (double)size, .time_s = time_s, .line = line->number});
 }
 
+static fc_status end_run(perftest_reader *reader, fc_log_builder *builder, const fc_log_line *line,
+                         const fc_log_ending *ending) {
+    fc_log_run *run = fc_log_newest_run(builder);
+    if (!reader->in_table || run == NULL) {
+        FC_TRY(fc_log_open_run(builder, (fc_log_run){.line = line->number}, &run));
+        reader->in_table = true;
+    }
+    if (run->notes.outcome == FC_RUN_SOUND) {
+        fc_run_end(&run->notes, ending);
+    }
+    return FC_OK;
+}
+
 static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_line *line) {
     perftest_reader *reader = state;
     const size_t first = fc_line_find(line, "#bytes");
@@ -168,6 +187,14 @@ static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_li
     }
     read_verb(reader, line);
     read_address(reader, builder, line);
+    reader->uses_gpu |= fc_line_says(line, "--use_cuda") || fc_line_says(line, "--use_rocm") ||
+                        fc_line_says(line, "GPU buffer") ||
+                        fc_line_says(line, "initializing CUDA") ||
+                        fc_line_says(line, "Using ROCm Device");
+    const fc_log_ending *ending = fc_log_ending_in(line, NULL);
+    if (ending != NULL && ending->speaker == FC_SAID_BY_PERFTEST) {
+        return end_run(reader, builder, line, ending);
+    }
     fc_log_run *run = fc_log_newest_run(builder);
     return reader->in_table && run != NULL ? read_row(reader, builder, run, line) : FC_OK;
 }
