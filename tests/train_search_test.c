@@ -26,6 +26,9 @@ static bool stack_runs(const fc_case *input, const fc_step *step) {
         return (layout->vpp == 1 || batches % layout->pp == 0) &&
                (layout->pp == 1 || layout->zero <= 1);
     }
+    if (strcmp(stack, "nanotron") == 0) {
+        return layout->vpp == 1 && layout->zero <= 1;
+    }
     return strcmp(stack, "fsdp") != 0 || layout->vpp == 1 || batches % (batches / layout->pp) == 0;
 }
 
@@ -177,6 +180,15 @@ TEST(the_search_finds_what_brute_force_finds) {
         "model.preset=llama-3.1-8b cluster.gpus=16 training.schedule=gpipe "
         "training.batch_tokens=200k",
         "model.preset=llama-3.1-405b cluster.gpus=32 training.global_batch=16",
+        "model.preset=llama-3.1-8b cluster.gpus=48 sites.count=2 sites.rate=100Gb/s "
+        "training.batch_tokens=200k",
+        "model.preset=llama-3.1-8b cluster.gpus=64 sites.count=2 training.sync_steps=10 "
+        "training.global_batch=48",
+        "model.preset=qwen3-32b cluster.gpus=1024 job.gpus=48 job.placement=scattered "
+        "network.oversubscription=4 training.global_batch=48",
+        "model.preset=llama-3.1-8b cluster.gpus=64 training.stack=nanotron "
+        "training.global_batch=64",
+        "model.preset=llama-3.1-70b cluster.gpus=24 training.lora_rank=16 training.global_batch=24",
     };
     for (size_t i = 0; i < FC_COUNT_OF(scenarios); i++) {
         check_against_brute_force(scenarios[i]);
@@ -272,8 +284,7 @@ TEST(days_never_rise_with_gpus) {
 TEST(fixing_one_setting_never_beats_auto) {
     const char *const jobs[] = {
         "model.preset=gpt-oss-120b cluster.gpu=b200 cluster.gpus=1024",
-        "model.preset=llama-3.1-70b cluster.gpus=1024 training.seq_len=131072 "
-        "training.global_batch=128",
+        "model.preset=llama-3.1-70b cluster.gpus=1024 training.seq_len=131072",
         "model.preset=deepseek-v3 cluster.gpu=gb200 cluster.gpus=1152",
         "model.preset=llama-3.1-405b cluster.gpus=5000 training.stack=fsdp"};
     const char *const keys[] = {"tp", "cp", "pp", "vpp", "ep", "etp", "zero", "micro_batch"};

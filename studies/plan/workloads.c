@@ -7,9 +7,9 @@
 static const fc_plannable *const workloads[] = {&fc_serving_plannable, &fc_training_plannable};
 
 const fc_plannable *fc_plannable_of(const fc_scenario *scenario) {
-    const fc_plannable *const *workload = workloads;
-    while ((*workload)->applies != NULL && !(*workload)->applies(scenario)) {
-        workload++;
+    size_t i = 0;
+    while (i + 1 < FC_COUNT_OF(workloads) && !workloads[i]->applies(scenario)) {
+        i++;
     }
-    return *workload;
+    return workloads[i];
 }

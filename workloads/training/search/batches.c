@@ -24,7 +24,8 @@ fc_packing fc_packing_of(const fc_search_request *request, const fc_layout *layo
     }
     packing.dp_unit = unit_for(unit_for(1, packing.width, layout->ep * layout->etp), layout->cp,
                                fc_max_count(job->training->shard_group, 1));
-    packing.whole_unit = unit_for(packing.dp_unit, packing.width, packing.domain_gpus);
+    packing.whole_unit =
+        unit_for(packing.dp_unit * job->allocation.sites, packing.width, packing.domain_gpus);
     return packing;
 }
 
@@ -71,7 +72,7 @@ static int64_t dp_with_more_micro_batches(const fc_batch_walk *walk) {
 
 /* Goes to the first dp from this one down whose batch is in the window. */
 static bool settle(fc_batch_walk *walk, int64_t dp) {
-    for (walk->dp = round_down(dp, walk->dp_unit); walk->dp >= walk->least_dp;
+    for (walk->dp = round_down(dp, walk->dp_unit); walk->dp > 0 && walk->dp >= walk->least_dp;
          walk->dp = round_down(dp_with_more_micro_batches(walk), walk->dp_unit)) {
         walk->micro_batches = fc_micro_batches_at_most(walk, fc_quotient(walk->most, walk->dp));
         if (walk->dp * walk->micro_batches >= walk->least) {
@@ -120,7 +121,7 @@ bool fc_batch_walk_start(const fc_search_request *request, const fc_packing *pac
                          const fc_layout *layout, fc_batch_walk *walk) {
     const int64_t dp = fc_most_dp(request, packing, layout->pp);
     set_rules(request, layout, walk);
-    walk->least_dp = fc_dp_is_fixed(request) ? fc_max_count(dp, 1) : 1;
+    walk->least_dp = fc_dp_is_fixed(request) ? dp : 0;
     walk->dp_unit = packing->dp_unit;
     walk->whole_unit = packing->whole_unit;
     return settle(walk, dp);

@@ -17,7 +17,7 @@ typedef struct {
     int64_t most_gpus;   /* that the job's racks hold once the groups are packed whole */
     int64_t domain_gpus; /* that each full domain then holds */
     int64_t dp_unit;     /* dp is a multiple of this */
-    int64_t whole_unit;  /* and of this where every stage fills whole domains */
+    int64_t whole_unit;  /* and of this where every stage fills whole domains, alike in each site */
 } fc_packing;
 
 fc_packing fc_packing_of(const fc_search_request *request, const fc_layout *layout);

@@ -58,8 +58,9 @@ static uint64_t multiples_of(const fc_ways *ways, size_t index) {
     return multiples;
 }
 
-/* Returns false if these groups lose at the least cp. */
-static bool try_context_ranks(fc_walk *walk, fc_layout layout, size_t count) {
+/* Returns false if these groups lose at the least cp. A `hasty` try goes on to the others only once
+ * there is a step to beat. */
+static bool try_context_ranks(fc_walk *walk, fc_layout layout, bool is_hasty) {
     const fc_ways *ways = &walk->space->cp;
     const fc_layer_costs *largest = NULL;
     layout.cp = ways->values[0];
@@ -71,7 +72,7 @@ static bool try_context_ranks(fc_walk *walk, fc_layout layout, size_t count) {
     fc_lanes_open(walk, largest, &lanes);
     fc_lanes_walk(walk, largest, &lanes);
     uint64_t lost = 0;
-    for (size_t i = 1; i < count; i++) {
+    for (size_t i = 1; i < ways->count && (!is_hasty || walk->ledger->count > 0); i++) {
         if ((lost >> i & 1) != 0) {
             continue;
         }
@@ -101,7 +102,8 @@ static size_t outwards(size_t first, size_t turn) {
     return turn <= first ? first - turn : turn;
 }
 
-static void try_expert_ranks(fc_walk *walk, fc_layout layout) {
+/* Passes over `done_tp` at the least etp; 0 is none. */
+static void try_expert_ranks(fc_walk *walk, fc_layout layout, int64_t done_tp) {
     const fc_layout_space *space = walk->space;
     uint64_t lost[FC_MOST_WAYS]; /* for each etp, a bit for each tp */
     memset(lost, 0, space->etp.count * sizeof *lost);
@@ -109,7 +111,8 @@ static void try_expert_ranks(fc_walk *walk, fc_layout layout) {
         layout.etp = space->etp.values[etp];
         for (size_t tp = 0; tp < space->tp.count; tp++) {
             layout.tp = space->tp.values[tp];
-            if ((lost[etp] >> tp & 1) != 0 || try_context_ranks(walk, layout, space->cp.count)) {
+            if ((lost[etp] >> tp & 1) != 0 || (etp == 0 && layout.tp == done_tp) ||
+                try_context_ranks(walk, layout, false)) {
                 continue;
             }
             const uint64_t wider_tp = multiples_of(&space->tp, tp);
@@ -121,27 +124,29 @@ static void try_expert_ranks(fc_walk *walk, fc_layout layout) {
 }
 
 /* With no step to beat, nothing would be dropped. So likely groups are tried first, against their
- * own work and a margin that is doubled until some step meets it. */
-static void find_step_to_beat(fc_walk *walk, fc_layout layout, size_t contexts) {
+ * own work and a margin that is doubled until some step meets it. Returns whether all that tie with
+ * that step were within the margin too, which finishes these groups. */
+static bool find_step_to_beat(fc_walk *walk, fc_layout layout, bool is_hasty) {
     fc_ledger *ledger = walk->ledger;
     const double limit_s = ledger->limit_s;
     const fc_layer_costs *largest = NULL;
     if (open_groups(walk, &layout, &largest) != GROUPS_OPEN) {
-        return;
+        return false;
     }
     const double work_s = work_gpu_s(walk, largest) * walk->per_gpu;
-    for (int guess = 0; guess < GUESSES && ledger->count == 0; guess++) {
-        ledger->limit_s = work_s * (1 + first_margin * (double)(1 << guess));
-        if (ledger->limit_s >= limit_s) {
-            break;
-        }
-        try_context_ranks(walk, layout, contexts);
+    double guess_s = 0;
+    for (int guess = 0; guess < GUESSES && ledger->count == 0 && guess_s < limit_s; guess++) {
+        guess_s = fc_min(work_s * (1 + first_margin * (double)(1 << guess)), limit_s);
+        ledger->limit_s = guess_s;
+        try_context_ranks(walk, layout, is_hasty);
     }
     ledger->limit_s = limit_s;
-    if (ledger->count > 0) {
-        const double fastest_s = ledger->contenders[ledger->count - 1].sequence_s;
-        ledger->limit_s = fc_min(limit_s, fastest_s * (1 + ledger->tie));
+    if (ledger->count == 0) {
+        return false;
     }
+    const double fastest_s = ledger->contenders[ledger->count - 1].sequence_s;
+    ledger->limit_s = fc_min(limit_s, fastest_s * (1 + ledger->tie));
+    return ledger->limit_s <= guess_s;
 }
 
 void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
@@ -166,13 +171,13 @@ void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
         nearest_below(&space->ep, fc_max_count(walk.job->system->scale_up_domain, LIKELY_EP));
     layout.ep = space->ep.values[first_ep];
     layout.tp = space->tp.values[layout.ep > 1 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP)];
-    find_step_to_beat(&walk, layout, 1);
+    bool is_done = find_step_to_beat(&walk, layout, true);
     if (ledger->count == 0) {
         layout.tp = space->tp.values[nearest_below(&space->tp, LIKELY_MOST_TP)];
-        find_step_to_beat(&walk, layout, space->cp.count);
+        is_done = find_step_to_beat(&walk, layout, false);
     }
     for (size_t turn = 0; turn < space->ep.count; turn++) {
         layout.ep = space->ep.values[outwards(first_ep, turn)];
-        try_expert_ranks(&walk, layout);
+        try_expert_ranks(&walk, layout, turn == 0 && is_done ? layout.tp : 0);
     }
 }

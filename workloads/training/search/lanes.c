@@ -2,6 +2,10 @@
 
 #include "core/counts.h"
 
+/* One exchange is taken to be longer than another on any number of copies if it is this many times
+ * as long on the fewest. */
+static const double clearly_longer = 1.2;
+
 /* Whether it could win with fewer micro-batches than stages, which idles each stage half the time.
  */
 static bool could_run_short(const fc_walk *walk, const fc_lane *lane, fc_floor floor) {
@@ -81,6 +85,25 @@ typedef struct {
     fc_sequence_costs largest;
 } opening;
 
+/* ZeRO 0 takes more memory than ZeRO 1 and a longer update, and its one exchange has only the
+ * backward pass to hide behind. It wins only where that exchange is the shorter, or the stack hides
+ * less under ZeRO 1. */
+static bool loses_to_sharding(opening *self, const fc_lane *lane) {
+    const fc_pipeline_option *option = lane->option;
+    if (lane->zero != 0 || (lane->complexity & FC_HAS_OTHER_ZERO) == 0 || option->most_zero == 0 ||
+        self->walk->job->kernels->zero1_overlap < 1) {
+        return false;
+    }
+    double exchange_s[2];
+    for (int64_t zero = 0; zero < 2; zero++) {
+        exchange_s[zero] =
+            fc_tolls_of(&self->lanes->basis, option->pp, zero, &option->stages[FC_MIDDLE_STAGE],
+                        &lane->weights[FC_MIDDLE_STAGE], &self->lanes->tolls)
+                .exchange_s;
+    }
+    return exchange_s[0] > clearly_longer * exchange_s[1];
+}
+
 static void open_lane(opening *self, fc_lane lane, fc_floor floor, double in_time) {
     fc_walk *walk = self->walk;
     const fc_layout_space *space = walk->space;
@@ -97,7 +120,7 @@ static void open_lane(opening *self, fc_lane lane, fc_floor floor, double in_tim
             return;
         }
         fitted = most_that_fits(walk, kind, could_be_short);
-        if (fitted <= 0) {
+        if (fitted <= 0 || (above == 0 && loses_to_sharding(self, &lane))) {
             return;
         }
         lane.most = fc_min(in_time, fitted) * per_cp;

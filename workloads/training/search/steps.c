@@ -166,6 +166,18 @@ static fc_recompute try_virtual_stages(step_walk *self, int64_t most_vpp, unsign
     return recompute;
 }
 
+/* The most GPUs below these at which a step may be suddenly better: one site fewer, or the peak. */
+static int64_t next_edge_gpus(const fc_walk *walk, int64_t gpus) {
+    const fc_system *system = walk->job->system;
+    const int64_t peak = walk->paces.peak_gpus < gpus ? walk->paces.peak_gpus : 0;
+    if (walk->job->allocation.sites == 1) {
+        return peak;
+    }
+    const int64_t site =
+        fc_max_count(system->sites.gpus * walk->packing.domain_gpus / system->scale_up_domain, 1);
+    return fc_max_count(peak, (gpus - 1) / site * site);
+}
+
 /* With virtual stages, or without: each has its own rules for the batch. */
 static void try_replicas(step_walk *self, bool interleaves, fc_recompute recompute) {
     fc_walk *walk = self->walk;
@@ -194,7 +206,8 @@ static void try_replicas(step_walk *self, bool interleaves, fc_recompute recompu
          self->floor.work_gpu_s <
              (fc_ledger_ceiling_s(walk->ledger, complexity) - beyond_s) *
                  fc_most_pipeline_gpus(&walk->paces, self->batches.dp * copy_gpus);
-         has_dp = fc_batch_walk_next(&self->batches, walk->paces.peak_gpus / copy_gpus)) {
+         has_dp = fc_batch_walk_next(
+             &self->batches, next_edge_gpus(walk, self->batches.dp * copy_gpus) / copy_gpus)) {
         recompute = try_virtual_stages(self, most_vpp, complexity, recompute);
     }
 }

@@ -7,7 +7,7 @@
 /* A larger group may suit an algorithm better, so only this share of a toll is counted on. */
 static const double sure_share = 0.95;
 
-/* Prices `stages` stages like this one, on the fewest GPUs and in whole domains. With
+/* Prices `stages` stages like this one, on the fewest GPUs of a site and in whole domains. With
  * one micro-batch every hop is made once each way, and each stage sends once more. */
 static fc_tolls probe(const fc_toll_basis *basis, int64_t stages, int64_t zero,
                       const fc_stage *stage, const fc_weights *weights) {
@@ -15,9 +15,11 @@ static fc_tolls probe(const fc_toll_basis *basis, int64_t stages, int64_t zero,
     const fc_job *job = basis->layers->job;
     const fc_sliced_layers *layers = &basis->layers->largest;
     const double width = (double)(groups->tp * groups->cp);
-    const int64_t units =
-        (int64_t)(basis->least_gpus / (width * (double)stages * (double)basis->whole_dp));
-    if (units == 0 || job->allocation.sites > 1) {
+    const double gpus = job->allocation.sites > 1
+                            ? fc_min(basis->least_gpus, (double)job->system->sites.gpus / 2)
+                            : basis->least_gpus;
+    const int64_t units = (int64_t)(gpus / (width * (double)stages * (double)basis->whole_dp));
+    if (units == 0) {
         return (fc_tolls){0};
     }
     fc_split split = {.layout = *groups};
@@ -52,7 +54,7 @@ static double share_of(double part, double whole) {
 
 fc_tolls fc_tolls_of(const fc_toll_basis *basis, int64_t pp, int64_t zero, const fc_stage *stage,
                      const fc_weights *weights, fc_toll_cache *cache) {
-    const int64_t octave = fc_ceil_log2(pp);
+    const int64_t octave = (fc_ceil_log2(pp) + 1) / 2 * 2;
     if ((cache->known[zero] >> octave & 1) == 0) {
         cache->known[zero] |= UINT32_C(1) << octave;
         cache->of[zero][octave].tolls = probe(basis, INT64_C(1) << octave, zero, stage, weights);
