@@ -171,7 +171,8 @@ void fc_lanes_open(fc_walk *walk, const fc_layer_costs *largest, fc_lanes *lanes
         .straggler_share = fc_pace_at(&walk->paces, walk->job->allocation.gpus)->straggler_share};
     memset(lanes->tolls.known, 0, sizeof lanes->tolls.known);
     memset(lanes->count, 0, sizeof lanes->count);
-    for (size_t i = 0; i < walk->space->pipeline_count; i++) {
+    for (size_t i = 0; i < walk->space->pipeline_count;
+         i += 1 + walk->space->pipelines[i].followers) {
         open_pipeline(&self, i);
     }
 }

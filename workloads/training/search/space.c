@@ -108,6 +108,7 @@ static void list_pipelines(const fc_search_request *request, fc_layout_space *sp
         job->system->alternates ? 1 : fc_min_count(layers, job->allocation.gpus);
     const int64_t last = given != FC_AUTO ? fc_min_count(given, possible) : possible;
     space->pipeline_count = 0;
+    fc_pipeline_option *leader = space->pipelines;
     for (int64_t pp = fc_max_count(given, 1);
          pp <= last && space->pipeline_count < FC_MOST_PIPELINES; pp++) {
         fc_pipeline_option *option = &space->pipelines[space->pipeline_count];
@@ -117,6 +118,12 @@ static void list_pipelines(const fc_search_request *request, fc_layout_space *sp
             limit_vpp(request, option) && limit_zero(request, option)) {
             option->is_even = fc_stages_are_even(job, pp, 1);
             fc_fill_stages(job, pp, option->stages);
+            option->followers = 0;
+            const bool follows =
+                space->pipeline_count > 0 && leader->pp > 2 &&
+                fc_same_bytes(leader->stages, option->stages, sizeof option->stages);
+            leader->followers += follows;
+            leader = follows ? leader : option;
             space->pipeline_count++;
         }
     }

@@ -22,6 +22,10 @@ typedef struct {
     double most_chunks; /* fc_even_chunks of most_vpp */
     int64_t least_zero, most_zero;
     fc_stage stages[FC_STAGE_KINDS];
+
+    /* How many of the next options are longer pipelines of the same stages. They need no less time
+     * for each GPU and no less memory, so every bound on this one holds for them. */
+    size_t followers;
 } fc_pipeline_option;
 
 typedef struct {

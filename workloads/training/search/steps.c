@@ -214,15 +214,24 @@ static void try_replicas(step_walk *self, bool interleaves, fc_recompute recompu
 
 void fc_walk_steps(fc_walk *walk, const fc_lane *lane, fc_sliced_layers *layers,
                    fc_recompute recompute, fc_floor floor) {
+    fc_lane longer = *lane;
     step_walk self;
     self.walk = walk;
-    self.lane = lane;
+    self.lane = &longer;
     self.layers = layers;
     self.floor = floor;
-    if (lane->option->most_vpp > 1) {
-        try_replicas(&self, true, recompute);
-    }
-    if (lane->option->least_vpp == 1) {
-        try_replicas(&self, false, recompute);
+    for (; longer.option <= lane->option + lane->option->followers; longer.option++) {
+        self.floor.work_gpu_s =
+            floor.work_gpu_s * (double)longer.option->pp / (double)lane->option->pp;
+        longer.complexity |= longer.option->is_even ? 0 : FC_HAS_UNEVEN_STAGES;
+        if (self.floor.work_gpu_s * walk->per_gpu >= fc_lane_ceiling_s(walk, lane)) {
+            return;
+        }
+        if (longer.option->most_vpp > 1) {
+            try_replicas(&self, true, recompute);
+        }
+        if (longer.option->least_vpp == 1) {
+            try_replicas(&self, false, recompute);
+        }
     }
 }

@@ -54,7 +54,9 @@ static double share_of(double part, double whole) {
 
 fc_tolls fc_tolls_of(const fc_toll_basis *basis, int64_t pp, int64_t zero, const fc_stage *stage,
                      const fc_weights *weights, fc_toll_cache *cache) {
-    const int64_t octave = (fc_ceil_log2(pp) + 1) / 2 * 2;
+    /* An expert has few copies, so that each halving of them matters. */
+    const int64_t stride = weights->routed > 0 ? 1 : 2;
+    const int64_t octave = fc_ceil_div(fc_ceil_log2(pp), stride) * stride;
     if ((cache->known[zero] >> octave & 1) == 0) {
         cache->known[zero] |= UINT32_C(1) << octave;
         cache->of[zero][octave].tolls = probe(basis, INT64_C(1) << octave, zero, stage, weights);

@@ -35,9 +35,9 @@ typedef struct {
 /* Rounding must not drop a micro-batch that lies exactly on its limit. */
 #define FC_ROUNDING (1 + 1e-9)
 
-/* One pipeline and ZeRO stage, and the *loads* that it may still win with. Memory, the bubble and
- * the cover all follow a GPU's load, micro-batch / cp, so what is learnt at the least cp holds for
- * the others. */
+/* One pipeline with its followers, one ZeRO stage, and the *loads* that it may still win with.
+ * Memory, the bubble and the cover all follow a GPU's load, micro-batch / cp, so what is learnt at
+ * the least cp holds for the others. */
 typedef struct {
     const fc_pipeline_option *option;
     const fc_weights *weights; /* of each kind of stage */
