@@ -236,6 +236,103 @@ TEST(runners_up_and_the_frontier_are_in_order) {
     assert_int_equal(recommended, 1);
 }
 
+/* PCIe 5 carries 63 GB/s, and an 800G NIC would take 100. */
+TEST(a_design_that_wastes_its_nics_is_listed_so_and_never_recommended) {
+    const fc_plan *best = plan_for("model.preset=deepseek-v3 cluster.gpus=1024",
+                                   "goal.candidate_links=ib-xdr,ib-ndr");
+    assert_string_equal(fc_preset_of(best->design.link)->name, "ib-ndr");
+    assert_true(result.ranked[1].job.days < best->job.days);
+    assert_string_equal(result.ranked[1].verdict, "wastes its NICs");
+    assert_between(result.ranked[1].proposal.nic_use, 0.5, 0.63);
+    assert_int_equal(result.wasteful_count, 1);
+    best = plan_for("model.preset=deepseek-v3 cluster.gpus=1024 cluster.gpu=b300",
+                    "goal.candidate_links=ib-xdr,ib-ndr");
+    assert_string_equal(best->verdict, "fastest");
+    assert_int_equal(result.wasteful_count, 0);
+}
+
+/* The winner's design is planned alone at a price just either side of its break-even. */
+TEST(the_next_design_wins_just_past_the_break_even_price) {
+    const char *const goals[] = {"goal.deadline=10d", "goal.budget=12M"};
+    for (size_t i = 0; i < FC_COUNT_OF(goals); i++) {
+        char goal[200] = "";
+        fc_text_append(goal, sizeof goal, "%s goal.candidate_gpus=h100,b200", goals[i]);
+        const char *winner = fc_preset_of(plan_for(JOB, goal)->design.gpu)->name;
+        const fc_plan next = result.ranked[1];
+        for (int side = -1; side <= 1; side += 2) {
+            goal[0] = '\0';
+            fc_text_append(goal, sizeof goal, "%s cluster.gpu=%s costs.server_price=%.17g",
+                           goals[i], winner, next.break_even_server_usd * (1 + side * 1e-6));
+            const fc_plan *repriced = plan_for(JOB, goal);
+            const bool loses = i == 0 ? repriced->proposal.cost_usd > next.proposal.cost_usd
+                                      : repriced->job.days > next.job.days;
+            assert_int_equal(loses, side > 0);
+        }
+    }
+}
+
+TEST(the_frontier_has_every_design_that_no_other_beats_and_the_winner_once) {
+    const char *job =
+        JOB " goal.candidate_gpus=h100,b200,mi355x goal.candidate_oversubscription=1,4";
+    plan_for(job, "goal.budget=30M goal.power=1MW goal.rows=frontier");
+    static fc_plan_result all;
+    all = result;
+    size_t rows = 0;
+    for (const fc_plan *row; (row = fc_study_row(&fc_plan_study, &all, rows)) != NULL; rows++) {
+        assert_true(rows == 0 || row->proposal.cost_usd != all.ranked[0].proposal.cost_usd);
+    }
+    assert_true(rows > 30);
+    for (size_t i = 0; i < all.ranked_count; i++) {
+        bool is_matched = false;
+        for (size_t j = 0; j < all.frontier_count; j++) {
+            is_matched |= all.frontier[j].proposal.cost_usd <= all.ranked[i].proposal.cost_usd &&
+                          all.frontier[j].job.days <= all.ranked[i].job.days;
+        }
+        assert_true(is_matched);
+    }
+    for (size_t j = 0; j < all.frontier_count; j += 8) {
+        char goal[80] = "";
+        fc_text_append(goal, sizeof goal, "goal.budget=%.17g", all.frontier[j].proposal.cost_usd);
+        assert_between(all.frontier[j].job.days / plan_for(job, goal)->job.days, 0.999, 1.02);
+    }
+}
+
+TEST(a_taper_comes_with_its_cost_for_scattered_ranks) {
+    const char *job = "model.preset=llama-3.1-70b cluster.gpus=2048";
+    const fc_plan *tapered = plan_for(job, "network.oversubscription=8");
+    assert_true(tapered->scattered_days > 1.02 * tapered->job.days);
+    assert_true(fc_is_absent(plan_for(job, "")->scattered_days));
+}
+
+/* With no error but the shared one nothing ties, and with a large one between GPUs all do. */
+TEST(a_tie_follows_the_errors_that_are_not_shared) {
+    const char *job =
+        JOB " goal.deadline=10d goal.candidate_gpus=h100,b200 uncertainty.traffic_step_error=0";
+    plan_for(job, "goal.device_error=0 uncertainty.dense_step_error=2");
+    assert_false(result.ranked[1].is_tied);
+    plan_for(job, "goal.device_error=1");
+    assert_true(result.ranked[1].is_tied);
+}
+
+TEST(the_best_value_saves_more_than_it_loses) {
+    const fc_plan *fastest = plan_for("model.preset=llama-3.1-70b", "goal.budget=900M");
+    assert_true(result.has_value);
+    const double slower = result.value.job.days / fastest->job.days;
+    assert_between(slower, 1, 1.1);
+    assert_true(result.value.proposal.cost_usd * slower < fastest->proposal.cost_usd);
+}
+
+TEST(a_job_of_a_given_size_pays_for_its_part_of_the_cluster) {
+    const char *job = "model.preset=llama-3.1-8b training.tokens=1T cluster.gpus=512";
+    const fc_plan whole = *plan_for(job, "");
+    const fc_plan *part = plan_for(job, "job.gpus=128");
+    assert_near(part->costs.servers_usd, whole.costs.servers_usd, 0);
+    assert_near(part->job.used_gpus, 128, 0);
+    assert_near(part->job.job_cost_usd, part->costs.ownership_usd_per_day * part->job.days / 4,
+                1e-12);
+    assert_near(part->job.usd_per_million_tokens, part->job.job_cost_usd / 1e6, 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dense_search_matches_brute_force),
@@ -249,6 +346,13 @@ int main(void) {
         cmocka_unit_test(the_goal_chooses_between_purchase_and_ownership),
         cmocka_unit_test(confidence_takes_a_larger_cluster),
         cmocka_unit_test(runners_up_and_the_frontier_are_in_order),
+        cmocka_unit_test(a_design_that_wastes_its_nics_is_listed_so_and_never_recommended),
+        cmocka_unit_test(the_next_design_wins_just_past_the_break_even_price),
+        cmocka_unit_test(the_frontier_has_every_design_that_no_other_beats_and_the_winner_once),
+        cmocka_unit_test(a_taper_comes_with_its_cost_for_scattered_ranks),
+        cmocka_unit_test(a_tie_follows_the_errors_that_are_not_shared),
+        cmocka_unit_test(the_best_value_saves_more_than_it_loses),
+        cmocka_unit_test(a_job_of_a_given_size_pays_for_its_part_of_the_cluster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

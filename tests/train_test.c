@@ -134,6 +134,54 @@ TEST(a_prediction_layer_may_have_a_virtual_stage) {
                 4, 0);
 }
 
+#define STAGES                                                                                    \
+    LLAMA "--set cluster.gpu=b200 --set cluster.gpus=96 --set training.tp=8 --set training.pp=3 " \
+          "--set training.vpp=9 --set training.micro_batch=1 --set training.recompute=none "
+
+/* Megatron's first stage holds min(2(p - 1) + (v - 1)n + 1, m x v) chunks. Six micro-batches go in
+ * groups of 3, which is 29 chunks; five can only go all together, which is 45. */
+TEST(a_given_layout_is_priced_as_its_stack_would_run_it_or_refused) {
+    const char *const five = STAGES "--set training.global_batch=20";
+    assert_near(number(five, "activations_bytes") /
+                    number(STAGES "--set training.global_batch=24", "activations_bytes"),
+                45.0 / 29, 1e-6);
+    assert_contains(shell_ok("%s", five), "groups of 5");
+    assert_contains(
+        shell_refused(STAGES "--set training.global_batch=28 --set training.stack=fsdp"),
+        "2 does not divide 7");
+    assert_contains(shell_refused(LLAMA "--set training.cp=2 --set training.seq_len=8194"),
+                    "a multiple of 4");
+    assert_contains(shell_ok(LLAMA "--set training.pp=4 --set training.zero=2"), "at most ZeRO 1");
+    assert_near(number(LLAMA "--set training.zero=2", "pp"), 1, 0);
+}
+
+TEST(megatron_does_not_hide_expert_traffic_under_full_recomputation) {
+#define MIXTRAL                                                                                   \
+    "fabricast train --set model.preset=mixtral-8x7b --set cluster.gpus=64 --set training.tp=1 "  \
+    "--set training.pp=1 --set training.ep=8 --set training.micro_batch=1 --set training.zero=3 " \
+    "--set training.global_batch=512 --set training.recompute=full "
+    const double exposed_s = number(MIXTRAL, "exposed_ep_s");
+    assert_near(exposed_s, number(MIXTRAL "--set training.overlap=off", "exposed_ep_s"), 1e-6);
+    assert_true(number(MIXTRAL "--set training.overlaps_recomputed_experts=on", "exposed_ep_s") <
+                0.9 * exposed_s);
+}
+
+TEST(a_layout_that_needs_more_racks_says_so_first) {
+    const char *text =
+        shell_ok("fabricast train --set model.preset=deepseek-v3 --set cluster.gpu=gb200 "
+                 "--set cluster.gpus=1152 --set training.ep=64 --set training.tp=1 "
+                 "--set training.pp=6 --set training.global_batch=18432 | head -3");
+    assert_contains(text, "1,296");
+}
+
+/* Days go nearly as 1 / GPUs, so half to twice the GPUs is twice to half the days. */
+TEST(a_range_of_sizes_lays_out_each_size) {
+    const char *const ranged = LLAMA "--range cluster.gpus=256..1024";
+    const double days = number(LLAMA, "days");
+    assert_near(number(ranged, "days_p10"), days / 2, 0.1);
+    assert_near(number(ranged, "days_p90"), days * 2, 0.1);
+}
+
 TEST(advice_and_notes_suit_the_case) {
     assert_contains(shell_ok(LLAMA), "expected: GPUs");
     assert_contains(shell_ok(LLAMA "--set training.alltoall_offload=on"),
@@ -216,6 +264,10 @@ int main(void) {
         cmocka_unit_test(a_saved_scenario_holds_the_chosen_layout),
         cmocka_unit_test(the_bert_gain_needs_a_large_exposed_allreduce),
         cmocka_unit_test(published_runs_are_predicted_within_the_targets),
+        cmocka_unit_test(a_given_layout_is_priced_as_its_stack_would_run_it_or_refused),
+        cmocka_unit_test(megatron_does_not_hide_expert_traffic_under_full_recomputation),
+        cmocka_unit_test(a_layout_that_needs_more_racks_says_so_first),
+        cmocka_unit_test(a_range_of_sizes_lays_out_each_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

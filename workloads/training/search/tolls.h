@@ -15,8 +15,8 @@ typedef struct {
 
 enum { FC_TOLL_OCTAVES = 32 };
 
-/* For one tp, ep and etp. One step is priced for each ZeRO stage and each power of 4 that pp is
- * rounded up to. */
+/* For one tp, ep and etp. One step is priced for each ZeRO stage and each power of 2, or without
+ * experts of 4, that pp is rounded up to. */
 typedef struct {
     uint32_t known[FC_LAST_ZERO_STAGE + 1];
     struct {
