@@ -315,7 +315,7 @@ TEST(a_tie_follows_the_errors_that_are_not_shared) {
 }
 
 TEST(the_best_value_saves_more_than_it_loses) {
-    const fc_plan *fastest = plan_for("model.preset=llama-3.1-70b", "goal.budget=900M");
+    const fc_plan *fastest = plan_for("model.preset=llama-3.1-70b", "goal.budget=4B");
     assert_true(result.has_value);
     const double slower = result.value.job.days / fastest->job.days;
     assert_between(slower, 1, 1.1);

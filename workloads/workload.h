@@ -20,8 +20,11 @@ typedef struct {
      * lengthen it: the planner bisects on that. */
     double least_span_days;
 
-    /* The smallest allocation that holds both of those layouts, and so has the same answer. */
+    /* The smallest allocation that holds all the layouts in question, and so has the same answer.
+     */
     int64_t needed_gpus;
+
+    int64_t own_gpus; /* the smallest that holds the chosen layout alone; 0 if that is the same */
 
     /* Where a given layout needs more scale-up domains than the allocation has: the GPUs that it
      * leaves idle in each. Else 0. */

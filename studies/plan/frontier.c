@@ -10,7 +10,9 @@
 
 enum { OCTAVES_EACH_WAY = 3, STEPS_FOR_PEOPLE = 2, STEPS_FOR_ROWS = 8 };
 
-/* A step that gains less than this on a cheaper point is left out of the table for people. */
+/* A step that gains less than this on a cheaper point is left out: of the rows, and of the table
+ * for people. */
+static const double least_row_gain = 0.001;
 static const double least_gain = 0.03;
 
 /* A design is laid out unless it is this far behind, so that it can sit out the next budgets. */
@@ -133,7 +135,7 @@ static const fc_proposal *next_unbeaten(const race *self, const fc_proposal *bef
 }
 
 static void list_unbeaten(const race *self, fc_plan_result *result) {
-    const double gain = result->rows == FC_ROWS_FRONTIER ? 0 : least_gain;
+    const double gain = result->rows == FC_ROWS_FRONTIER ? least_row_gain : least_gain;
     double listed_days = (double)INFINITY;
     for (const fc_proposal *point = next_unbeaten(self, NULL);
          point != NULL && result->frontier_count < FC_MAX_FRONTIER_PLANS;

@@ -139,7 +139,7 @@ void fc_scan_roughly(fc_sizes *sizes, const fc_limits *limits, double most_days,
     }
 }
 
-void fc_scan_trim(fc_sizes *sizes, fc_scan *scan) {
+static void try_next_size(fc_sizes *sizes, fc_scan *scan) {
     const bool is_race =
         fc_objective_of(&scan->limits) == FC_FASTEST && fc_proposal_runs(&scan->best);
     const double most_days = is_race ? scan->best.fit.span_days : scan->limits.span_days;
@@ -152,9 +152,17 @@ void fc_scan_trim(fc_sizes *sizes, fc_scan *scan) {
     }
 }
 
+void fc_scan_trim(fc_sizes *sizes, fc_scan *scan) {
+    if (scan->best.fit.own_gpus > 0) {
+        scan->next_size =
+            fc_min_count(scan->next_size, fc_size_holding(sizes, (double)scan->best.fit.own_gpus));
+    }
+    try_next_size(sizes, scan);
+}
+
 void fc_scan_finish(fc_sizes *sizes, fc_scan *scan) {
     while (scan->next_size != FC_NO_SIZE) {
-        fc_scan_trim(sizes, scan);
+        try_next_size(sizes, scan);
     }
     scan->hope = scan->best;
 }

@@ -23,7 +23,8 @@ fc_status fc_sizes_load(const fc_case *input, const fc_designs *designs, size_t 
  * with no span under `most_days` has none. */
 void fc_scan_roughly(fc_sizes *sizes, const fc_limits *limits, double most_days, fc_scan *scan);
 
-/* Tries one size more, which drops any nodes that the fastest would leave idle. */
+/* Tries one size more, which drops any nodes that the fastest would leave idle. The
+ * scan cannot be finished after it. */
 void fc_scan_trim(fc_sizes *sizes, fc_scan *scan);
 
 /* Goes on to the best size. */

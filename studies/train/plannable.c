@@ -60,6 +60,7 @@ static fc_status fit(const fc_case *input, double most_days, fc_workload_fit *fo
     *found = (fc_workload_fit){.span_days = choice.days,
                                .least_span_days = choice.fastest_days,
                                .needed_gpus = choice.needed_gpus,
+                               .own_gpus = fc_gpus_to_hold(&input->system, &step->layout),
                                .spilled_idle_gpus =
                                    fc_train_spilled_gpus(input, step) > 0 ? step->idle_gpus : 0};
     memcpy(&found->choices, &step->layout, sizeof step->layout);
