@@ -332,7 +332,8 @@ TEST(very_noisy_sweeps_give_a_fit_and_a_wide_range) {
     outcome fit = {0};
     run_sweeps((cluster){"cluster.gpu=h100", 0.6, 8, 8e9}, &(test_random){7}, &fit.set);
     calibrate(&fit, NULL);
-    assert_true(fit.calibration.inputs.trials->error_share > 1);
+    const fc_trial *trial = fit.calibration.inputs.trials;
+    assert_true(trial != NULL && trial->error_share > 1);
     release(&fit);
 }
 

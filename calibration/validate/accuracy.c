@@ -186,7 +186,7 @@ fc_status fc_accuracy_of(const fc_prediction *predictions, size_t count, fc_row_
         return FC_OUT_OF_MEMORY(error);
     }
     const bool is_memory = filter.row_class != NULL && filter.row_class->is_memory;
-    publisher_tally tallies[FC_MAX_MEASURED_GROUPS];
+    publisher_tally tallies[FC_MAX_MEASURED_GROUPS] = {{0}};
     size_t predicted = 0;
     for (size_t i = 0; i < count; i++) {
         const fc_prediction *prediction = &predictions[i];

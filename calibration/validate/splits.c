@@ -13,7 +13,7 @@ static double place_of(const fc_prediction *row, fc_split_axis axis) {
         return setup->gpus;
     }
     if (axis == FC_SPLIT_OPERATION) {
-        return 2.0 * (setup->op + job->precision) + setup->has_experts;
+        return 2 * ((double)setup->op + (double)job->precision) + setup->has_experts;
     }
     return setup->largest_bytes > 0 ? setup->largest_bytes
            : job->parameters > 0    ? job->parameters
