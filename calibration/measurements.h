@@ -44,7 +44,6 @@ typedef struct {
     size_t line;
     const char *not_fitted; /* why it is predicted but says nothing of the hardware */
     bool is_mpi;            /* not NCCL, so fitted only where the user names the parameters */
-    bool has_wrong_results;
     const struct fc_run_notes *notes; /* of a logged run, in the set's arena; else NULL */
     const char *not_judged;           /* static text: why check passes over it */
 } fc_measurement;

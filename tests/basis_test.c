@@ -62,6 +62,7 @@ TEST(a_step_names_the_parameter_that_no_run_covers) {
         {LLAMA "cluster.bf16_flops=4000TFLOP/s", "unmeasured cluster.bf16_flops"},
         {LLAMA "cluster.gpu=h20", "unmeasured cluster.gpu"},
         {LLAMA "cluster.gpu=gaudi3", "unmeasured cluster.gpu"},
+        {LLAMA "network.link=ib-edr", "unmeasured network.rate"},
         {LLAMA "network.sharp=on", "unmeasured network.sharp"},
         {LLAMA "network.oversubscription=2", "unmeasured network.oversubscription"},
         {LLAMA "network.trunk_length=80km", "unmeasured network.trunk_length"},

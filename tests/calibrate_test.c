@@ -280,6 +280,18 @@ TEST(one_measurement_gives_an_overall_level) {
                 1.4 * usual_s, 0.02);
 }
 
+TEST(a_jobs_own_log_calibrates_it) {
+    shell_ok("fabricast calibrate examples/megatron-70b.txt --set cluster.gpu=h100 -o "
+             "$SCRATCH/job.json");
+    const char *csv =
+        shell_ok("fabricast validate examples/megatron-70b.txt --set cluster.gpu=h100 "
+                 "--calibration $SCRATCH/job.json --format csv");
+    assert_between(csv_number(csv, 0, "error_pct"), -2.5, 2.5);
+    csv = shell_ok("fabricast train --set training.log=examples/megatron-70b.txt --calibration "
+                   "$SCRATCH/job.json --columns basis --format csv");
+    assert_string_equal(csv_text(csv, 0, "basis"), "calibrated");
+}
+
 TEST(a_slow_stack_is_slow_on_every_gpu) {
     shell_ok("fabricast train " JOB "--set training.stack_slowdown=1.3 --sweep training.tp=1,2,4 "
              "--columns training.tp,step_time_s --format csv | sed 1s/step_time_s/measured_s/ | "
@@ -401,6 +413,7 @@ int main(void) {
         cmocka_unit_test(a_version_1_file_opens_and_applies_only_to_its_hardware),
         cmocka_unit_test(bad_calibration_files_are_refused),
         cmocka_unit_test(one_measurement_gives_an_overall_level),
+        cmocka_unit_test(a_jobs_own_log_calibrates_it),
         cmocka_unit_test(a_slow_stack_is_slow_on_every_gpu),
         cmocka_unit_test(two_nodes_cannot_tell_the_fabrics_apart_until_one_node_is_run),
         cmocka_unit_test(slow_middle_sizes_leave_large_ones_alone),

@@ -38,9 +38,12 @@ static int urgency_of(const fc_outlier *outlier) {
     return outlier->extent == NULL ? 2 : outlier->is_set;
 }
 
+/* A link's or a GPU's keys keep the table's order, which starts with its rate. */
 static bool comes_before(const fc_outlier *left, const fc_outlier *right) {
-    return urgency_of(left) != urgency_of(right) ? urgency_of(left) > urgency_of(right)
-                                                 : left->doublings > right->doublings;
+    if (urgency_of(left) != urgency_of(right)) {
+        return urgency_of(left) > urgency_of(right);
+    }
+    return !left->parameter->is_hardware && left->doublings > right->doublings;
 }
 
 static void add(const survey *self, fc_outlier outlier) {
@@ -114,6 +117,19 @@ static double doublings_outside(const fc_extent *extent, fc_field field, fc_valu
                         : INFINITY;
 }
 
+/* What the user's calibration gives was measured, though not in a published run. */
+static bool is_calibrated(const fc_case *input, fc_key key) {
+    const fc_inputs *inputs = input->inputs;
+    for (size_t i = 0; i < inputs->constant_count; i++) {
+        const fc_constant *constant = &inputs->constants[i];
+        if (fc_key_equal(constant->key, key) && constant->log_sd > 0 &&
+            fc_constant_applies(constant, &input->scenario)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_key(const survey *self, const fc_ground *ground, size_t index, bool is_set) {
     const fc_ground_key *parameter = &ground->keys[index];
     const fc_extent *extents =
@@ -131,7 +147,8 @@ static void check_key(const survey *self, const fc_ground *ground, size_t index,
     const fc_value value = fc_field_load(field, structure);
     const fc_extent *extent = &extents[index];
     if (!fc_extent_holds(extent, self->regime->slacks[index], parameter->auto_words, field,
-                         value)) {
+                         value) &&
+        (is_set || !is_calibrated(self->input, parameter->key))) {
         add(self, (fc_outlier){parameter, extent, doublings_outside(extent, field, value),
                                .is_set = is_set});
     }

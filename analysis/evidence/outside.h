@@ -14,7 +14,8 @@ typedef struct {
 
 enum { FC_MAX_OUTLIERS = 16 };
 
-/* Hardware never measured comes first, then the user's own settings, each the farthest first. */
+/* Hardware never measured comes first, then the user's own settings, and of the work's keys the
+ * farthest. */
 typedef struct {
     fc_outlier at[FC_MAX_OUTLIERS];
     size_t count;
