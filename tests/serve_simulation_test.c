@@ -112,6 +112,12 @@ TEST(closed_loops_in_their_steady_state) {
     check_closed_loop(LLAMA_8B LENGTHS(1000, 200) SPREADS(0.5, 0.5), 8, 4000);
 }
 
+TEST(closed_loops_through_two_pools) {
+    check_closed_loop(LLAMA_70B TWO_POOLS LENGTHS(1000, 1000), 64, 640);
+    check_closed_loop(LLAMA_70B TWO_POOLS LENGTHS(7000, 200), 64, 640);
+    check_closed_loop(LLAMA_70B TWO_POOLS LENGTHS(1000, 1000), 256, 256);
+}
+
 TEST(bursts) {
     check_closed_loop(LLAMA_70B LENGTHS(7000, 500), 64, 64);
     check_closed_loop(DEEPSEEK LENGTHS(1000, 500) "serving.engine=sglang", 400, 400);
@@ -135,6 +141,7 @@ int main(void) {
         cmocka_unit_test(a_decode_pool_that_runs_out_of_slots),
         cmocka_unit_test(closed_loops_as_benchmarks_run_them),
         cmocka_unit_test(closed_loops_in_their_steady_state),
+        cmocka_unit_test(closed_loops_through_two_pools),
         cmocka_unit_test(bursts),
         cmocka_unit_test(more_users_than_slots),
     };

@@ -37,6 +37,9 @@ const fc_measured_descriptor fc_measured_serving = {
     .forecast = FC_FORECAST_SERVING,
     .constants_path = "workloads/constants/serving.json",
     .loss = FC_LOSS_CAUCHY,
+    /* The large groups span many models, engines and layouts, and the small ones one recipe each.
+     */
+    .row_weight = 0.06,
     .traits = {{"serving.engine_slowdown", 0.2, "serving.engine"},
                {"serving.request_time", 0.5, "serving.engine"}},
     .software = "serving.engine",

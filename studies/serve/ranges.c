@@ -79,18 +79,31 @@ static fc_serve_range inverse(fc_serve_range factors) {
     return (fc_serve_range){1 / factors.high, 1 / factors.low};
 }
 
-/* The highest rate moves by more than a step's time does, since a slower step also leaves less of
- * the target for batching. A rate that falls to nothing counts as a hundredth. */
-static void widen_for_targets(const fc_serving_forecast *forecast, fc_spread *spread) {
+/* A deployment k times as slow at a rate r is this one at k r, with every latency k times as long.
+ * Whatever is on auto is chosen anew for it. */
+static double rate_if_slower(const fc_case *input, double slowdown) {
+    fc_serving_spec spec = input->scenario.serving;
+    fc_serving_inputs inputs = fc_serving_inputs_of(input);
+    const fc_serving_layout given = fc_serving_layout_of(input);
+    inputs.spec = &spec;
+    spec.concurrency = 0;
+    spec.request_rate = 0;
+    spec.targets.ttft_s /= slowdown;
+    spec.targets.tpot_s /= slowdown;
+    spec.targets.latency_s /= slowdown;
+    fc_serving_forecast forecast;
+    fc_serving_forecast_make(&inputs, &given, true, &forecast, NULL);
+    return forecast.sustained.requests_per_s / slowdown;
+}
+
+/* Under targets the highest rate moves by more than a step's time does, since a slower step also
+ * leaves less of them for batching. A rate that falls to nothing counts as a hundredth. */
+static void widen_for_targets(const fc_case *input, double rate, fc_spread *spread) {
     const double least_share = 0.01;
-    const double rate = forecast->sustained.requests_per_s;
-    if (rate == 0) {
-        return;
-    }
     fc_range *range = &spread->range;
-    range->slow =
-        log(rate / fc_max(fc_rate_if_slower(forecast, exp(range->slow)), least_share * rate));
-    range->fast = log(fc_max(fc_rate_if_slower(forecast, exp(-range->fast)) / rate, 1));
+    const double slow_rate = fc_max(rate_if_slower(input, exp(range->slow)), least_share * rate);
+    range->slow = fc_max(log(rate / slow_rate), range->slow);
+    range->fast = log(fc_max(rate_if_slower(input, exp(-range->fast)) / rate, exp(range->fast)));
     const fc_spread model = {.range = *range};
     for (size_t i = 0; spread->is_sampled && i < FC_SPREAD_SAMPLES; i++) {
         const double least = fc_spread_quantile(&model, ((double)i + 0.5) / FC_SPREAD_SAMPLES);
@@ -102,8 +115,10 @@ static void widen_for_targets(const fc_serving_forecast *forecast, fc_spread *sp
 void fc_serve_rate_spread(const fc_case *input, const fc_serve_result *result, fc_spread *spread) {
     fc_serving_forecast forecast;
     spread_of(input, result, FC_SERVED_THROUGHPUT, (reader){read_rate}, spread);
-    if (fc_serve_forecast_of(input, result, &forecast) == FC_OK) {
-        widen_for_targets(&forecast, spread);
+    if (fc_has_targets(&input->scenario.serving.targets) &&
+        fc_serve_forecast_of(input, result, &forecast) == FC_OK &&
+        forecast.sustained.requests_per_s > 0) {
+        widen_for_targets(input, forecast.sustained.requests_per_s, spread);
     }
 }
 

@@ -108,7 +108,8 @@ static const fc_column columns[] = {
     PART("exposed_ep_s", FC_TOKEN_EXCHANGE, "Expert exchange", "Part of tpot_s, after overlap."),
     PART("exposed_pp_s", FC_TOKEN_PIPELINE, "Pipeline", "Part of tpot_s: hops and uneven stages."),
     PART("drafts_s", FC_TOKEN_DRAFTS, "Drafting", "Part of tpot_s."),
-    PART("host_s", FC_TOKEN_HOST, "Waiting for the host", "Part of tpot_s."),
+    PART("host_s", FC_TOKEN_HOST, "Host and lockstep",
+         "Part of tpot_s: scheduling, sampling, and ranks that wait for each other."),
     PART("stalls_s", FC_TOKEN_STALLS, "Other requests' prefill", "Part of tpot_s."),
 };
 

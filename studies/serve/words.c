@@ -18,7 +18,8 @@ const fc_serve_term *fc_token_part_term(fc_token_part part) {
                                "it falls with a faster fabric or a larger scale-up domain"},
         [FC_TOKEN_PIPELINE] = {"pipeline", "Pipeline", "it falls with fewer or evener stages"},
         [FC_TOKEN_DRAFTS] = {"drafts", "Drafting", "it falls with fewer serving.draft_tokens"},
-        [FC_TOKEN_HOST] = {"host", "Waiting for the host", "it falls with a smaller batch"},
+        [FC_TOKEN_HOST] = {"host", "Host and lockstep",
+                           "it falls with a smaller batch, or with one attention rank and stage"},
         [FC_TOKEN_STALLS] = {"prefill", "Other requests' prefill",
                              "serving.pools=separate removes it"}};
     return &terms[part];

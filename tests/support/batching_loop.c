@@ -18,7 +18,7 @@ typedef struct {
     double tokens; /* after the first */
 } request;
 
-typedef struct {
+typedef struct engine {
     const fc_replica *replica;
     bool prefills, decodes;
     request *requests;
@@ -29,6 +29,7 @@ typedef struct {
     size_t running[MOST_RUNNING];
     size_t running_count;
     double now_s;
+    struct engine *front; /* of a closed loop: where a user sends the next request */
 } engine;
 
 /* Lengths and gaps are scaled to have exactly their means. Chance would otherwise move the load of
@@ -81,10 +82,11 @@ static void decode(engine *self) {
         }
         running->last_s = self->now_s;
         self->running[i] = self->running[--self->running_count];
-        if (self->issued < self->count) {
-            self->requests[self->issued].sent_s = self->now_s;
-            self->requests[self->issued++].arrival_s =
-                self->now_s + self->replica->job->kernels->request_s;
+        engine *front = self->front;
+        if (front != NULL && front->issued < self->count) {
+            request *next = &self->requests[front->issued++];
+            next->sent_s = self->now_s;
+            next->arrival_s = self->now_s + self->replica->job->kernels->request_s;
         }
     }
 }
@@ -199,23 +201,49 @@ simulated_run simulate_open_loop(const fc_deployment *deployment, double request
     return result;
 }
 
+static bool has_work(const engine *self) {
+    return self->running_count > 0 || self->prefilled < self->issued;
+}
+
+static double next_step_s(const engine *self) {
+    const bool is_idle = self->running_count == 0 && self->prefilled == self->arrived;
+    return is_idle ? fc_max(self->now_s, self->requests[self->arrived].arrival_s) : self->now_s;
+}
+
+/* Whichever pool starts its next step first takes it. */
+static void run_two_pools(engine *worker, engine *replica, double transfer_s) {
+    replica->front = worker;
+    while (has_work(worker) || has_work(replica)) {
+        const bool prefills =
+            has_work(worker) && (!has_work(replica) || next_step_s(worker) <= next_step_s(replica));
+        take_step(prefills ? worker : replica);
+        for (; replica->issued < worker->prefilled; replica->issued++) {
+            request *moved = &replica->requests[replica->issued];
+            moved->arrival_s = moved->first_s + transfer_s;
+        }
+    }
+}
+
 simulated_run simulate_closed_loop(const fc_deployment *deployment, size_t users, size_t requests) {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    engine self = {&deployment->replica,
-                   true,
-                   true,
-                   draw_requests(&deployment->replica.requests.traffic, requests, random),
-                   .count = requests,
-                   .issued = users};
+    request *drawn = draw_requests(&deployment->replica.requests.traffic, requests, random);
+    engine self = {&deployment->replica, !deployment->is_separate, true, drawn, .count = requests};
+    engine worker = {&deployment->worker, true, false, drawn, .count = requests, .issued = users};
     simulated_run result = {0};
-    if (self.requests != NULL) {
+    if (drawn != NULL) {
         for (size_t i = 0; i < users; i++) {
-            self.requests[i].arrival_s = deployment->replica.job->kernels->request_s;
+            drawn[i].arrival_s = deployment->replica.job->kernels->request_s;
         }
-        run(&self);
+        if (deployment->is_separate) {
+            run_two_pools(&worker, &self, deployment->transfer_s);
+        } else {
+            self.front = &self;
+            self.issued = users;
+            run(&self);
+        }
         result = results_of(&self, 0);
     }
-    free(self.requests);
+    free(drawn);
     gsl_rng_free(random);
     return result;
 }

@@ -18,7 +18,6 @@ typedef struct {
 simulated_run simulate_open_loop(const fc_deployment *deployment, double requests_per_s,
                                  size_t requests);
 
-/* One replica that prefills and decodes. */
 simulated_run simulate_closed_loop(const fc_deployment *deployment, size_t users, size_t requests);
 
 #endif

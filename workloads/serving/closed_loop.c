@@ -50,11 +50,15 @@ static double first_wait_share(const loop *self) {
     return whole * (batches - (whole + 1) / 2) / batches;
 }
 
-/* The first requests lie evenly around their mean. */
-static void set_first_round(fc_delay *ttft, const loop *self, double first_s, double mean_s) {
+/* The first requests lie evenly around their mean, but the last waits for every batch before its
+ * own, each of which takes `batch_s`. */
+static void set_first_round(fc_delay *ttft, const loop *self, double first_s, double mean_s,
+                            double batch_s) {
+    const double earlier_batches = ceil(self->users / self->admitted) - 1;
     ttft->wave_share = 1 / self->rounds;
     ttft->wave_first = first_s;
-    ttft->wave_last = fc_max(2 * mean_s - first_s, first_s);
+    ttft->wave_mean = fc_max(mean_s, first_s);
+    ttft->wave_last = fc_max(2 * ttft->wave_mean - first_s, first_s + earlier_batches * batch_s);
 }
 
 /* In the first round a request's stalls depend on its place in the wave, and weigh more on a short
@@ -77,7 +81,8 @@ static fc_delay time_per_token(const fc_traffic_shape *traffic, const loop *self
                       .least = least_s,
                       .wave_share = first_share,
                       .wave_first = mean_s - reach_s,
-                      .wave_last = mean_s + reach_s};
+                      .wave_last = mean_s + reach_s,
+                      .wave_mean = mean_s};
 }
 
 /* A whole batch of prompts that arrives at once meets cold connections and caches, and trickles in.
@@ -141,7 +146,7 @@ static void serve_shared(const fc_deployment *deployment, loop *self, fc_service
     const double first_s = front_s + middle_s(wave) + first_wait_share(self) * round_s;
     later.mean += fc_max((self->users / running - 1) * round_s, front_s);
     service->ttft = (fc_delay){.usual = later, .least = front_s};
-    set_first_round(&service->ttft, self, front_s + wave.first_s, first_s);
+    set_first_round(&service->ttft, self, front_s + wave.first_s, first_s, round_s);
     service->tpot = time_per_token(traffic, self, life_s, costs.decode_s);
     service->sequences = running;
     service->decode_s = costs.decode_s;
@@ -166,80 +171,127 @@ static flow flow_at(const fc_deployment *deployment, double sequences) {
     return self;
 }
 
-/* A worker's step has the prompts that came during the last, so it lasts setup / (1 - u) at
- * utilisation u, and a prompt waits for half of one. With N users, one sees only N - 1 others. */
-static double worker_s(const fc_deployment *deployment, double users, double requests_per_s) {
-    const fc_prompt_costs *costs = &deployment->worker_costs;
-    const double workers = (double)deployment->workers;
-    const double others = fc_max(users / workers - 1, 0);
-    const double rate = requests_per_s / workers * others / (others + 1);
-    const double lone_s = fc_wave_of(costs, 1).last_s;
-    const double used = fc_min(rate / fc_worker_requests_per_s(deployment), 1);
-    const double full_s = fc_wave_of(costs, fc_min(costs->per_step, others + 1)).last_s;
-    const double step_s = fc_min(lone_s / fc_max(1 - used, 1e-9), full_s);
-    return step_s * (1 + fc_min(rate * step_s, 1) / 2);
+/* One prefill worker, as its share of the users sees it. */
+typedef struct {
+    double others;
+    double lone_s;    /* of a prompt alone */
+    double service_s; /* of one in full steps */
+    double variety;   /* the lengths' second moment over the square of their mean */
+} pool_of_workers;
+
+static pool_of_workers workers_of(const fc_deployment *deployment, double users) {
+    const double spread = deployment->worker_costs.spread;
+    return (pool_of_workers){.others = fc_max(users / (double)deployment->workers - 1, 0),
+                             .lone_s = fc_wave_of(&deployment->worker_costs, 1).last_s,
+                             .service_s = 1 / fc_worker_requests_per_s(deployment),
+                             .variety = 1 + spread * spread};
+}
+
+/* A prompt waits out the running step of a gated queue, whose mean residual at load u is
+ * (u s + V) / 2 (1 - u^2) when it is busy, and then shares a step with those that came meanwhile.
+ * With N users it sees only N - 1 others, who come more evenly than at random, so no more than
+ * about sqrt(N) are ahead unless the pool is the bottleneck. */
+static double worker_wait_s(const fc_deployment *deployment, const pool_of_workers *pool,
+                            double requests_per_s) {
+    const double most_load = 0.999;
+    const double rate =
+        requests_per_s / (double)deployment->workers * pool->others / (pool->others + 1);
+    const double load = fc_min(rate * pool->service_s, most_load);
+    const double fixed_s = fc_max(pool->lone_s - pool->service_s, 0);
+    const double busy = fc_min(rate * pool->lone_s, 1);
+    const double residual_s =
+        (load * pool->service_s * pool->variety + busy * fixed_s) / (2 * (1 - load * load));
+    const double wait_s =
+        residual_s * (1 + (1 + fc_min(deployment->worker_costs.per_step - 1, 1)) * load);
+    const double most_s = sqrt(pool->others) * pool->service_s + fixed_s;
+    return wait_s > 0 ? wait_s * most_s / hypot(wait_s, most_s) : 0;
 }
 
 /* Users not accounted for by Little's law over both pools. */
-static double excess_users(const fc_deployment *deployment, double users, double sequences,
-                           flow *state) {
+static double excess_users(const fc_deployment *deployment, const pool_of_workers *pool,
+                           double users, double sequences, flow *state) {
     *state = flow_at(deployment, sequences);
-    const double before_s = fc_front_end_s(deployment, state->decode_s) +
-                            worker_s(deployment, users, state->requests_per_s);
-    const double most = (double)deployment->workers * fc_worker_requests_per_s(deployment);
-    return fc_max(state->requests_per_s * (before_s + state->life_s) / users,
-                  state->requests_per_s / most) -
-           1;
+    const double before_s = fc_front_end_s(deployment, state->decode_s) + pool->lone_s +
+                            worker_wait_s(deployment, pool, state->requests_per_s);
+    const double used = state->requests_per_s * pool->service_s / (double)deployment->workers;
+    return fc_max(state->requests_per_s * (before_s + state->life_s) / users, used) - 1;
 }
 
-static double settle(const fc_deployment *deployment, double users, flow *state) {
-    const double tolerance = 1e-6;
-    double sequences =
-        fc_min(users / (double)deployment->replicas, deployment->replica.requests.slots);
-    if (deployment->workers == 0) {
-        *state = flow_at(deployment, sequences);
-        return sequences;
-    }
-    double excess = excess_users(deployment, users, sequences, state);
+/* The sequences on each replica, of at most `most`. */
+static double settle(const fc_deployment *deployment, const pool_of_workers *pool, double users,
+                     double most, flow *state) {
+    const double tolerance = 1e-5;
+    double sequences = most;
+    double excess = excess_users(deployment, pool, users, sequences, state);
     fc_bracket bracket = {0, -1, sequences, excess};
     for (int i = 0; bracket.high_value > 0 && fabs(excess) > tolerance && i < FC_MOST_ROOT_STEPS;
          i++) {
         sequences = fc_bracket_guess(&bracket);
-        excess = excess_users(deployment, users, sequences, state);
+        excess = excess_users(deployment, pool, users, sequences, state);
         fc_bracket_narrow(&bracket, sequences, excess);
     }
     return sequences;
 }
 
+/* Fills the first token's time, and returns by how long the first round is staggered. */
+static double pass_workers(const fc_deployment *deployment, const loop *self,
+                           const pool_of_workers *pool, const flow *state, fc_service *service) {
+    const fc_prompt_costs *costs = &deployment->worker_costs;
+    const fc_prompt_costs cold =
+        pool->others > 0 ? cold_costs(&deployment->replica, *costs) : *costs;
+    const fc_wave wave = fc_wave_of(&cold, pool->others + 1);
+    const double front_s = service->front_end_s = fc_front_end_s(deployment, state->decode_s);
+    const double wait_s = worker_wait_s(deployment, pool, state->requests_per_s);
+    const double mean_s =
+        fc_max(self->users / state->requests_per_s - state->life_s, front_s + pool->lone_s);
+    /* A pool that is the bottleneck has the same backlog for everyone. */
+    const double by_chance =
+        wait_s > 0 ? wait_s / fc_max(mean_s - front_s - pool->lone_s, wait_s) : 0;
+    const double jump_s = (pool->lone_s / 2 + wait_s) * by_chance * by_chance;
+    const double own_s = fc_prompt_costs_among(costs, 0).prompt_s;
+    service->ttft = (fc_delay){
+        .usual = fc_cumulants_sum(fc_gamma_cumulants(own_s, costs->spread),
+                                  (fc_cumulants){0, wait_s * jump_s, 2 * wait_s * jump_s * jump_s}),
+        .least = front_s};
+    service->ttft.usual.mean = mean_s;
+    const double slot_wait_s = first_wait_share(self) * state->life_s;
+    set_first_round(&service->ttft, self, front_s + wave.first_s,
+                    front_s + fc_max(middle_s(wave), slot_wait_s + wave.first_s), state->life_s);
+    return wave.last_s - wave.first_s;
+}
+
+/* The batch is smaller while the first round comes in and the last drains: by a third of the share
+ * of a life that the stagger takes, and by the lives that a request does not overlap. */
 static void serve_separate(const fc_deployment *deployment, loop *self, fc_service *service) {
     const fc_replica *replica = &deployment->replica;
     const fc_traffic_shape *traffic = &replica->requests.traffic;
-    flow state;
-    service->sequences = fc_max(settle(deployment, self->users, &state), 1);
-    service->decode_s = state.decode_s;
     self->admitted = fc_min(self->users, (double)deployment->replicas * replica->requests.slots);
-    const double round_s = self->users / state.requests_per_s;
-    const double later_s = fc_max(round_s - state.life_s, 0);
-    fc_wave wave = {0};
+    double sequences = self->admitted / (double)deployment->replicas;
+    double stagger_s = 0;
+    flow state;
     service->ttft = (fc_delay){0};
     if (deployment->workers > 0) {
-        const double front_s = service->front_end_s = fc_front_end_s(deployment, state.decode_s);
-        const fc_prompt_costs cold = cold_costs(replica, deployment->worker_costs);
-        const double spread = traffic->mix.input_spread;
-        wave = fc_wave_of(&cold, fc_max(self->users / (double)deployment->workers, 1));
-        const double prompt_s = deployment->worker_costs.prompt_s;
-        service->ttft = (fc_delay){.usual = fc_gamma_cumulants(prompt_s, spread), .least = front_s};
-        service->ttft.usual.mean = later_s;
-        const double slot_wait_s = first_wait_share(self) * state.life_s;
-        set_first_round(&service->ttft, self, front_s + wave.first_s,
-                        front_s + fc_max(middle_s(wave), slot_wait_s + wave.first_s));
+        const pool_of_workers pool = workers_of(deployment, self->users);
+        sequences = settle(deployment, &pool, self->users, sequences, &state);
+        stagger_s = pass_workers(deployment, self, &pool, &state, service);
+    } else {
+        state = flow_at(deployment, sequences);
     }
-    service->tpot = time_per_token(traffic, self, state.life_s, state.decode_s);
     const double requests = self->users * self->rounds;
-    const double drain_s = drain_steps(traffic, self) * fc_decode_step_s(replica, 1);
-    const double stagger_s = fc_min(wave.last_s - wave.first_s, state.life_s);
-    service->requests_per_s =
-        requests / (requests / state.requests_per_s + hypot(stagger_s, drain_s));
+    const double ramp_s = fc_min(stagger_s, state.life_s);
+    const double apart = ramp_s / (3 * state.life_s) + 1 - fc_life_overlap(traffic);
+    const double edge_share = sequences * (double)deployment->replicas / requests;
+    const double thinning = fc_min(apart * edge_share, 1);
+    service->sequences = fc_max(sequences * (1 - thinning), 1);
+    service->decode_s = fc_decode_step_s(replica, service->sequences);
+    const double life_s = traffic->decode_steps * service->decode_s;
+    service->tpot = time_per_token(traffic, self, life_s, service->decode_s);
+    service->tpot.usual.variance =
+        pow((state.life_s - life_s) / (traffic->mix.output_tokens - 1), 2) / 4;
+    const double lone_s = fc_decode_step_s(replica, 1);
+    const double drain_s = drain_steps(traffic, self) * lone_s;
+    const double last_s = ramp_s * (1 + lone_s / state.decode_s) / 2;
+    service->requests_per_s = requests / (requests / state.requests_per_s + hypot(last_s, drain_s));
 }
 
 void fc_closed_loop(const fc_deployment *deployment, double users, double requests,

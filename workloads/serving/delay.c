@@ -30,7 +30,7 @@ static double usual_at(const fc_delay *delay, double deviate) {
 
 double fc_delay_mean_s(const fc_delay *delay) {
     const double later_s = delay->usual.mean + delay->wait_chance * delay->wait_mean;
-    return later_s + delay->wave_share * ((delay->wave_first + delay->wave_last) / 2 - later_s);
+    return later_s + delay->wave_share * (delay->wave_mean - later_s);
 }
 
 /* A wave that is too small to reach the percentile still leaves less of the tail to the others. */
@@ -77,5 +77,6 @@ fc_delay fc_delay_then(fc_delay delay, fc_cumulants next, double next_least_s) {
     delay.most = 0;
     delay.wave_first += next.mean;
     delay.wave_last += next.mean;
+    delay.wave_mean += next.mean;
     return delay;
 }

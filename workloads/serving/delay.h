@@ -27,6 +27,7 @@ typedef struct {
     double wait_mean;   /* of those that wait */
     double wave_share;  /* of requests that instead lie evenly between the next two */
     double wave_first, wave_last;
+    double wave_mean; /* under their middle where few lie near the last */
 } fc_delay;
 
 typedef struct {

@@ -17,33 +17,17 @@ double fc_target_s(const fc_latency_targets *targets, fc_serving_bound target) {
                                               : targets->latency_s;
 }
 
-/* The deployment, or in `copy` the same priced for open arrivals. */
-static const fc_deployment *for_open_arrivals(const fc_serving_forecast *self,
-                                              fc_deployment *copy) {
-    if (fc_load_kind_of(self->job.spec) == FC_LOAD_OPEN) {
-        return &self->deployment;
-    }
-    *copy = self->deployment;
-    fc_deployment_set_load(copy, FC_LOAD_OPEN);
-    return copy;
-}
-
 static void find_rates(fc_serving_forecast *self) {
-    fc_deployment copy;
-    const fc_deployment *deployment = for_open_arrivals(self, &copy);
+    const fc_serving_spec *spec = self->job.spec;
+    const fc_deployment *deployment = &self->deployment;
+    fc_deployment open;
+    if (fc_load_kind_of(spec) == FC_LOAD_CLOSED) {
+        open = self->deployment;
+        fc_deployment_set_load(&open, FC_LOAD_OPEN);
+        deployment = &open;
+    }
     self->capacity = fc_deployment_capacity(deployment);
-    self->sustained = fc_highest_rate(deployment, &self->capacity, &self->job.spec->targets);
-}
-
-/* A deployment k times as slow at a rate r is this one at k r, with every latency k times as long.
- */
-double fc_rate_if_slower(const fc_serving_forecast *forecast, double slowdown) {
-    const fc_latency_targets *given = &forecast->job.spec->targets;
-    const fc_latency_targets targets = {given->ttft_s / slowdown, given->tpot_s / slowdown,
-                                        given->latency_s / slowdown, given->percentile};
-    fc_deployment copy;
-    const fc_deployment *deployment = for_open_arrivals(forecast, &copy);
-    return fc_highest_rate(deployment, &forecast->capacity, &targets).requests_per_s / slowdown;
+    self->sustained = fc_highest_rate(deployment, &self->capacity, &spec->targets);
 }
 
 static fc_status refuse_saturated(const fc_serving_forecast *self, fc_error *error) {

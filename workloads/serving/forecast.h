@@ -22,9 +22,6 @@ fc_status fc_serving_forecast_make(const fc_serving_inputs *inputs, const fc_ser
                                    bool wants_rates, fc_serving_forecast *forecast,
                                    fc_error *error);
 
-/* The highest rate that would meet the targets if everything took `slowdown` times as long. */
-double fc_rate_if_slower(const fc_serving_forecast *forecast, double slowdown);
-
 /* The mean time per token, part by part. */
 void fc_token_breakdown(const fc_serving_forecast *forecast, fc_serving_step *step);
 

@@ -206,11 +206,10 @@ static void add_slot_wait(const station *self, const fc_capacity *capacity, doub
 void fc_open_loop(const fc_deployment *deployment, const fc_throughput_limit *capacity,
                   double requests_per_s, fc_service *service) {
     const fc_traffic_shape *traffic = &deployment->replica.requests.traffic;
-    /* E[min(O, O')] / E[O] of two log-normal lengths, to within 3% up to a spread of 2. */
     station self = {.replica = &deployment->replica,
                     .prefills = !deployment->is_separate,
                     .arrivals = arrivals_of(traffic, requests_per_s, deployment->replicas),
-                    .overlap = 1 / (1 + M_SQRT1_2 * traffic->mix.output_spread)};
+                    .overlap = fc_life_overlap(traffic)};
     double gain = 0;
     const double sequences = settle(&self, capacity->replica.sequences, &gain);
     /* A full batch holds prompts back until they prefill together, and Little's law sets the pace.

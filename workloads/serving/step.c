@@ -136,7 +136,7 @@ void fc_serving_step_evaluate(const fc_replica *replica, fc_step_load batch,
         drafts * (body_s / (double)job->model.shape.layers + output_s + kernels->draft_s);
     const double gpu_s = body_s + output_s + part_s[FC_TOKEN_PIPELINE] + part_s[FC_TOKEN_DRAFTS];
     const double launch_s = batch.prompt_tokens > 0 ? replica->eager_launch_s : 0;
-    const double lockstep_s = replica->layout.attention_dp > 1 ? kernels->lockstep_s : 0;
+    const double lockstep_s = replica->lanes > 1 ? kernels->lockstep_s : 0;
     const double host_s = job->overhead_factor *
                           (kernels->step_s + lockstep_s + lane.sequences * kernels->sequence_s);
     step->launch_s = launch_s + host_s;

@@ -2,9 +2,6 @@
 
 #include "model/moe.h"
 
-/* Where a curve is exact: one sequence, a large decode batch and a usual prefill step. */
-static const double anchor_tokens[FC_CURVE_SEGMENTS + 1] = {1, 128, 8192};
-
 /* One group of a replica, and the engine's way of calling the library on it. */
 typedef struct {
     const fc_serving_job *job;
@@ -88,14 +85,13 @@ static fc_status trace_curve(channel *self, fc_group group, transfer_fn transfer
     place(self, group);
     double time_s[FC_CURVE_SEGMENTS + 1];
     for (size_t i = 0; i <= FC_CURVE_SEGMENTS; i++) {
-        FC_TRY(transfer(self, anchor_tokens[i], &time_s[i], error));
+        FC_TRY(transfer(self, fc_anchor_tokens[i], &time_s[i], error));
     }
-    curve->knee_tokens = anchor_tokens[1];
     for (size_t i = 0; i < FC_CURVE_SEGMENTS; i++) {
         const double slope =
-            (time_s[i + 1] - time_s[i]) / (anchor_tokens[i + 1] - anchor_tokens[i]);
+            (time_s[i + 1] - time_s[i]) / (fc_anchor_tokens[i + 1] - fc_anchor_tokens[i]);
         curve->s_per_token[i] = calls * slope;
-        curve->start_s[i] = calls * (time_s[i] - slope * anchor_tokens[i]);
+        curve->start_s[i] = calls * (time_s[i] - slope * fc_anchor_tokens[i]);
     }
     return FC_OK;
 }

@@ -5,18 +5,19 @@
 
 #include "workloads/serving/job.h"
 
-enum { FC_CURVE_SEGMENTS = 2 };
+enum { FC_CURVE_SEGMENTS = 3 };
 
-/* A time that is exact at one token, at a decode batch and at a prefill step, and straight between
- * and beyond them. A zeroed curve takes no time. */
+/* Where a curve is exact: one sequence, a small and a large decode batch, and a prefill step. */
+static const double fc_anchor_tokens[FC_CURVE_SEGMENTS + 1] = {1, 64, 512, 8192};
+
+/* A time that is straight between the anchors and beyond them. A zeroed curve takes no time. */
 typedef struct {
-    double knee_tokens;
     double start_s[FC_CURVE_SEGMENTS];
     double s_per_token[FC_CURVE_SEGMENTS];
 } fc_token_curve;
 
 static inline double fc_token_curve_s(const fc_token_curve *curve, double tokens) {
-    const size_t segment = tokens > curve->knee_tokens;
+    const size_t segment = (size_t)(tokens > fc_anchor_tokens[1]) + (tokens > fc_anchor_tokens[2]);
     return curve->start_s[segment] + curve->s_per_token[segment] * tokens;
 }
 
