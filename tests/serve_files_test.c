@@ -115,7 +115,7 @@ TEST(each_printed_result_is_a_run_with_its_own_load) {
     const char *csv =
         shell_ok("fabricast validate tests/fixtures/serving/two-runs.txt " SERVER " --format csv");
     assert_int_equal(csv_row_count(csv), 2);
-    assert_near(csv_number(csv, 0, "serving.request_rate"), 4, 0);
+    assert_string_equal(csv_text(csv, 0, "serving.request_rate"), "4 /s");
     assert_near(csv_number(csv, 0, "serving.input_tokens"), 1000, 0);
     assert_near(csv_number(csv, 1, "serving.concurrency"), 16, 0);
     assert_string_equal(csv_text(csv, 1, "serving.request_rate"), "");

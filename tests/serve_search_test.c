@@ -111,7 +111,8 @@ TEST(spares_cover_the_poisson_tail) {
 TEST(a_planned_fleet_holds_its_rate_with_room_for_failures) {
     const char *job =
         "--set model.preset=llama-3.1-70b --set cluster.gpu=h200 --set serving.request_rate=400 "
-        "--set serving.tpot_target=40ms --set serving.ttft_target=3s --format csv";
+        "--set serving.tpot_target=40ms --set serving.ttft_target=3s "
+        "--set serving.repair_time=48h --format csv";
     const char *plan = shell_ok("fabricast plan %s", job);
     const double gpus = csv_number(plan, 0, "gpus");
     const double bare =

@@ -110,7 +110,7 @@ fc_capacity fc_batch_limit(const fc_replica *replica) {
 }
 
 /* Each of N running requests takes its own stall, and a share of the G steps that it decodes in:
- * rate = N / (N x stall + G x step). */
+ * rate = N / (N x stall + G x step). Below that rate the cache has room, so nothing is evicted. */
 fc_capacity fc_shared_capacity(const fc_replica *replica) {
     const double steps = replica->requests.traffic.decode_steps;
     fc_capacity capacity = fc_batch_limit(replica);
@@ -119,7 +119,7 @@ fc_capacity fc_shared_capacity(const fc_replica *replica) {
     const double others =
         capacity.bound == FC_BATCH_BUDGET ? FC_ENDLESS_PROMPTS : sequences / (steps + 1);
     const double own_s = costs.carried_s * fc_max(fc_steps_per_prompt(&costs, others), 1);
-    const double stall_s = fc_stall_among_s(&costs, others) * (1 + capacity.recomputed);
+    const double stall_s = fc_stall_among_s(&costs, others);
     capacity.requests_per_s = sequences / (sequences * stall_s + steps * costs.decode_s + own_s);
     return capacity;
 }

@@ -57,7 +57,7 @@ typedef struct {
     double requests_per_s;
     double sequences; /* in the batch */
     fc_batch_bound bound;
-    double recomputed; /* prompts that are evicted and prefilled again, for each request */
+    double recomputed; /* prompts evicted and prefilled again for each request, while others wait */
 } fc_capacity;
 
 /* The most requests that a replica which prefills and decodes can have running, and why. */
