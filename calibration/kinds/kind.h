@@ -56,6 +56,7 @@ typedef struct {
     fc_forecast_kind forecast;
     const char *constants_path; /* the shipped constants that it fits; may be NULL */
     fc_loss loss;
+    double row_weight; /* of each measurement in a refit; 0 gives every group the same weight */
     fc_cluster_trait traits[FC_MAX_TRAITS]; /* the list ends at one without a name */
     const char *software; /* the key of the preset that the user's fit holds for; NULL if the GPU */
 

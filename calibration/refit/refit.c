@@ -29,8 +29,9 @@ static fc_status weigh_rows(fc_measured_kind kind, const fc_measurements *set, c
         if (row->kind == kind && row->not_fitted == NULL && !row->is_mpi &&
             !fc_measurement_is_from(row, left_out)) {
             const double size = (double)groups.sizes[groups.of_row[i]];
-            rows[data->row_count++] =
-                (fc_weighted_row){row, GROUP_WEIGHT / fc_max(size, FULL_GROUP_ROWS), NOISE};
+            const double own = fc_measured_descriptor_of(kind)->row_weight;
+            const double weight = own > 0 ? own : GROUP_WEIGHT / fc_max(size, FULL_GROUP_ROWS);
+            rows[data->row_count++] = (fc_weighted_row){row, weight, NOISE};
         }
     }
     data->rows = rows;

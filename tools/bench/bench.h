@@ -43,6 +43,10 @@ _Noreturn void bench_fail(const char *what, const char *why);
 /* The least CPU time of a few runs of `fabricast` with these words, and their peak memory. */
 double bench_cpu_s(double *peak_mb, const char *words);
 
+/* Evaluations through the library, in which the fabric axes vary too if it `prepares`. */
+double bench_rate_per_s(const bench_workload *workload, const char *more_settings, bool prepares);
+
+void bench_serving(void);
 void bench_fabric_files(const char *folder);
 void bench_library(void);
 void bench_program(const char *folder);

@@ -24,7 +24,7 @@ static fc_query *query_for(const bench_workload *workload, const char *more_sett
 }
 
 /* The best of a few runs, since other work on the machine only ever slows one. */
-static double rate_per_s(const bench_workload *workload, const char *more_settings, bool prepares) {
+double bench_rate_per_s(const bench_workload *workload, const char *more_settings, bool prepares) {
     fc_query *query = query_for(workload, more_settings);
     const bench_axis *axes[2 * BENCH_AXES];
     int handles[2 * BENCH_AXES];
@@ -64,17 +64,19 @@ static void compare_sizes(const bench_workload *workload, const char *settings) 
     snprintf(small, sizeof small, "%s cluster.gpus=64", settings);
     snprintf(large, sizeof large, "%s cluster.gpus=1000000", settings);
     bench_report("cost, 1,000,000 GPUs over 64", workload->name,
-                 rate_per_s(&one_axis, small, false) / rate_per_s(&one_axis, large, false), "times",
-                 BENCH_AT_MOST, 1.5);
+                 bench_rate_per_s(&one_axis, small, false) /
+                     bench_rate_per_s(&one_axis, large, false),
+                 "times", BENCH_AT_MOST, 1.5);
 }
 
 void bench_library(void) {
     const bench_workload *workload = NULL;
     for (size_t i = 0; (workload = bench_workload_at(i)) != NULL; i++) {
-        bench_report("library, prepared fabric", workload->name, rate_per_s(workload, "", false),
-                     "/CPU-s", BENCH_AT_LEAST, workload->library_target_per_s);
-        bench_report("library, with preparation", workload->name, rate_per_s(workload, "", true),
-                     "/CPU-s", BENCH_NO_TARGET, 0);
+        bench_report("library, prepared fabric", workload->name,
+                     bench_rate_per_s(workload, "", false), "/CPU-s", BENCH_AT_LEAST,
+                     workload->library_target_per_s);
+        bench_report("library, with preparation", workload->name,
+                     bench_rate_per_s(workload, "", true), "/CPU-s", BENCH_NO_TARGET, 0);
     }
     for (size_t i = 0; (workload = bench_workload_at(i)) != NULL; i++) {
         if (workload->large_cluster_settings != NULL) {
