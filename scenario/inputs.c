@@ -14,7 +14,7 @@ const fc_setting *fc_inputs_find(const fc_inputs *inputs, fc_key key) {
     return NULL;
 }
 
-fc_status fc_inputs_add_setting(fc_inputs *inputs, fc_setting setting, fc_error *error) {
+static fc_status store(fc_inputs *inputs, fc_setting setting, fc_error *error) {
     const fc_setting *earlier = fc_inputs_find(inputs, setting.key);
     if (earlier != NULL) {
         inputs->settings[earlier - inputs->settings] = setting;
@@ -30,6 +30,26 @@ fc_status fc_inputs_add_setting(fc_inputs *inputs, fc_setting setting, fc_error 
     return FC_OK;
 }
 
+static fc_status check_job(const fc_inputs *inputs, fc_key key, fc_error *error) {
+    size_t index = 0;
+    if (key.job != NULL) {
+        FC_TRY_AT(fc_job_find(&inputs->jobs, key.job, &index, error), error, "%s",
+                  fc_key_full_name(key).text);
+    }
+    return FC_OK;
+}
+
+fc_status fc_inputs_add_setting(fc_inputs *inputs, fc_setting setting, fc_error *error) {
+    FC_TRY(check_job(inputs, setting.key, error));
+    for (size_t i = 0; inputs->jobs.count > 0 && i < inputs->setting_count; i++) {
+        fc_setting *own = &inputs->settings[i];
+        if (own->origin != setting.origin && fc_key_equal(fc_key_shared(own->key), setting.key)) {
+            *own = (fc_setting){own->key, setting.value, setting.origin};
+        }
+    }
+    return store(inputs, setting, error);
+}
+
 fc_status fc_inputs_add_constant(fc_inputs *inputs, fc_constant constant, fc_error *error) {
     fc_constant *constants =
         fc_arena_grow(&inputs->arena, inputs->constants, inputs->constant_count, sizeof constant);
@@ -42,6 +62,7 @@ fc_status fc_inputs_add_constant(fc_inputs *inputs, fc_constant constant, fc_err
 }
 
 fc_status fc_inputs_add_range(fc_inputs *inputs, fc_input_range range, fc_error *error) {
+    FC_TRY(check_job(inputs, range.key, error));
     size_t at = 0;
     while (at < inputs->range_count && !fc_key_equal(inputs->ranges[at].key, range.key)) {
         at++;
@@ -66,7 +87,7 @@ fc_status fc_assignment_split(const char *assignment, const fc_key_filter *read,
     }
     *equals = '\0';
     *text = fc_text_trim(equals + 1);
-    return fc_key_find_for(fc_text_trim(name), read, key, error);
+    return fc_job_key_find(fc_text_trim(name), read, arena, key, error);
 }
 
 fc_status fc_inputs_assign(fc_inputs *inputs, const char *assignment, const char *origin,
@@ -127,12 +148,13 @@ fc_shelf *fc_inputs_shelf(const fc_inputs *inputs) {
 
 fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *error) {
     *copy = (fc_inputs){.phases = base->phases,
+                        .jobs = base->jobs,
                         .trials = base->trials,
                         .encoding = base->encoding,
                         .range_count = base->range_count};
     memcpy(copy->ranges, base->ranges, sizeof copy->ranges);
     for (size_t i = 0; i < base->setting_count; i++) {
-        FC_TRY(fc_inputs_add_setting(copy, base->settings[i], error));
+        FC_TRY(store(copy, base->settings[i], error));
         if (fc_key_parameter(base->settings[i].key)->is_path) {
 #pragma omp critical(fc_shelf)
             copy->shelf = fc_inputs_shelf(base);

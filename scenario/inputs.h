@@ -6,13 +6,8 @@
 #include "core/arena.h"
 #include "scenario/catalog.h"
 #include "scenario/hints.h"
+#include "scenario/jobs.h"
 #include "workloads/phases/phases.h"
-
-typedef struct {
-    fc_key key;
-    fc_value value;
-    const char *origin; /* a file name or an option */
-} fc_setting;
 
 /* An uncertain input: `low` and `high` are its 10th and 90th percentiles. */
 typedef struct {
@@ -37,6 +32,7 @@ typedef struct {
     fc_input_range ranges[FC_MAX_RANGES];
     size_t range_count;
     const fc_phase_list *phases;
+    fc_job_names jobs;
     const struct fc_trial *trials; /* what each calibration was fitted on */
     const char *encoding;          /* of the user's files; NULL is UTF-8 */
     const fc_key_filter *read;     /* by the study at hand, for hints; may be NULL */
@@ -69,6 +65,7 @@ const fc_setting *fc_inputs_find(const fc_inputs *inputs, fc_key key);
 /* Adds "KEY=LOW..HIGH". */
 fc_status fc_inputs_assign_range(fc_inputs *inputs, const char *assignment, fc_error *error);
 
+/* A key that names no job also replaces what jobs said of it in earlier layers. */
 fc_status fc_inputs_add_setting(fc_inputs *inputs, fc_setting setting, fc_error *error);
 fc_status fc_inputs_add_constant(fc_inputs *inputs, fc_constant constant, fc_error *error);
 

@@ -9,6 +9,7 @@
 typedef struct {
     fc_inputs *inputs;
     const char *name;
+    const char *job; /* whose entry is being read; NULL outside "jobs" */
     uint64_t seen[FC_MAX_GROUPS];
 } layer;
 
@@ -41,6 +42,10 @@ static fc_status read_setting(layer *self, const char *full_name, const cJSON *i
                               fc_error *error) {
     fc_setting setting = {.origin = self->name};
     FC_TRY(fc_key_find_for(full_name, self->inputs->read, &setting.key, error));
+    setting.key.job = self->job;
+    if (self->job != NULL) {
+        FC_TRY(fc_job_key_check(setting.key, error));
+    }
     const uint64_t bit = UINT64_C(1) << setting.key.row;
     if ((self->seen[setting.key.group] & bit) != 0) {
         return FC_REFUSE(error, "duplicate key \"%s\"", full_name);
@@ -99,7 +104,8 @@ static fc_status refuse_section(const char *name, fc_error *error) {
     }
     size_t distance = 0;
     const fc_key nearest = fc_key_nearest(name, NULL, &distance);
-    return FC_REFUSE(error, "unknown section \"%.80s\"%s%s; use %sphases, ranges, version or note",
+    return FC_REFUSE(error,
+                     "unknown section \"%.80s\"%s%s; use %sjobs, phases, ranges, version or note",
                      name, distance == 0 ? ", which is a key of " : "",
                      distance == 0 ? fc_key_section(nearest) : "", sections);
 }
@@ -107,6 +113,9 @@ static fc_status refuse_section(const char *name, fc_error *error) {
 static fc_status read_other(layer *self, const cJSON *member, fc_error *error) {
     if (is_named(member, "note") || is_named(member, "$schema") || is_named(member, "version")) {
         return FC_OK;
+    }
+    if (is_named(member, "jobs")) {
+        return FC_REFUSE(error, "duplicate key \"%s\"", member->string);
     }
     if (is_named(member, "phases")) {
         return fc_phases_read(member, &self->inputs->arena, &self->inputs->phases, error);
@@ -121,6 +130,99 @@ static fc_status read_other(layer *self, const cJSON *member, fc_error *error) {
     }
     return strchr(member->string, '.') != NULL ? read_setting(self, member->string, member, error)
                                                : refuse_section(member->string, error);
+}
+
+static fc_status read_job_member(layer *self, const cJSON *member, fc_error *error) {
+    if (is_named(member, "name") || is_named(member, "note")) {
+        return FC_OK;
+    }
+    if (fc_section_find(member->string) != NULL) {
+        return read_object(self, member, error);
+    }
+    FC_TRY_AT(strchr(member->string, '.') != NULL
+                  ? read_setting(self, member->string, member, error)
+                  : FC_REFUSE(error,
+                              "a job has no \"%.80s\"; it takes name, note, model, training, "
+                              "serving, job, reliability and goal",
+                              member->string),
+              error, "%s:%d", self->name, fc_json_line(member));
+    return FC_OK;
+}
+
+/* Options must be able to name the job, so the characters that split them are refused. */
+static fc_status read_job_name(const cJSON *entry, size_t number, fc_arena *arena,
+                               const char **name, fc_error *error) {
+    if (!cJSON_IsObject(entry)) {
+        return FC_REFUSE(error, "each job is an object, in braces");
+    }
+    const cJSON *given = cJSON_GetObjectItem(entry, "name");
+    char *text = given == NULL           ? fc_arena_format(arena, "job%zu", number)
+                 : cJSON_IsString(given) ? fc_arena_copy(arena, given->valuestring)
+                                         : fc_arena_copy(arena, "");
+    if (text == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    *name = fc_text_trim(text);
+    const char *end = *name;
+    while ((unsigned char)*end >= ' ' && *end != '=' && *end != ',') {
+        end++;
+    }
+    return *end == '\0' && end > *name && end - *name <= FC_MAX_JOB_NAME_BYTES
+               ? FC_OK
+               : FC_REFUSE(error, "its name must be one line of 1 to %d bytes, without , or =",
+                           FC_MAX_JOB_NAME_BYTES);
+}
+
+/* An entry with the name of an earlier file's job is a further layer on that job. */
+static fc_status add_job(fc_job_names *jobs, const char **names, const char *name,
+                         fc_job_set *in_this_file, fc_error *error) {
+    size_t index = 0;
+    if (fc_job_find(jobs, name, &index, NULL) != FC_OK) {
+        if (index == FC_MAX_JOBS) {
+            return FC_REFUSE(error,
+                             "a load has at most %d jobs; give alike ones as one stream, with "
+                             "job.arrivals_per_day",
+                             FC_MAX_JOBS);
+        }
+        names[jobs->count++] = name;
+    }
+    if (fc_job_set_has(*in_this_file, index)) {
+        return FC_REFUSE(error, "two jobs are named \"%s\"", name);
+    }
+    *in_this_file |= 1U << index;
+    return FC_OK;
+}
+
+static fc_status read_jobs(const layer *file, const cJSON *list, fc_error *error) {
+    fc_inputs *inputs = file->inputs;
+    if (!cJSON_IsArray(list) || list->child == NULL) {
+        return FC_REFUSE(error, "%s:%d: \"jobs\" must be a list of at least one job, in brackets",
+                         file->name, fc_json_line(list));
+    }
+    const char **names = (const char **)fc_arena_alloc(&inputs->arena, FC_MAX_JOBS, sizeof *names);
+    if (names == NULL) {
+        return FC_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < inputs->jobs.count; i++) {
+        names[i] = inputs->jobs.names[i];
+    }
+    inputs->jobs.names = names;
+    fc_job_set in_this_file = 0;
+    size_t number = 1;
+    for (const cJSON *entry = list->child; entry != NULL; entry = entry->next, number++) {
+        layer own = {.inputs = inputs, .name = file->name};
+        fc_status status =
+            read_job_name(entry, inputs->jobs.count + 1, &inputs->arena, &own.job, error);
+        status =
+            status == FC_OK ? add_job(&inputs->jobs, names, own.job, &in_this_file, error) : status;
+        FC_TRY_AT(status, error, "%s:%d: job %zu", file->name,
+                  fc_json_line(cJSON_IsObject(entry) && entry->child != NULL ? entry->child : list),
+                  number);
+        for (const cJSON *member = entry->child; member != NULL; member = member->next) {
+            FC_TRY(read_job_member(&own, member, error));
+        }
+    }
+    return FC_OK;
 }
 
 static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *name,
@@ -141,7 +243,14 @@ static fc_status read_root(fc_inputs *inputs, const cJSON *root, const char *nam
         return FC_REFUSE(error, "%s:%d: version: this release reads version %d only", name,
                          fc_json_line(version), FC_SCENARIO_VERSION);
     }
+    const cJSON *jobs = cJSON_GetObjectItem(root, "jobs");
+    if (jobs != NULL) {
+        FC_TRY(read_jobs(&self, jobs, error));
+    }
     for (const cJSON *member = root->child; member != NULL; member = member->next) {
+        if (member == jobs) {
+            continue;
+        }
         if (is_named(member, "ranges") || fc_section_find(member->string) != NULL) {
             FC_TRY(read_object(&self, member, error));
         } else {

@@ -4,8 +4,8 @@
 
 #include "core/decimal.h"
 #include "core/text.h"
+#include "scenario/jobs_resolve.h"
 #include "scenario/json.h"
-#include "scenario/resolve.h"
 #include "scenario/value.h"
 
 static cJSON *section_of(cJSON *root, const char *name) {
@@ -61,6 +61,27 @@ static bool add_range(cJSON *root, const fc_input_range *range) {
     return added;
 }
 
+static bool add_jobs(cJSON *root, const fc_job_layers *layers) {
+    cJSON *list = layers->jobs.count > 0 ? cJSON_AddArrayToObject(root, "jobs") : NULL;
+    bool whole = true;
+    for (size_t job = 0; job < layers->jobs.count; job++) {
+        const char *name = layers->jobs.names[job];
+        cJSON *entry = cJSON_CreateObject();
+        if (!cJSON_AddItemToArray(list, entry)) {
+            cJSON_Delete(entry);
+            return false;
+        }
+        whole &= cJSON_AddStringToObject(entry, "name", name) != NULL;
+        for (size_t i = 0; i < layers->setting_count; i++) {
+            const fc_setting *setting = &layers->settings[i];
+            if (setting->key.job != NULL && fc_text_same_name(setting->key.job, name)) {
+                whole &= add_value(entry, setting->key, setting->value);
+            }
+        }
+    }
+    return whole;
+}
+
 fc_status fc_scenario_write(const fc_inputs *inputs, fc_buffer *out, fc_error *error) {
     if (inputs->phases != NULL) {
         return FC_REFUSE(
@@ -70,6 +91,7 @@ fc_status fc_scenario_write(const fc_inputs *inputs, fc_buffer *out, fc_error *e
     fc_scenario scenario;
     fc_origins origins;
     FC_TRY(fc_resolve(inputs, NULL, 0, &scenario, error));
+    FC_TRY(fc_job_pick(inputs, &scenario, error));
     fc_origins_of(inputs, &scenario, &origins);
     cJSON *root = cJSON_CreateObject();
     bool whole = cJSON_AddNumberToObject(root, "version", FC_SCENARIO_VERSION) != NULL;
@@ -79,8 +101,10 @@ fc_status fc_scenario_write(const fc_inputs *inputs, fc_buffer *out, fc_error *e
             whole &= add_value(root, key, fc_scenario_get(&scenario, key));
         }
     }
+    whole &= add_jobs(root, &scenario.load);
     for (size_t i = 0; i < inputs->range_count; i++) {
-        whole &= add_range(root, &inputs->ranges[i]);
+        const bool has_its_job = inputs->ranges[i].key.job == NULL || scenario.load.jobs.count > 0;
+        whole &= !has_its_job || add_range(root, &inputs->ranges[i]);
     }
     if (!whole) {
         cJSON_Delete(root);

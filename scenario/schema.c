@@ -70,6 +70,32 @@ static void describe_phases(cJSON *schema) {
                             "#/properties/phases");
 }
 
+/* Adds the sections of a scenario, or those of one of its jobs. */
+static void add_sections(cJSON *sections, bool of_a_job) {
+    cJSON *properties = NULL;
+    for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
+        if (of_a_job && fc_job_key_check(key, NULL) != FC_OK) {
+            continue;
+        }
+        if (!cJSON_HasObjectItem(sections, fc_key_section(key))) {
+            properties = make_object(cJSON_AddObjectToObject(sections, fc_key_section(key)));
+        }
+        add_parameter(properties, fc_key_parameter(key));
+    }
+}
+
+static void describe_jobs(cJSON *schema) {
+    cJSON_AddStringToObject(schema, "description",
+                            "The load that `plan` sizes one cluster for. Each job is a layer over "
+                            "the rest of the file.");
+    cJSON_AddStringToObject(schema, "type", "array");
+    cJSON_AddNumberToObject(schema, "minItems", 1);
+    cJSON_AddNumberToObject(schema, "maxItems", FC_MAX_JOBS);
+    cJSON *sections = make_object(cJSON_AddObjectToObject(schema, "items"));
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(sections, "name"), "type", "string");
+    add_sections(sections, true);
+}
+
 fc_status fc_schema_write(fc_buffer *out, fc_error *error) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "$schema", "http://json-schema.org/draft-07/schema#");
@@ -78,13 +104,8 @@ fc_status fc_schema_write(fc_buffer *out, fc_error *error) {
     cJSON_AddObjectToObject(sections, "$schema");
     cJSON_AddNumberToObject(cJSON_AddObjectToObject(sections, "version"), "const",
                             FC_SCENARIO_VERSION);
-    cJSON *properties = NULL;
-    for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
-        if (!cJSON_HasObjectItem(sections, fc_key_section(key))) {
-            properties = make_object(cJSON_AddObjectToObject(sections, fc_key_section(key)));
-        }
-        add_parameter(properties, fc_key_parameter(key));
-    }
+    add_sections(sections, false);
+    describe_jobs(cJSON_AddObjectToObject(sections, "jobs"));
     describe_phases(cJSON_AddObjectToObject(sections, "phases"));
     cJSON *ranges = cJSON_AddObjectToObject(sections, "ranges");
     cJSON_AddStringToObject(ranges, "description",
