@@ -24,6 +24,12 @@ typedef struct {
     /* Refuses what no hardware could mend. */
     fc_status (*check)(const fc_scenario *scenario, fc_error *error);
 
+    /* Optional: the same for what needs the inputs too. The case is not prepared. */
+    fc_status (*check_parts)(const fc_case *input, fc_error *error);
+
+    /* Optional, in place of `stores`: what it asks of a prepared cluster. */
+    fc_cost_needs (*needs)(const fc_case *sized);
+
     /* The longest span allowed, or 0 for no limit. */
     double (*deadline_days)(const fc_scenario *scenario);
 
@@ -33,6 +39,12 @@ typedef struct {
     /* The best layout on the case's allocation. It may answer FC_INFEASIBLE, and sooner, if the
      * least span is not under `most_days`. `error` is NULL unless the reason is wanted. */
     fc_status (*fit)(const fc_case *input, double most_days, fc_workload_fit *fit, fc_error *error);
+
+    /* Optional, for a load, which sizes itself and of which a part is of use: `fit->needed_gpus`
+     * meet the span. `*fit` is zeroed at first; each further call is on a cluster that holds the
+     * last answer, and confirms or enlarges it. */
+    fc_status (*share_out)(const fc_case *input, double span_days, fc_workload_fit *fit,
+                           fc_error *error);
 
     /* Fixes the choices in the scenario of a prepared case, so that its study searches no more. */
     void (*apply)(const fc_workload_choices *choices, fc_case *sized);
@@ -55,6 +67,9 @@ typedef struct {
     /* Optional: why no size may do, as in "with at most 2,896 sequences in a step". */
     fc_phrase (*size_limit)(const fc_scenario *scenario);
 
+    /* Optional, for titles, in place of the model's name: "a load of 5 jobs". */
+    fc_phrase (*subject)(const fc_scenario *scenario);
+
     /* "Llama 3.1 70B trains on 15T tokens in 29.8 days" */
     fc_phrase (*outcome)(const fc_case *chosen, const void *result);
 
@@ -64,5 +79,11 @@ typedef struct {
     /* Optional: what takes longer than in `best`, on the same GPU; empty if nothing stands out. */
     fc_phrase (*cause)(const void *result, const void *best);
 } fc_plannable;
+
+static inline fc_cost_needs fc_plannable_needs(const fc_plannable *workload, const fc_case *sized,
+                                               int64_t idle_gpus) {
+    return workload->needs != NULL ? workload->needs(sized)
+                                   : fc_case_needs(sized, workload->stores, idle_gpus);
+}
 
 #endif

@@ -100,7 +100,7 @@ static fc_status add_named(fc_selection *selection, const char *name, fc_arena *
     if (find_output(scope, name, &source, &proper_name)) {
         return add(selection, proper_name, source, arena, error);
     }
-    if (fc_key_find(name, &source.key, NULL) == FC_OK) {
+    if (fc_job_key_find(name, NULL, arena, &source.key, NULL) == FC_OK) {
         return add_parameter(selection, source.key, arena, error);
     }
     const int case_column = scope->cases != NULL ? fc_sheet_find(scope->cases->sheet, name) : -1;
@@ -108,7 +108,7 @@ static fc_status add_named(fc_selection *selection, const char *name, fc_arena *
         return add_case_column(selection, (size_t)case_column, arena, error);
     }
     return strchr(name, '.') != NULL
-               ? fc_key_find_for(name, &scope->study->reads, &source.key, error)
+               ? fc_job_key_find(name, &scope->study->reads, arena, &source.key, error)
                : refuse_name(scope->study, name, error);
 }
 

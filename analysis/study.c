@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "scenario/jobs_resolve.h"
 
 const fc_column *fc_study_column(const fc_study *study, const char *name) {
     for (size_t i = 0; i < study->column_count; i++) {
@@ -56,10 +57,22 @@ fc_status fc_study_evaluate(const fc_study *study, const fc_case *input, void *r
     return FC_OK;
 }
 
+static fc_status admit_jobs(const fc_study *study, fc_case *input, fc_error *error) {
+    fc_scenario *scenario = &input->scenario;
+    if (scenario->load.jobs.count + scenario->load.change_count == 0) {
+        return FC_OK;
+    }
+    const bool takes_one =
+        !study->takes_load &&
+        fc_study_reads(study, fc_scenario_key_of(scenario, &scenario->model.preset));
+    return fc_jobs_admit(input->inputs, takes_one ? study->name : NULL, scenario, error);
+}
+
 fc_status fc_study_run(const fc_study *study, fc_case *input, void *result, fc_error *error) {
     fc_status (*prepare)(fc_case *, fc_error *) =
         study->prepare != NULL ? study->prepare : fc_case_refresh;
-    const fc_status status = study->skips_system ? FC_OK : prepare(input, error);
+    fc_status status = admit_jobs(study, input, error);
+    status = status != FC_OK || study->skips_system ? status : prepare(input, error);
     if (status != FC_OK) {
         memset(result, 0, study->result_bytes);
         return status;

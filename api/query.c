@@ -85,13 +85,13 @@ static fc_status put(fc_query *query, fc_key key, fc_value value) {
     FC_TRY(fc_inputs_add_setting(&query->inputs, (fc_setting){key, value, "the program"},
                                  &query->error));
     fc_scenario_put(&query->input.scenario, key, value);
-    query->is_resolved &= !fc_key_selects(key);
+    query->is_resolved &= !fc_key_selects(key) && query->inputs.jobs.count == 0;
     return FC_OK;
 }
 
 static fc_status set_text(fc_query *query, const char *name, const char *text) {
     fc_key key;
-    FC_TRY(fc_key_find_for(name, query->inputs.read, &key, &query->error));
+    FC_TRY(fc_job_key_find(name, query->inputs.read, &query->inputs.arena, &key, &query->error));
     const fc_parameter *parameter = fc_key_parameter(key);
     const char *kept =
         parameter->field.type == FC_TYPE_TEXT ? fc_arena_copy(&query->inputs.arena, text) : text;
@@ -116,8 +116,8 @@ int fc_query_parameter(fc_query *query, const char *parameter) {
 }
 
 static fc_status set_number(fc_query *query, int handle, double number) {
-    const fc_key key = {(uint8_t)(handle / FC_MAX_GROUP_ROWS),
-                        (uint8_t)(handle % FC_MAX_GROUP_ROWS)};
+    const fc_key key = {.group = (uint8_t)(handle / FC_MAX_GROUP_ROWS),
+                        .row = (uint8_t)(handle % FC_MAX_GROUP_ROWS)};
     if (handle < 0 || handle >= FC_MAX_GROUPS * FC_MAX_GROUP_ROWS || !fc_key_exists(key) ||
         !fc_parameter_is_numeric(fc_key_parameter(key))) {
         return FC_REFUSE(&query->error, "%d is not the handle of a numeric parameter", handle);

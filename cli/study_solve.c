@@ -14,7 +14,7 @@ static fc_status read_search(const cli_study_run *run, fc_input_range *search, f
             fc_assignment_split(given, &run->study->reads, run->arena, &search->key, &text, error));
         return fc_range_parse(search->key, text, search, error);
     }
-    FC_TRY(fc_key_find_for(given, &run->study->reads, &search->key, error));
+    FC_TRY(fc_job_key_find(given, &run->study->reads, run->arena, &search->key, error));
     const fc_parameter *parameter = fc_key_parameter(search->key);
     search->low = parameter->min;
     search->high = parameter->max;

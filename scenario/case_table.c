@@ -18,7 +18,8 @@ static bool is_one_of(const char *name, const char *const *words, size_t count) 
 
 static bool is_known_column(const char *name) {
     fc_key key;
-    return fc_key_named(name, &key) || fc_text_same_name(name, "measured_s");
+    return fc_key_named(name, &key) || fc_names_job_key(name) ||
+           fc_text_same_name(name, "measured_s");
 }
 
 bool fc_case_table_has(const fc_case_table *table, fc_key key) {
@@ -66,10 +67,29 @@ static bool is_meant_as(const fc_case_table *table, const char *name, const fc_k
     return meanings.count > 0;
 }
 
+static fc_status read_job_key(fc_case_table *table, const char *name, fc_key *key,
+                              fc_error *error) {
+    if (table->job_key_count == FC_MAX_JOB_CHANGES) {
+        return FC_REFUSE(error, "at most %d columns may be keys of jobs", FC_MAX_JOB_CHANGES);
+    }
+    fc_arena arena = {0};
+    const fc_status status = fc_job_key_find(name, NULL, &arena, key, error);
+    char *job = table->jobs[table->job_key_count++];
+    fc_text_append(job, sizeof *table->jobs, "%s", status == FC_OK ? key->job : "");
+    key->job = job;
+    fc_arena_free(&arena);
+    return status;
+}
+
 static fc_status read_header(fc_case_table *table, const fc_key_filter *read, fc_error *error) {
     const fc_sheet_column *columns = fc_sheet_columns(table->sheet, &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
-        const bool is_parameter = fc_key_named(columns[i].name, &table->keys[i]);
+        const bool is_of_job = fc_names_job_key(columns[i].name);
+        if (is_of_job) {
+            FC_TRY_AT(read_job_key(table, columns[i].name, &table->keys[i], error), error,
+                      "%s: column %zu", table->path, i + 1);
+        }
+        const bool is_parameter = is_of_job || fc_key_named(columns[i].name, &table->keys[i]);
         if (is_parameter && fc_case_table_has(table, table->keys[i])) {
             return FC_REFUSE(error, "%s: column %zu: \"%s\" is in the header twice", table->path,
                              i + 1, columns[i].name);

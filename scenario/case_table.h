@@ -11,6 +11,8 @@ typedef struct {
     size_t column_count;
     bool is_parameter[FC_MAX_SHEET_COLUMNS];
     fc_key keys[FC_MAX_SHEET_COLUMNS];
+    char jobs[FC_MAX_JOB_CHANGES][FC_MAX_JOB_NAME_BYTES + 1]; /* that those keys name */
+    size_t job_key_count;
 } fc_case_table;
 
 /* `read` are the keys that a column in everyday words may mean. */

@@ -34,6 +34,7 @@ static const group groups[] = {
     FABRIC_GROUPS(network, FC_NETWORK_FABRIC),
     GROUP("sites", sites, hardware.sites),
     GROUP("job", job, job),
+    GROUP("job", demand, demand),
     GROUP("link", link_probe, link_probe),
     GROUP("optical", optical, hardware.optical),
     GROUP("collective", collective, collective),
@@ -47,6 +48,7 @@ static const group groups[] = {
     GROUP("reliability", reliability, reliability),
     GROUP("costs", cost, costs),
     GROUP("goal", goal, goal),
+    GROUP("goal", waiting, demand),
     GROUP("uncertainty", uncertainty, uncertainty),
 };
 
@@ -66,7 +68,8 @@ fc_key_fabric fc_key_fabric_of(fc_key key) {
 
 fc_key_name fc_key_full_name(fc_key key) {
     fc_key_name name;
-    snprintf(name.text, sizeof name.text, "%s.%s", fc_key_section(key),
+    snprintf(name.text, sizeof name.text, "%s%s%s%s.%s", key.job != NULL ? "jobs." : "",
+             key.job != NULL ? key.job : "", key.job != NULL ? "." : "", fc_key_section(key),
              fc_key_parameter(key)->name);
     return name;
 }
@@ -110,7 +113,7 @@ bool fc_key_named(const char *full_name, fc_key *found) {
             fc_text_same_name(section.text, groups[i].section) ? groups[i].rows->count : 0;
         for (size_t row = 0; row < count; row++) {
             if (fc_text_same_name(dot + 1, groups[i].rows->rows[row].name)) {
-                *found = (fc_key){(uint8_t)i, (uint8_t)row};
+                *found = (fc_key){.group = (uint8_t)i, .row = (uint8_t)row};
                 return true;
             }
         }

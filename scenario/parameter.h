@@ -5,6 +5,7 @@
 
 #include "core/field.h"
 #include "core/status.h"
+#include "core/text.h"
 #include "core/unit.h"
 
 typedef enum {
@@ -65,10 +66,11 @@ typedef struct {
 typedef struct {
     uint8_t group;
     uint8_t row;
+    const char *job; /* the entry of `jobs` that it is for; NULL for the whole scenario */
 } fc_key;
 
 typedef struct {
-    char text[64];
+    char text[128];
 } fc_key_name;
 
 const fc_parameter *fc_key_parameter(fc_key key);
@@ -77,7 +79,14 @@ fc_key_name fc_key_full_name(fc_key key); /* "network.rate" */
 fc_field fc_key_field(fc_key key);        /* its place in fc_scenario */
 
 static inline bool fc_key_equal(fc_key left, fc_key right) {
-    return left.group == right.group && left.row == right.row;
+    return left.group == right.group && left.row == right.row &&
+           (left.job == NULL || right.job == NULL ? left.job == right.job
+                                                  : fc_text_same_name(left.job, right.job));
+}
+
+static inline fc_key fc_key_shared(fc_key key) {
+    key.job = NULL;
+    return key;
 }
 
 typedef enum { FC_NO_FABRIC, FC_SCALE_UP_FABRIC, FC_NETWORK_FABRIC } fc_key_fabric;

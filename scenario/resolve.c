@@ -128,10 +128,22 @@ void fc_scenario_put_all(fc_scenario *scenario, const fc_setting *settings, size
 
 static void put_selectors(fc_scenario *scenario, const fc_setting *settings, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (fc_key_selects(settings[i].key)) {
+        if (settings[i].key.job == NULL && fc_key_selects(settings[i].key)) {
             fc_scenario_put(scenario, settings[i].key, settings[i].value);
         }
     }
+}
+
+/* The jobs come last, so that only what is put after them changes them. */
+static void put_inputs(const fc_inputs *inputs, fc_scenario *scenario) {
+    for (size_t i = 0; i < inputs->setting_count; i++) {
+        if (inputs->settings[i].key.job == NULL) {
+            fc_scenario_put(scenario, inputs->settings[i].key, inputs->settings[i].value);
+        }
+    }
+    scenario->load.jobs = inputs->jobs;
+    scenario->load.settings = inputs->settings;
+    scenario->load.setting_count = inputs->setting_count;
 }
 
 fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_count,
@@ -156,7 +168,7 @@ fc_status fc_resolve(const fc_inputs *inputs, const fc_setting *row, size_t row_
         FC_TRY_AT(fc_training_log_apply(scenario->training.log, inputs->encoding, scenario, error),
                   error, "training.log");
     }
-    fc_scenario_put_all(scenario, inputs->settings, inputs->setting_count);
+    put_inputs(inputs, scenario);
     fc_scenario_put_all(scenario, row, row_count);
     take_fabric(&(walk){.scenario = scenario, .target = scenario});
     return FC_OK;

@@ -26,13 +26,13 @@ static bool append(signature *self, const void *bytes, size_t length) {
 }
 
 static bool sign(signature *self, const fc_setting *setting) {
+    const uint8_t key[] = {setting->key.group, setting->key.row};
     if (fc_key_parameter(setting->key)->field.type == FC_TYPE_TEXT) {
         const char *path = setting->value.text != NULL ? setting->value.text : "";
-        return append(self, &setting->key, sizeof setting->key) &&
-               append(self, path, strlen(path) + 1);
+        return append(self, key, sizeof key) && append(self, path, strlen(path) + 1);
     }
     const fc_preset_id preset = (fc_preset_id)setting->value.number;
-    return append(self, &setting->key, sizeof setting->key) && append(self, &preset, sizeof preset);
+    return append(self, key, sizeof key) && append(self, &preset, sizeof preset);
 }
 
 /* FNV-1a. */
@@ -51,7 +51,7 @@ fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t 
     signature chosen;
     chosen.length = 0;
     for (size_t i = 0; i < row_count; i++) {
-        if (fc_key_selects(row[i].key)) {
+        if (row[i].key.job == NULL && fc_key_selects(row[i].key)) {
             if (selector_count == MOST_SELECTORS || !sign(&chosen, &row[i])) {
                 return fc_resolve(resolver->inputs, row, row_count, scenario, error);
             }

@@ -1,10 +1,17 @@
 #include "scenario/scenario.h"
 
 fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key) {
-    return fc_field_load(fc_key_field(key), scenario);
+    const fc_value *own = key.job != NULL ? fc_job_value(&scenario->load, key) : NULL;
+    return own != NULL ? *own : fc_field_load(fc_key_field(key), scenario);
 }
 
 void fc_scenario_put(fc_scenario *scenario, fc_key key, fc_value value) {
+    if (key.job != NULL || scenario->load.jobs.count > 0) {
+        fc_job_change(&scenario->load, key, value);
+    }
+    if (key.job != NULL) {
+        return;
+    }
     const fc_field field = fc_key_field(key);
     fc_field_store(field, scenario, value);
     scenario->user_set[key.group] |= UINT64_C(1) << key.row;
@@ -24,7 +31,7 @@ static size_t offset_in(const fc_scenario *scenario, const void *member) {
 bool fc_scenario_member_is_set(const fc_scenario *scenario, const void *member) {
     for (size_t group = 0; group < FC_MAX_GROUPS; group++) {
         for (uint64_t rows = scenario->user_set[group]; rows != 0; rows &= rows - 1) {
-            const fc_key key = {(uint8_t)group, (uint8_t)__builtin_ctzll(rows)};
+            const fc_key key = {.group = (uint8_t)group, .row = (uint8_t)__builtin_ctzll(rows)};
             if (fc_key_field(key).offset == offset_in(scenario, member)) {
                 return true;
             }

@@ -4,6 +4,7 @@
 
 #include "model/collective.h"
 #include "scenario/goal.h"
+#include "scenario/jobs.h"
 #include "scenario/link_probe.h"
 #include "scenario/nominal.h"
 #include "scenario/parameter.h"
@@ -19,6 +20,7 @@
 typedef struct {
     fc_hardware_spec hardware; /* cluster, scale_up, network, optical */
     fc_allocation_spec job;
+    fc_demand_spec demand;
     fc_link_probe_spec link_probe;
     fc_collective_spec collective;
     fc_model_spec model;
@@ -31,6 +33,7 @@ typedef struct {
     fc_goal_spec goal;
     fc_uncertainty_spec uncertainty;
     fc_nominal nominal;
+    fc_job_layers load;
     const fc_phase_list *phases;      /* borrowed from the inputs; NULL if there are none */
     uint64_t user_set[FC_MAX_GROUPS]; /* one bit for each key */
 } fc_scenario;

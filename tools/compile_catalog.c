@@ -185,7 +185,7 @@ static void print_string(const char *text) {
 
 static void print_value(const fc_preset_value *entry) {
     const fc_type type = fc_key_parameter(entry->key)->field.type;
-    printf("    {{%d, %d}, {", entry->key.group, entry->key.row);
+    printf("    {{%d, %d, 0}, {", entry->key.group, entry->key.row);
     if (type == FC_TYPE_TEXT) {
         printf(".text = ");
         print_string(entry->value.text);
@@ -219,10 +219,10 @@ static void print_catalog(void) {
     puts("};\n\nstatic const fc_constant constants[] = {");
     for (size_t i = 0; i < shipped.constant_count; i++) {
         const fc_constant *constant = &shipped.constants[i];
-        printf("    {{%d, %d}, {%d, %d}, %d, %a, %a, %a, %a, \"%s\", 0},\n", constant->key.group,
-               constant->key.row, constant->selector.group, constant->selector.row, constant->scope,
-               constant->value, constant->log_sd, constant->prior, constant->prior_log_sd,
-               constant->source);
+        printf("    {{%d, %d, 0}, {%d, %d, 0}, %d, %a, %a, %a, %a, \"%s\", 0},\n",
+               constant->key.group, constant->key.row, constant->selector.group,
+               constant->selector.row, constant->scope, constant->value, constant->log_sd,
+               constant->prior, constant->prior_log_sd, constant->source);
     }
     printf("    {.scope = 0}};\n\nconst fc_catalog *fc_builtin_catalog(void) {\n"
            "    static const fc_catalog catalog = {presets, %zu, constants, %zu};\n"

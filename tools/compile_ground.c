@@ -89,7 +89,9 @@ static void take_entry(const cJSON *entry, scope *self) {
     const char *sections =
         cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "sections"));
     for (size_t i = 0; sections != NULL && i < key_count; i++) {
-        self->is_inert[i] = strstr(sections, fc_key_section(keys[i])) == NULL;
+        const bool is_demand = /* when a job wants its GPUs, which no forecast reads */
+            fc_key_field(keys[i]).offset - offsetof(fc_scenario, demand) < sizeof(fc_demand_spec);
+        self->is_inert[i] = is_demand || strstr(sections, fc_key_section(keys[i])) == NULL;
     }
     cJSON_ArrayForEach (name, cJSON_GetObjectItemCaseSensitive(entry, "keys")) {
         fc_key key;
@@ -328,7 +330,7 @@ static void print_keys(void) {
     printf("static const fc_ground_key keys[] = {\n");
     for (size_t i = 0; i < key_count; i++) {
         const fc_field field = fc_key_field(keys[i]);
-        printf("{{%d,%zu},{%d,%d},%d,%d,%" PRIu32 ",\"unmeasured %s\"},\n", (int)field.type,
+        printf("{{%d,%zu},{%d,%d,0},%d,%d,%" PRIu32 ",\"unmeasured %s\"},\n", (int)field.type,
                field.offset, keys[i].group, keys[i].row,
                fc_key_places_job(keys[i]) ? FC_NETWORK_FABRIC : (int)fc_key_fabric_of(keys[i]),
                fc_key_is_hardware(keys[i]), auto_words(fc_key_parameter(keys[i])),

@@ -7,7 +7,7 @@
 
 /* A workload's own layout struct, which the planner only hands back. */
 typedef struct {
-    int64_t words[16];
+    int64_t words[36];
 } fc_workload_choices;
 
 /* Every kind of job is measured by its *span*, the days that a fixed amount of its work takes: all

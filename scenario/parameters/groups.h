@@ -16,6 +16,8 @@ extern const fc_parameter_rows fc_reduction_parameters;   /* fc_reduction_spec *
 extern const fc_parameter_rows fc_transport_parameters;   /* fc_transport_spec */
 extern const fc_parameter_rows fc_job_parameters;         /* fc_allocation_spec */
 extern const fc_parameter_rows fc_occupancy_parameters;   /* fc_allocation_spec */
+extern const fc_parameter_rows fc_demand_parameters;      /* fc_demand_spec */
+extern const fc_parameter_rows fc_waiting_parameters;     /* fc_demand_spec */
 extern const fc_parameter_rows fc_sites_parameters;       /* fc_sites_spec */
 extern const fc_parameter_rows fc_link_probe_parameters;  /* fc_link_probe_spec */
 extern const fc_parameter_rows fc_optical_parameters;     /* fc_optical_spec */

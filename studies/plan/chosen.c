@@ -60,7 +60,8 @@ static fc_status pin_run(const fc_case *input, const fc_proposal *proposal, cons
     for (size_t i = 0; i < count; i++) {
         FC_TRY(fc_inputs_add_setting(pinned, settings[i], error));
     }
-    return run->workload->study->pin(&run->chosen, run->result, pinned, error);
+    const fc_study *study = run->workload->study;
+    return study->pin != NULL ? study->pin(&run->chosen, run->result, pinned, error) : FC_OK;
 }
 
 fc_status fc_plan_pin(const fc_case *input, const void *answer, fc_inputs *pinned,
@@ -101,7 +102,10 @@ static void fill_plan(const fc_plan_run *run, fc_plan *plan) {
     fc_plan_copy_figures(run->workload->study, &run->chosen, run->result, plan);
     plan->scattered_span_days = scattered_span_days(run);
     if (!fc_is_absent(plan->job.days)) {
-        plan->scattered_days = plan->scattered_span_days;
+        plan->scattered_days =
+            fc_is_absent(plan->scattered_span_days)
+                ? FC_ABSENT
+                : plan->scattered_span_days * (plan->job.days / plan->proposal.fit.span_days);
         plan->rental_usd = fc_cost_of_days(plan->costs.rental_usd_per_day,
                                            plan->job.days * run->chosen.allocation.cluster_share);
     }

@@ -4,7 +4,7 @@
 
 #include "studies/plan/study.h"
 
-enum { FC_PLAN_COLUMNS = 64 };
+enum { FC_PLAN_COLUMNS = 68 };
 
 extern const fc_column fc_plan_columns[FC_PLAN_COLUMNS];
 

@@ -2,6 +2,7 @@
 
 #include "analysis/placement.h"
 #include "core/text.h"
+#include "studies/plan/load_options.h"
 
 static void describe_cluster(const fc_plan *plan, const fc_plan_run *run, fc_document *document) {
     fc_doc_fact(document, "Design", fc_text(fc_design_name_of(&plan->design).text));
@@ -9,13 +10,14 @@ static void describe_cluster(const fc_plan *plan, const fc_plan_run *run, fc_doc
     const double idle_gpus =
         (double)(job_gpus < plan->proposal.gpus ? job_gpus : plan->costs.paid_gpus) -
         plan->job.used_gpus;
-    if (idle_gpus > 0) {
+    const bool is_one_job = run->workload->share_out == NULL;
+    if (is_one_job && idle_gpus > 0) {
         fc_doc_fact(document, "GPUs in use",
                     fc_doc_format(document, "%s; %s more are paid for but idle",
                                   fc_show(plan->job.used_gpus, FC_UNIT_COUNT).text,
                                   fc_show(idle_gpus, FC_UNIT_COUNT).text));
     }
-    if (run->chosen.allocation.domains > 1) {
+    if (is_one_job && run->chosen.allocation.domains > 1) {
         fc_doc_fact(document, "Placement",
                     fc_doc_format(document, "%s", fc_placement_in_words(&run->chosen).text));
     }
@@ -58,6 +60,7 @@ void fc_plan_describe(const fc_case *input, const void *answer, fc_document *doc
     if (fc_plan_run_open(input, &plan->proposal, &run, NULL) == FC_OK) {
         fc_plan_describe_decision(input, result, &run, document);
         describe_cluster(plan, &run, document);
+        fc_plan_describe_separate(input, result, document);
         fc_plan_describe_costs(&run.chosen, plan, document);
         fc_plan_describe_alternatives(input, result, &run, document);
     }

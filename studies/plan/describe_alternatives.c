@@ -154,7 +154,7 @@ void fc_plan_describe_alternatives(const fc_case *input, const fc_plan_result *r
     plan_table table = {.input = input,
                         .best = result->ranked,
                         .best_run = run,
-                        .objective = fc_objective_of(&limits),
+                        .objective = result->is_partial ? FC_FASTEST : fc_objective_of(&limits),
                         .document = document};
     if (result->ranked_count > 1) {
         describe_ranking(&table, result);
@@ -173,7 +173,8 @@ void fc_plan_describe_alternatives(const fc_case *input, const fc_plan_result *r
         describe_rejected(result, document);
     }
     if (result->frontier_count > 1) {
-        FC_DOC_HEADING(document, "Cost against time");
+        FC_DOC_HEADING(document, "Cost against %s",
+                       run->workload->share_out != NULL ? "load, for this design" : "time");
         fc_doc_mark_details(document);
         start_table(&table, result->frontier, result->frontier_count, "");
         for (size_t i = 0; i < result->frontier_count; i++) {

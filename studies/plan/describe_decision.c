@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "studies/plan/load_options.h"
 #include "studies/plan/margin.h"
 
 #define SHOW(value, unit) (fc_show((double)(value), FC_UNIT_##unit).text)
@@ -53,6 +54,9 @@ static void say_recommendation(const decision *self, const fc_plan_run *run) {
         fc_text_append(lead, sizeof lead, "The %s cluster that %s (%s)",
                        is_priced ? "cheapest" : "smallest", self->workload->meets,
                        self->workload->deadline_setting(self->scenario).text);
+    } else if (self->result->is_partial) {
+        fc_text_append(lead, sizeof lead,
+                       "The whole load does not fit. The cluster that carries the most of it");
     } else {
         fc_text_append(lead, sizeof lead, "The fastest cluster");
     }
@@ -214,9 +218,11 @@ void fc_plan_describe_decision(const fc_case *input, const fc_plan_result *resul
                      .best = &result->ranked[0],
                      .limits = fc_limits_of(&input->scenario),
                      .document = document};
+    self.limits.span_days = result->is_partial ? (double)INFINITY : self.limits.span_days;
     self.objective = fc_objective_of(&self.limits);
     say_recommendation(&self, run);
     say_margin(&self);
+    fc_plan_describe_headroom(input, result, document);
     say_best_value(&self);
     say_confidence(&self);
     say_cautions(&self);

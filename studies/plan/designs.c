@@ -108,6 +108,7 @@ fc_status fc_design_load(const fc_case *input, const fc_designs *designs, size_t
     *loaded = (fc_case){.inputs = input->inputs};
     const fc_status status = fc_resolve(&constants_only, settings, count, &loaded->scenario, error);
     loaded->scenario.model = given->model;
+    loaded->scenario.load = given->load;
     free(settings);
     return status;
 }

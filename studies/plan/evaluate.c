@@ -19,8 +19,7 @@ static const double worthwhile_value = 0.99;
 static fc_status check_goal(const fc_planner *self, fc_error *error) {
     const fc_scenario *scenario = &self->input->scenario;
     const fc_goal_spec *goal = &scenario->goal;
-    fc_transformer model;
-    FC_TRY(fc_transformer_prepare(&scenario->model, &model, error));
+    FC_TRY(self->workload->check(scenario, error));
     if (self->objective == FC_FASTEST && goal->budget_usd == 0 && goal->power_watts == 0 &&
         self->limits.fixed_gpus == FC_AUTO &&
         !fc_scenario_member_is_set(scenario, &goal->max_gpus)) {
@@ -29,7 +28,8 @@ static fc_status check_goal(const fc_planner *self, fc_error *error) {
                                 "goal.budget ($200M), goal.power (10 MW) or goal.max_gpus for the "
                                 "fastest");
     }
-    return self->workload->check(scenario, error);
+    return self->workload->check_parts != NULL ? self->workload->check_parts(self->input, error)
+                                               : FC_OK;
 }
 
 static const char *verdict_on(const fc_proposal *proposal, const fc_proposal *best,
@@ -128,14 +128,31 @@ static fc_status complete_plan(const void *context, size_t index, fc_error *erro
     FC_TRY(fc_plan_from_proposal(
         planner, proposal, index == 0 ? FC_ROLE_RECOMMENDED : FC_ROLE_RUNNER_UP,
         planner->input->with_ranges ? spread : NULL, &self->plans[index], error));
-    self->plans[index].verdict = verdict_on(proposal, self->proposals, planner->objective);
+    const bool is_partial =
+        planner->objective == FC_FASTEST && planner->workload->share_out != NULL;
+    self->plans[index].verdict = is_partial && fc_proposal_flaw(proposal) == FC_SOUND
+                                     ? (index == 0 ? "most that fits" : "carries less")
+                                     : verdict_on(proposal, self->proposals, planner->objective);
     return FC_OK;
 }
 
-static fc_status plan(const fc_planner *self, fc_proposal *proposals, fc_plan_result *result,
+/* Where a limit keeps out the whole of a load, the most of it is sought. */
+static fc_status rank_by_part(fc_planner *self, fc_proposal *proposals, fc_plan_result *result,
+                              fc_error *error) {
+    FC_TRY(fc_plan_check_reach(self, error));
+    result->is_partial = true;
+    self->limits.span_days = (double)INFINITY;
+    self->objective = FC_FASTEST;
+    return fc_plan_rank(self, proposals, &result->ranked_count, error);
+}
+
+static fc_status plan(fc_planner *self, fc_proposal *proposals, fc_plan_result *result,
                       fc_error *error) {
     const fc_case *input = self->input;
     FC_TRY(fc_plan_rank(self, proposals, &result->ranked_count, error));
+    if (result->ranked_count == 0 && self->workload->share_out != NULL) {
+        FC_TRY(rank_by_part(self, proposals, result, error));
+    }
     if (result->ranked_count == 0) {
         return fc_plan_refuse(self, error);
     }

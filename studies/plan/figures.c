@@ -7,7 +7,6 @@
 #include "studies/plan/chosen.h"
 #include "studies/plan/workloads.h"
 #include "studies/topology/study.h"
-#include "studies/train/study.h"
 
 static const char *const cost_labels[] = {
     [FC_COST_PURCHASE] = "Purchase price", [FC_COST_OWNERSHIP] = "Cost of ownership"};
@@ -105,8 +104,8 @@ static fc_status build_frontier(const fc_case *input, const void *answer, fc_fig
     }
     figure->title = fc_figure_text(figure, "%s against cost", self.workload->span_label);
     figure->subtitle =
-        fc_figure_text(figure, "%s. Each curve is one design at its best for each cost.",
-                       fc_model_title(&scenario->model));
+        fc_figure_text(figure, "For %s. Each curve is one design at its best for each cost.",
+                       fc_plan_subject(scenario).text);
     figure->x = (fc_axis){cost_labels[goal->cost_basis], FC_UNIT_USD, .is_log = false};
     figure->y = (fc_axis){self.workload->span_label, self.workload->span_unit, .is_log = false};
     FC_TRY(add_curves(&self, error));
@@ -164,6 +163,11 @@ static fc_status build_sharing(const fc_case *input, const void *answer, fc_figu
     return build_borrowed("sharing", input, answer, figure, error);
 }
 
+static fc_status build_jobs(const fc_case *input, const void *answer, fc_figure *figure,
+                            fc_error *error) {
+    return build_borrowed("jobs", input, answer, figure, error);
+}
+
 static fc_status build_fabric(const fc_case *input, const void *answer, fc_figure *figure,
                               fc_error *error) {
     fc_case chosen;
@@ -173,6 +177,7 @@ static fc_status build_fabric(const fc_case *input, const void *answer, fc_figur
 
 const fc_figure_recipe fc_plan_figures[] = {
     {"frontier", "each design's speed against its cost", build_frontier},
+    {"jobs", "who has the GPUs, in a load", build_jobs},
     {"step", "where the recommended plan's step goes", build_step},
     {"sharing", "its use of the NIC, without and with SHARP", build_sharing},
     {"fabric", "a diagram of its fabric by tier", build_fabric},

@@ -48,20 +48,22 @@ static fc_status enter(race *self, const fc_proposal *best, fc_error *error) {
                          &own->sizes, error);
 }
 
-/* People are shown the frontier of the ranked designs, and rows give that of all. */
+/* People are shown the frontier of the ranked designs, and rows give that of all. A load is slow to
+ * share out, so people get a few sizes of its recommended design. */
 static fc_status enter_all(race *self, const fc_plan_result *result, fc_error *error) {
     const fc_planner *planner = self->planner;
     const bool takes_all = result->rows == FC_ROWS_FRONTIER;
+    const bool is_brief = !takes_all && planner->workload->share_out != NULL;
     for (size_t i = 0; i < (takes_all ? planner->designs.count : result->ranked_count); i++) {
         const fc_scan *scan =
             &planner->scans[takes_all ? i : result->ranked[i].proposal.design_index];
         const fc_proposal *best = fc_proposal_runs(&scan->best) ? &scan->best : &scan->largest;
-        if (best->gpus > 0) {
+        if (best->gpus > 0 && (!is_brief || i == 0)) {
             FC_TRY(enter(self, best, error));
         }
     }
     self->budget_count = takes_all ? self->budget_count : 0;
-    const int steps = takes_all ? STEPS_FOR_ROWS : STEPS_FOR_PEOPLE;
+    const int steps = takes_all ? STEPS_FOR_ROWS : is_brief ? 1 : STEPS_FOR_PEOPLE;
     for (int step = -OCTAVES_EACH_WAY * steps; step <= OCTAVES_EACH_WAY * steps; step++) {
         self->budgets[self->budget_count++] =
             result->ranked[0].proposal.cost_usd * exp2((double)step / steps);

@@ -221,3 +221,24 @@ fc_status fc_plan_refuse(const fc_planner *self, fc_error *error) {
     }
     return FC_NO_ANSWER(error, "%s", text);
 }
+
+fc_status fc_plan_check_reach(const fc_planner *self, fc_error *error) {
+    fc_status status = FC_INFEASIBLE;
+    for (size_t i = self->designs.count; i-- > 0 && status != FC_OK;) {
+        fc_sizes sizes;
+        fc_proposal built;
+        FC_TRY(fc_sizes_load(self->input, &self->designs, i, &self->limits, &sizes, error));
+        const int64_t size = sizes.is_fixed ? 0 : fc_size_holding(&sizes, TYPICAL_GPUS);
+        if (fc_size_build(&sizes, size, 0, &built) == FC_NO_SIZE) {
+            status = probe(&sizes, sizes.unit, error);
+            continue;
+        }
+        status = self->workload->share_out(&sizes.sized, 1, &built.fit, error);
+        if (status != FC_OK) {
+            const fc_design design = fc_design_of(&sizes.sized);
+            fc_error_prefix(error, "no cluster carries the whole load; with %s",
+                            fc_design_name_of(&design).text);
+        }
+    }
+    return status;
+}

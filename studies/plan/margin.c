@@ -112,3 +112,11 @@ fc_status fc_plan_find_break_evens(const fc_planner *self, fc_plan_result *resul
     return fc_parallel_each(result->ranked_count - 1, find_break_even, &(contest){self, result},
                             error);
 }
+
+bool fc_plan_leads_its_gpu(const fc_plan_result *result, const fc_plan *plan) {
+    const fc_plan *first = result->ranked;
+    while (first->design.gpu != plan->design.gpu) {
+        first++;
+    }
+    return first == plan;
+}

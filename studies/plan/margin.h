@@ -18,4 +18,7 @@ bool fc_plan_is_nearest_rival(const fc_plan_result *result, const fc_plan *plan)
 /* Fills the break-even prices: of every runner-up under a deadline, else of the nearest rivals. */
 fc_status fc_plan_find_break_evens(const fc_planner *self, fc_plan_result *result, fc_error *error);
 
+/* Whether no ranked plan before this one has its GPU. */
+bool fc_plan_leads_its_gpu(const fc_plan_result *result, const fc_plan *plan);
+
 #endif

@@ -14,8 +14,9 @@ static double or_no_limit(double limit) {
 /* A job of a given size needs a cluster of that size, and one on named nodes the cluster that has
  * them. */
 static int64_t fixed_gpus_of(const fc_scenario *scenario) {
-    int64_t gpus =
-        scenario->hardware.gpus != FC_AUTO ? scenario->hardware.gpus : scenario->job.gpus;
+    const bool is_shared = fc_plannable_of(scenario)->share_out != NULL;
+    int64_t gpus = scenario->hardware.gpus != FC_AUTO || is_shared ? scenario->hardware.gpus
+                                                                   : scenario->job.gpus;
     int64_t domain = 0;
     if (scenario->job.nodes != NULL) {
         fc_system_count_gpus(&scenario->hardware, &domain, &gpus, NULL);
@@ -121,7 +122,9 @@ fc_status fc_proposal_build(fc_case *sized, fc_proposal *proposal, fc_costs *cos
     const fc_scenario *scenario = &sized->scenario;
     sized->scenario.hardware.gpus = proposal->gpus;
     FC_TRY(fc_case_refresh(sized, error));
-    fc_case_costs(sized, fc_plannable_of(scenario)->stores, proposal->fit.spilled_idle_gpus, costs);
+    const fc_cost_needs needs =
+        fc_plannable_needs(fc_plannable_of(scenario), sized, proposal->fit.spilled_idle_gpus);
+    fc_costs_evaluate(&scenario->costs, &sized->system, &needs, costs);
     proposal->paid_gpus = costs->paid_gpus;
     proposal->facility_watts = costs->facility_watts;
     proposal->cost_usd =

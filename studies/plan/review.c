@@ -1,7 +1,7 @@
 #include "studies/plan/review.h"
 
 #include "analysis/figures/parts.h"
-#include "studies/train/study.h"
+#include "studies/plan/workloads.h"
 
 fc_status fc_plan_cluster(const fc_case *input, const void *answer, fc_case *cluster,
                           fc_error *error) {
@@ -10,7 +10,7 @@ fc_status fc_plan_cluster(const fc_case *input, const void *answer, fc_case *clu
 }
 
 const char *fc_plan_title(fc_figure *words, const fc_case *cluster) {
-    return fc_figure_text(words, "A cluster for %s", fc_model_title(&cluster->scenario.model));
+    return fc_figure_text(words, "A cluster for %s", fc_plan_subject(&cluster->scenario).text);
 }
 
 /* The summary counts the GPUs bought, and the diagrams those that the job runs on. */

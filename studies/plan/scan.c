@@ -39,12 +39,48 @@ static int64_t size_below(const fc_sizes *sizes, int64_t size, const fc_proposal
     return fc_min_count(size - 1, fc_size_holding(sizes, (double)proposal->fit.needed_gpus));
 }
 
+/* A load says itself which size its shares need. */
+static void offer_as_shared(fc_sizes *sizes, fc_workload_fit fit, fc_scan *scan) {
+    const int64_t least = fc_size_holding(sizes, (double)fit.needed_gpus);
+    fc_proposal proposal;
+    if (least <= scan->next_size && fc_size_build(sizes, least, least, &proposal) != FC_NO_SIZE) {
+        proposal.fit = fit;
+        offer(&proposal, scan);
+    }
+    scan->next_size = FC_NO_SIZE;
+}
+
+static void scan_shared(fc_sizes *sizes, int64_t largest, fc_scan *scan) {
+    fc_proposal proposal;
+    fc_workload_fit fit = {0};
+    fc_size_build(sizes, largest, largest, &proposal);
+    for (bool is_first = true;
+         sizes->workload->share_out(&sizes->sized, scan->limits.span_days, &fit, NULL) == FC_OK;
+         is_first = false) {
+        if (!is_first && fit.needed_gpus <= proposal.gpus) {
+            proposal.fit = fit;
+            offer(&proposal, scan);
+            return;
+        }
+        int64_t size = fc_size_holding(sizes, (double)fit.needed_gpus);
+        while (size <= largest && fc_size_build(sizes, size, size, &proposal) == FC_NO_SIZE) {
+            size++;
+        }
+        if (size > largest || fit.needed_gpus > proposal.gpus) {
+            return;
+        }
+    }
+}
+
 static void scan_fastest(fc_sizes *sizes, int64_t largest, double most_days, fc_scan *scan) {
     fc_proposal proposal;
     fc_size_build(sizes, largest, largest, &proposal);
     if (fc_size_fit(sizes, most_days, &proposal)) {
         offer(&proposal, scan);
         scan->next_size = size_below(sizes, largest, &proposal);
+        if (sizes->workload->share_out != NULL) {
+            offer_as_shared(sizes, proposal.fit, scan);
+        }
         scan->hope = proposal;
         scan->hope.fit.span_days = proposal.fit.least_span_days;
     }
@@ -117,6 +153,8 @@ static void scan_within(fc_sizes *sizes, const fc_limits *limits, double most_da
     }
     if (fc_objective_of(limits) == FC_FASTEST) {
         scan_fastest(sizes, largest, most_days, scan);
+    } else if (sizes->workload->share_out != NULL) {
+        scan_shared(sizes, largest, scan);
     } else {
         scan_cheapest(sizes, largest, scan);
     }

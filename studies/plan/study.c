@@ -33,6 +33,7 @@ const fc_study fc_plan_study = {
     .column_count = FC_PLAN_COLUMNS,
     .result_bytes = sizeof(fc_plan_result),
     .skips_system = true,
+    .takes_load = true,
     .is_slow = true,
     .evaluate = fc_plan_evaluate,
     .describe = fc_plan_describe,

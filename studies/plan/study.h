@@ -45,6 +45,7 @@ typedef struct {
     double step_time_s, mfu, memory_bytes;
     double attention_dp, replicas, prefill_gpus;
     double ttft_s, tpot_s, ttft_p99_s, tpot_p99_s, max_requests_per_s, output_tokens_per_s;
+    double load_share, occupancy, wait_s, idle_gpus;
     const char *recompute, *basis;
 } fc_plan_figures_row;
 
@@ -98,6 +99,7 @@ typedef enum {
 typedef struct {
     fc_plan ranked[FC_MAX_RANKED_PLANS]; /* the recommendation, then the runners-up */
     size_t ranked_count;
+    bool is_partial;       /* no design carries the whole load, so they rank by how much they do */
     fc_breach next_breach; /* by the size after the largest allowed of the recommended design */
     fc_proposal largest;   /* that largest size, without a layout */
     bool has_confident;

@@ -6,4 +6,7 @@
 
 const fc_plannable *fc_plannable_of(const fc_scenario *scenario);
 
+/* What the cluster is for, in a title. */
+fc_phrase fc_plan_subject(const fc_scenario *scenario);
+
 #endif

@@ -26,7 +26,8 @@ static const fc_html_section empty_sections[FC_REPORT_SECTIONS] = {
 
 static bool sets_section(const fc_inputs *inputs, const fc_key *varied, size_t varied_count,
                          const char *section) {
-    bool sets = inputs->phases != NULL && strcmp(section, "phases") == 0;
+    bool sets = (inputs->phases != NULL && strcmp(section, "phases") == 0) ||
+                (inputs->jobs.count > 0 && strcmp(section, "goal") == 0);
     for (size_t i = 0; i < inputs->setting_count; i++) {
         sets |= strcmp(fc_key_section(inputs->settings[i].key), section) == 0;
     }

@@ -13,6 +13,8 @@ _Static_assert(sizeof(fc_layout) <= sizeof(fc_workload_choices), "no room for a 
 static const double notable_share = 0.01;
 
 static fc_status check(const fc_scenario *scenario, fc_error *error) {
+    fc_transformer model;
+    FC_TRY(fc_transformer_prepare(&scenario->model, &model, error));
     const fc_layout *layout = &scenario->training.layout;
     const int64_t width =
         fc_max_count(layout->tp, 1) * fc_max_count(layout->cp, 1) * fc_max_count(layout->pp, 1);
