@@ -45,13 +45,14 @@ void fc_hf_read_windows(fc_hf_reader *self) {
 /* Newer files list the layers whose heads differ. They must be the global layers, all alike. */
 void fc_hf_read_layer_overrides(fc_hf_reader *self, const cJSON *layers) {
     fc_model_spec *shape = &self->shape;
+    const cJSON *first = cJSON_GetArrayItem(layers, 0);
     bool fits = cJSON_GetArraySize(layers) == shape->layers - shape->sliding_layers &&
-                cJSON_IsObject(layers->child);
+                cJSON_IsObject(first);
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, layers) {
-        fits = fits && cJSON_Compare(item, layers->child, true);
+        fits = fits && cJSON_Compare(item, first, true);
     }
-    cJSON_ArrayForEach (item, layers->child) {
+    cJSON_ArrayForEach (item, first) {
         fits = fits && fc_text_has_word("head_dim num_key_value_heads", item->string);
     }
     if (!fits) {
@@ -59,7 +60,7 @@ void fc_hf_read_layer_overrides(fc_hf_reader *self, const cJSON *layers) {
         return;
     }
     fc_hf_keys global = *self->keys;
-    global.object = layers->child;
+    global.object = first;
     shape->global_head_dim = fc_hf_count(&global, "head_dim", FC_AUTO);
     shape->global_kv_heads = fc_hf_count(&global, "num_key_value_heads", FC_AUTO);
     self->keys->status = global.status;
