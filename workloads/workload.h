@@ -5,7 +5,8 @@
 
 #include <stdint.h>
 
-/* A workload's own layout struct, which the planner only hands back. */
+/* A workload's own layout struct, which the planner only compares and hands back, so its padding
+ * must be zero. */
 typedef struct {
     int64_t words[36];
 } fc_workload_choices;

@@ -24,7 +24,7 @@ static const fc_parameter rows[] = {
     {"confidence", GOAL(confidence), FC_UNIT_FRACTION, 0.5, 0.99, "90%",
      .help = "The plan also gives the size that meets the deadline with this chance."},
     {"value_slack", GOAL(value_slack), FC_UNIT_FRACTION, 0, 10, "10%",
-     .help = "Beside the fastest plan stands the cheapest that is at most this much slower."},
+     .help = "Beside the fastest plan stands the best value that is at most this much slower."},
     {"device_error", GOAL(device_width), FC_UNIT_FRACTION, 0, 3, "5%", .standing = FC_ASSUMED,
      .source = "about what the fitted kernel efficiencies of two GPU families leave open",
      .help = "Error in ln(time) between two different GPUs, within which their plans are a tie."},

@@ -80,7 +80,7 @@ const fc_column fc_plan_columns[] = {
     OWN("break_even_server_usd", break_even_server_usd, USD, DETAIL, "Break-even server price",
         "The same as a price of one of its servers, for a plan with another GPU."),
     OWN("value_gpus", value_gpus, COUNT, DETAIL, "GPUs of the best value",
-        "Of the cheapest plan within goal.value_slack of the fastest, where that saves more."),
+        "Of the plan with the least cost x time within goal.value_slack of the fastest."),
     OWN("value_cost_usd", value_cost_usd, USD, DETAIL, "Cost of the best value", "Of that plan."),
     OWN("tied", is_tied, NONE, 0, "Tied",
         "Whether the model's error hides the difference from the recommendation."),

@@ -1,5 +1,6 @@
 #include "studies/plan/describe.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "core/text.h"
@@ -21,9 +22,18 @@ typedef struct {
     fc_document *document;
 } decision;
 
-static fc_shown show_span(const decision *self, double span_days) {
-    return fc_show(self->workload->shown_span(self->scenario, span_days),
-                   self->workload->span_unit);
+/* "29.9 days", "5,168 requests a second" */
+static fc_phrase show_span(const decision *self, double span_days) {
+    const fc_plannable *workload = self->workload;
+    fc_phrase shown = {""};
+    fc_text_append(
+        shown.text, sizeof shown.text, "%s",
+        fc_show(workload->shown_span(self->scenario, span_days), workload->span_unit).text);
+    if (workload->span_unit != FC_UNIT_DAYS) {
+        fc_text_append(shown.text, sizeof shown.text, " %c%s",
+                       tolower((unsigned char)workload->span_label[0]), workload->span_label + 1);
+    }
+    return shown;
 }
 
 /* " within goal.budget = $400M and goal.power = 20 MW", or nothing. */
@@ -144,6 +154,12 @@ static void say_margin(const decision *self) {
 static void say_best_value(const decision *self) {
     const fc_plan *value = &self->result->value;
     if (!self->result->has_value) {
+        if (!fc_is_absent(self->best->value_cost_usd) && self->limits.fixed_gpus == FC_AUTO) {
+            FC_DOC_SAY(self->document,
+                       "It is also the best value: within %s of its speed, no plan saves a larger "
+                       "share than it loses.",
+                       SHOW(self->scenario->goal.value_slack, FRACTION));
+        }
         return;
     }
     const fc_proposal *best = &self->best->proposal;

@@ -13,9 +13,6 @@
 /* A larger cluster has a wider range, so the confident size is sought again with its own. */
 enum { CONFIDENCE_ROUNDS = 4 };
 
-/* A best value is named if its cost x span is under this share of the fastest plan's. */
-static const double worthwhile_value = 0.99;
-
 static fc_status check_goal(const fc_planner *self, fc_error *error) {
     const fc_scenario *scenario = &self->input->scenario;
     const fc_goal_spec *goal = &scenario->goal;
@@ -79,7 +76,15 @@ static fc_status find_confident(const fc_planner *self, fc_spread *spread, fc_pl
     return FC_OK;
 }
 
-/* The last few percent of speed may be the dearest. */
+static void keep_better_value(const fc_proposal *proposal, fc_proposal *value) {
+    if (fc_proposal_runs(proposal) &&
+        proposal->cost_usd * proposal->fit.span_days < value->cost_usd * value->fit.span_days) {
+        *value = *proposal;
+    }
+}
+
+/* The last few percent of speed may be the dearest. The best value has the least cost x span of
+ * the ranked plans within the slack, and of the cheapest size of each that keeps within it. */
 static fc_status find_best_value(const fc_planner *self, fc_plan_result *result, fc_error *error) {
     fc_plan *best = &result->ranked[0];
     const fc_proposal *fastest = &best->proposal;
@@ -92,23 +97,20 @@ static fc_status find_best_value(const fc_planner *self, fc_plan_result *result,
             fc_proposal_flaw(own) != fc_proposal_flaw(fastest)) {
             continue;
         }
-        limits.cost_usd = value.cost_usd;
+        keep_better_value(own, &value);
         fc_sizes sizes;
         FC_TRY(
             fc_sizes_load(self->input, &self->designs, own->design_index, &limits, &sizes, error));
         fc_scan scan;
         fc_scan_roughly(&sizes, &limits, (double)INFINITY, &scan);
-        value = fc_proposal_runs(&scan.best) && fc_proposal_beats(&scan.best, &value, FC_CHEAPEST)
-                    ? scan.best
-                    : value;
+        keep_better_value(&scan.best, &value);
     }
-    result->has_value = value.cost_usd * value.fit.span_days <
-                        worthwhile_value * fastest->cost_usd * fastest->fit.span_days;
+    result->has_value = value.cost_usd < fastest->cost_usd;
+    best->value_gpus = fc_is_absent(value.cost_usd) ? FC_ABSENT : (double)value.gpus;
+    best->value_cost_usd = value.cost_usd;
     if (!result->has_value) {
         return FC_OK;
     }
-    best->value_gpus = (double)value.gpus;
-    best->value_cost_usd = value.cost_usd;
     return fc_plan_from_proposal(self, &value, FC_ROLE_VALUE, NULL, &result->value, error);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
 typedef enum {
     FC_ROLE_RECOMMENDED,
     FC_ROLE_CONFIDENT, /* meets the deadline with goal.confidence */
-    FC_ROLE_VALUE,     /* the cheapest within goal.value_slack of the fastest */
+    FC_ROLE_VALUE,     /* the least cost x span within goal.value_slack of the fastest */
     FC_ROLE_RUNNER_UP,
     FC_ROLE_FRONTIER
 } fc_plan_role;
@@ -104,7 +104,7 @@ typedef struct {
     fc_proposal largest;   /* that largest size, without a layout */
     bool has_confident;
     fc_plan confident;
-    bool has_value; /* under fc_case.with_details, if it saves a larger share than it loses */
+    bool has_value; /* under fc_case.with_details, if it is not the recommendation */
     fc_plan value;
     /* Priced plans that no other beats on both cost and span, cheapest first, whatever the limits.
      * Filled under fc_case.with_details. */

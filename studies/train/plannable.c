@@ -65,7 +65,8 @@ static fc_status fit(const fc_case *input, double most_days, fc_workload_fit *fo
                                .own_gpus = fc_gpus_to_hold(&input->system, &step->layout),
                                .spilled_idle_gpus =
                                    fc_train_spilled_gpus(input, step) > 0 ? step->idle_gpus : 0};
-    memcpy(&found->choices, &step->layout, sizeof step->layout);
+    /* Without its padding, since the planner compares choices byte by byte. */
+    memcpy(&found->choices, &step->layout, offsetof(fc_layout, recompute) + sizeof(fc_recompute));
     return FC_OK;
 }
 

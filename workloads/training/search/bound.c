@@ -102,17 +102,17 @@ static size_t outwards(size_t first, size_t turn) {
     return turn <= first ? first - turn : turn;
 }
 
-/* Passes over `done_tp` at the least etp; 0 is none. */
-static void try_expert_ranks(fc_walk *walk, fc_layout layout, int64_t done_tp) {
+/* `done` has a bit for each tp to pass over at the least etp. */
+static void try_expert_ranks(fc_walk *walk, fc_layout layout, uint64_t done) {
     const fc_layout_space *space = walk->space;
     uint64_t lost[FC_MOST_WAYS]; /* for each etp, a bit for each tp */
     memset(lost, 0, space->etp.count * sizeof *lost);
+    lost[0] = done;
     for (size_t etp = 0; etp < space->etp.count; etp++) {
         layout.etp = space->etp.values[etp];
         for (size_t tp = 0; tp < space->tp.count; tp++) {
             layout.tp = space->tp.values[tp];
-            if ((lost[etp] >> tp & 1) != 0 || (etp == 0 && layout.tp == done_tp) ||
-                try_context_ranks(walk, layout, false)) {
+            if ((lost[etp] >> tp & 1) != 0 || try_context_ranks(walk, layout, false)) {
                 continue;
             }
             const uint64_t wider_tp = multiples_of(&space->tp, tp);
@@ -170,14 +170,16 @@ void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
     const size_t first_ep =
         nearest_below(&space->ep, fc_max_count(walk.job->system->scale_up_domain, LIKELY_EP));
     layout.ep = space->ep.values[first_ep];
-    layout.tp = space->tp.values[layout.ep > 1 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP)];
+    size_t first_tp = layout.ep > 1 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP);
+    layout.tp = space->tp.values[first_tp];
     bool is_done = find_step_to_beat(&walk, layout, true);
     if (ledger->count == 0) {
-        layout.tp = space->tp.values[nearest_below(&space->tp, LIKELY_MOST_TP)];
+        first_tp = nearest_below(&space->tp, LIKELY_MOST_TP);
+        layout.tp = space->tp.values[first_tp];
         is_done = find_step_to_beat(&walk, layout, false);
     }
     for (size_t turn = 0; turn < space->ep.count; turn++) {
         layout.ep = space->ep.values[outwards(first_ep, turn)];
-        try_expert_ranks(&walk, layout, turn == 0 && is_done ? layout.tp : 0);
+        try_expert_ranks(&walk, layout, turn == 0 && is_done ? UINT64_C(1) << first_tp : 0);
     }
 }
