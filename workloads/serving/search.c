@@ -257,7 +257,7 @@ static void search_two_pools(search *self, const pool *replicas, const pool *wor
         }
         keep_finalist(kept, (finalist){best, try_pair(self, &best, kept[FINALISTS - 1].merit)});
     }
-    for (size_t i = 0; i < FINALISTS && kept[i].merit.value > 0; i++) {
+    for (size_t i = 0; i < FINALISTS && kept[i].pair.replica != NULL; i++) {
         pairing pair = kept[i].pair;
         for (size_t j = 0; j < workers->count; j++) {
             pair.worker = &workers->replicas[j];

@@ -84,7 +84,8 @@ static double layers_s(const fc_serving_step *step) {
 }
 
 /* Each half computes while the other's tokens are exchanged, but reads the weights and starts the
- * kernels again (LMSYS, "Deploying DeepSeek with PD Disaggregation", 2025). */
+ * kernels again (LMSYS, "Deploying DeepSeek with PD Disaggregation", 2025). The exchange of
+ * a prefill step also holds some of the SMs meanwhile. */
 static void time_two_batches(const fc_replica *replica, const lane_load *lane,
                              fc_serving_step *step) {
     const lane_load half = {lane->sequences / 2, lane->prompt_tokens / 2, lane->tokens / 2,
@@ -94,8 +95,9 @@ static void time_two_batches(const fc_replica *replica, const lane_load *lane,
         step->part_s[part] *= 2;
     }
     const double exchange_s = step->part_s[FC_TOKEN_EXCHANGE];
-    step->part_s[FC_TOKEN_EXCHANGE] -=
-        replica->job->kernels->overlap_share * fc_min(exchange_s, layers_s(step) - exchange_s);
+    const double held = lane->prompt_tokens > 0 ? replica->transfers.exchange_sm_share : 0;
+    step->part_s[FC_TOKEN_EXCHANGE] -= (1 - held) * replica->job->kernels->overlap_share *
+                                       fc_min(exchange_s, layers_s(step) - exchange_s);
 }
 
 static void time_layers(const fc_replica *replica, const lane_load *lane, fc_serving_step *step) {

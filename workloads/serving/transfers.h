@@ -27,6 +27,7 @@ typedef struct {
     fc_token_curve experts;
     fc_token_curve pipeline;
     bool experts_cross_network;
+    double exchange_sm_share; /* of the GPU, that a large exchange holds */
 } fc_replica_transfers;
 
 fc_status fc_replica_transfers_prepare(const fc_serving_job *job, const fc_replica_layout *layout,
