@@ -1,5 +1,7 @@
 /* Reads the summaries that NVIDIA's aiperf exports. Its inter-token latency is the time per token,
  * and its output sequence length counts reasoning tokens too. */
+#include <strings.h>
+
 #include "calibration/logs/formats/formats.h"
 #include "calibration/logs/formats/serving_run.h"
 #include "core/text.h"
@@ -127,7 +129,7 @@ static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_li
     table_reader *reader = state;
     const char *first = fc_line_word(line, 0);
     const char *title = first + (*first == '"');
-    const bool is_header = fc_word_starts(title, "Metric");
+    const bool is_header = strncasecmp(title, "Metric", strlen("Metric")) == 0;
     if (line->count == 0 || line->is_cut || (!is_header && reader->result.line == 0)) {
         return FC_OK;
     }
