@@ -113,7 +113,7 @@ TEST(real_results_are_read_as_their_sources_say) {
 
 TEST(each_printed_result_is_a_run_with_its_own_load) {
     const char *csv =
-        shell_ok("fabricast validate tests/fixtures/serving/two-runs.txt " SERVER " --format csv");
+        shell_ok("fabricast validate examples/serving-synthetic.txt " SERVER " --format csv");
     assert_int_equal(csv_row_count(csv), 2);
     assert_string_equal(csv_text(csv, 0, "serving.request_rate"), "4 /s");
     assert_near(csv_number(csv, 0, "serving.input_tokens"), 1000, 0);
@@ -123,11 +123,24 @@ TEST(each_printed_result_is_a_run_with_its_own_load) {
     assert_near(csv_number(csv, 1, "measured_tpot_s"), 0.015, 1e-9);
 }
 
+TEST(a_long_quoted_row_of_aiperf_is_read_whole) {
+    const char *path =
+        scratch_file("aiperf.csv", "Metric,avg,note,std\nInput Sequence Length "
+                                   "(tokens),500,,0\nInter Token Latency (ms),9,,1\n"
+                                   "\"Output Sequence Length (tokens)\",\"1,000\",\"a remark that "
+                                   "is long enough to push the last cell of "
+                                   "this row a long way to the right, and has a "
+                                   "comma\",\"250\"\n\nMetric,Value\nRequest Count,20\n");
+    const char *csv =
+        shell_ok("fabricast validate %s " SERVER " --set serving.concurrency=4 --format csv", path);
+    assert_near(csv_number(csv, 0, "serving.output_tokens"), 1000, 0);
+    assert_near(csv_number(csv, 0, "serving.output_spread"), 0.25, 0);
+}
+
 TEST(calibrating_on_a_slow_engine_moves_the_forecast_to_it) {
     const char *server = SERVER
         " --set serving.tp=8 --set serving.ep=1 --set serving.pp=1 --set serving.attention_dp=1";
-    shell_ok("fabricast calibrate tests/fixtures/serving/two-runs.txt %s -o $SCRATCH/fit.json",
-             server);
+    shell_ok("fabricast calibrate examples/serving-synthetic.txt %s -o $SCRATCH/fit.json", server);
     const char *csv =
         shell_ok("fabricast serve %s --calibration $SCRATCH/fit.json --set serving.concurrency=16 "
                  "--set serving.input_tokens=1000 --set serving.output_tokens=200 --format csv",
@@ -142,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_real_trace_sets_what_the_user_leaves_open),
         cmocka_unit_test(real_results_are_read_as_their_sources_say),
         cmocka_unit_test(each_printed_result_is_a_run_with_its_own_load),
+        cmocka_unit_test(a_long_quoted_row_of_aiperf_is_read_whole),
         cmocka_unit_test(calibrating_on_a_slow_engine_moves_the_forecast_to_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,8 @@ typedef struct {
     fc_phase_limit limit;
 } fc_workload_result;
 
+fc_status fc_workload_evaluate(const fc_case *input, void *out, fc_error *error);
+
 /* One for each of the scenario's phases, after `evaluate` has succeeded; NULL without memory. */
 const fc_phase_detail *fc_workload_details(const fc_case *input, fc_arena *arena);
 
