@@ -137,7 +137,9 @@ static fc_status read_line(void *state, fc_log_builder *builder, const fc_log_li
         reader->separator[0] = strchr(first, ';') != NULL ? ';' : ',';
     }
     char text[FC_MESSAGE_BYTES] = "";
-    fc_text_append(text, sizeof text, "%s", fc_log_join(builder, line, 0, line->count));
+    for (size_t i = 0; i < line->count; i++) {
+        fc_text_append(text, sizeof text, "%s ", line->words[i]);
+    }
     char *cells[MOST_CELLS];
     const size_t count = split_cells(text, reader->separator, cells);
     if (is_header) {
