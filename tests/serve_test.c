@@ -191,6 +191,8 @@ TEST(a_sweep_gives_each_row_its_own_answer) {
         assert_int_equal(alone.status == 0, strcmp(csv_text(rows, i, "status"), "ok") == 0);
         if (alone.status == 0) {
             assert_string_equal(csv_text(rows, i, "tpot_s"), csv_text(alone.out, 0, "tpot_s"));
+            assert_string_equal(csv_text(rows, i, "max_requests_per_s"),
+                                csv_text(alone.out, 0, "max_requests_per_s"));
         }
     }
 }

@@ -31,8 +31,8 @@ void bench_serving(void) {
         sweep_rows /
             bench_cpu_s(&peak_mb,
                         "serve --set model.preset=llama-3.1-70b --set serving.tp=8 --sweep "
-                        "serving.concurrency=1..200 "
-                        "--sweep serving.input_tokens=1001..2000 --format csv --threads 1"),
+                        "serving.concurrency=1..200:+1 "
+                        "--sweep serving.input_tokens=1001..2000:+1 --format csv --threads 1"),
         "/CPU-s", BENCH_AT_LEAST, 3e5);
     bench_report("one query, whole process", "serve, on auto",
                  1e3 * bench_cpu_s(&peak_mb, "serve examples/scale-up-serving.json"), "CPU-ms",

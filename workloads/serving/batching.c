@@ -9,6 +9,26 @@ static double lone_steps(double budgets, double spread) {
     return varied * fc_max(budgets + 0.5, 1) + (1 - varied) * ceil(budgets);
 }
 
+static double lone_chunk(const fc_replica *replica, const fc_prompt_costs *costs) {
+    return fc_min(replica->requests.traffic.new_tokens / costs->lone_steps,
+                  replica->job->token_budget * replica->lanes / 2);
+}
+
+fc_prompt_costs fc_prompt_costs_moved(const fc_replica *replica, fc_prompt_costs costs,
+                                      double sequences) {
+    costs.decode_s = fc_decode_step_s(replica, sequences);
+    if (costs.carried_s > 0) {
+        const double chunk = lone_chunk(replica, &costs);
+        fc_serving_step lone;
+        fc_serving_step_evaluate(replica, (fc_step_load){sequences, chunk, chunk}, &lone);
+        costs.carried_s = costs.decode_s;
+        costs.setup_s = lone.time_s - lone.launch_wait_s - costs.carried_s -
+                        costs.prompt_s * chunk / replica->requests.traffic.new_tokens;
+        costs.least_s = lone.launch_s - costs.carried_s;
+    }
+    return costs;
+}
+
 /* The line through two steps: one with a lone prompt's chunk, and one with every lane full. */
 fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences) {
     const fc_serving_job *job = replica->job;
@@ -21,7 +41,7 @@ fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences) 
                              .lone_steps = lone_steps(traffic->new_tokens / job->token_budget,
                                                       traffic->mix.input_spread)};
     costs.carried_s = is_mixed ? costs.decode_s : 0;
-    const double chunk = fc_min(traffic->new_tokens / costs.lone_steps, full_tokens / 2);
+    const double chunk = lone_chunk(replica, &costs);
     fc_serving_step lone;
     fc_serving_step full;
     fc_serving_step_evaluate(replica, (fc_step_load){beside, chunk, chunk}, &lone);

@@ -19,6 +19,10 @@ typedef struct {
 /* Beside `sequences` that decode, which may be 0. The line leaves out `least_s`. */
 fc_prompt_costs fc_prompt_costs_of(const fc_replica *replica, double sequences);
 
+/* The same beside another number of sequences, which changes no prompt's own time. */
+fc_prompt_costs fc_prompt_costs_moved(const fc_replica *replica, fc_prompt_costs costs,
+                                      double sequences);
+
 /* A number of other prompts that fills every step. */
 #define FC_ENDLESS_PROMPTS 1e12
 

@@ -17,17 +17,10 @@ double fc_target_s(const fc_latency_targets *targets, fc_serving_bound target) {
                                               : targets->latency_s;
 }
 
-static void find_rates(fc_serving_forecast *self) {
-    const fc_serving_spec *spec = self->job.spec;
-    const fc_deployment *deployment = &self->deployment;
-    fc_deployment open;
-    if (fc_load_kind_of(spec) == FC_LOAD_CLOSED) {
-        open = self->deployment;
-        fc_deployment_set_load(&open, FC_LOAD_OPEN);
-        deployment = &open;
-    }
-    self->capacity = fc_deployment_capacity(deployment);
-    self->sustained = fc_highest_rate(deployment, &self->capacity, &spec->targets);
+static void find_rates(const fc_serving_inputs *inputs, fc_serving_forecast *self) {
+    const fc_open_rates rates = fc_open_rates_recall(inputs, &self->deployment);
+    self->capacity = rates.capacity;
+    self->sustained = rates.sustained;
 }
 
 static fc_status refuse_saturated(const fc_serving_forecast *self, fc_error *error) {
@@ -62,11 +55,11 @@ fc_status fc_serving_forecast_make(const fc_serving_inputs *inputs, const fc_ser
     if (spec->concurrency > 0 || spec->request_rate > 0) {
         const bool holds = fc_serve_load(&forecast->deployment, &forecast->service);
         if (wants_rates || !holds) {
-            find_rates(forecast);
+            find_rates(inputs, forecast);
         }
         return holds ? FC_OK : refuse_saturated(forecast, error);
     }
-    find_rates(forecast);
+    find_rates(inputs, forecast);
     if (forecast->sustained.requests_per_s == 0) {
         return refuse_targets(forecast, error);
     }

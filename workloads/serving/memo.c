@@ -42,11 +42,15 @@ static bool restore(const fc_serving_memo *memo, const fc_serving_inputs *inputs
            fc_deployment_join(deployment, NULL) == FC_OK;
 }
 
-fc_status fc_deployment_recall(const fc_serving_inputs *inputs, const fc_serving_layout *layout,
-                               fc_serving_job *job, fc_deployment *deployment, fc_error *error) {
+static fc_serving_memo *memo_of(const fc_serving_inputs *inputs) {
     const bool is_plain =
         !inputs->really_ran && inputs->spares.down_per_gpu == 0 && inputs->least_rate == 0;
-    fc_serving_memo *memo = is_plain ? inputs->memo : NULL;
+    return is_plain ? inputs->memo : NULL;
+}
+
+fc_status fc_deployment_recall(const fc_serving_inputs *inputs, const fc_serving_layout *layout,
+                               fc_serving_job *job, fc_deployment *deployment, fc_error *error) {
+    fc_serving_memo *memo = memo_of(inputs);
     fc_serving_spec spec;
     if (memo != NULL) {
         copy_without_requests(inputs->spec, layout, &spec);
@@ -58,6 +62,7 @@ fc_status fc_deployment_recall(const fc_serving_inputs *inputs, const fc_serving
     FC_TRY(fc_deployment_search(job, layout, deployment, error));
     if (memo != NULL && deployment->is_given) {
         memo->is_filled = true;
+        memo->has_rates = false;
         memcpy(&memo->hardware, &inputs->system->spec, sizeof memo->hardware);
         memcpy(&memo->allocation, inputs->allocation, sizeof memo->allocation);
         memcpy(&memo->model, inputs->model, sizeof memo->model);
@@ -67,4 +72,32 @@ fc_status fc_deployment_recall(const fc_serving_inputs *inputs, const fc_serving
         memo->deployment = *deployment;
     }
     return FC_OK;
+}
+
+static fc_open_rates rates_of(const fc_deployment *deployment, const fc_serving_spec *spec) {
+    fc_deployment open;
+    if (fc_load_kind_of(spec) == FC_LOAD_CLOSED) {
+        open = *deployment;
+        fc_deployment_set_load(&open, FC_LOAD_OPEN);
+        deployment = &open;
+    }
+    const fc_throughput_limit capacity = fc_deployment_capacity(deployment);
+    return (fc_open_rates){capacity, fc_highest_rate(deployment, &capacity, &spec->targets)};
+}
+
+fc_open_rates fc_open_rates_recall(const fc_serving_inputs *inputs,
+                                   const fc_deployment *deployment) {
+    const fc_serving_spec *spec = inputs->spec;
+    fc_serving_memo *memo = deployment->is_given ? memo_of(inputs) : NULL;
+    if (memo == NULL) {
+        return rates_of(deployment, spec);
+    }
+    if (!memo->has_rates || !fc_same_bytes(&memo->mix, &spec->mix, sizeof memo->mix) ||
+        !fc_same_bytes(&memo->targets, &spec->targets, sizeof memo->targets)) {
+        memo->has_rates = true;
+        memo->mix = spec->mix;
+        memo->targets = spec->targets;
+        memo->rates = rates_of(deployment, spec);
+    }
+    return memo->rates;
 }

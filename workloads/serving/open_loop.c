@@ -29,7 +29,8 @@ typedef struct {
     const fc_replica *replica;
     bool prefills;
     fc_arrivals arrivals;
-    double overlap; /* the share of a request's life that it spends beside a companion */
+    double overlap;       /* the share of a request's life that it spends beside a companion */
+    fc_prompt_costs line; /* as fc_prompt_costs_of gives it; zero until the first trial */
     fc_prompt_costs costs;
     fc_prompt_queue queue;
     double stalled; /* share of the time that goes to prefill */
@@ -78,8 +79,10 @@ static fc_prompt_costs costs_under(const fc_prompt_costs *costs, const fc_arriva
 static double run_at(station *self, double sequences) {
     const double steps = self->replica->requests.traffic.decode_steps;
     if (self->prefills) {
-        const fc_prompt_costs costs = fc_prompt_costs_of(self->replica, steps > 0 ? sequences : 0);
-        self->costs = costs_under(&costs, &self->arrivals);
+        self->line = self->line.decode_s > 0
+                         ? fc_prompt_costs_moved(self->replica, self->line, sequences)
+                         : fc_prompt_costs_of(self->replica, steps > 0 ? sequences : 0);
+        self->costs = costs_under(&self->line, &self->arrivals);
         self->queue = fc_prompt_queue_of(&self->costs, &self->arrivals);
         self->stalled = fc_min(self->arrivals.per_s * self->queue.stall_s, most_stalled);
     } else {

@@ -125,6 +125,10 @@ void fc_replica_size(const fc_serving_job *job, const fc_replica_layout *layout,
     replica->sharding = (fc_sharding){
         .tp = layout->tp, .ep = layout->ep, .etp = layout->tp * layout->attention_dp / layout->ep};
     replica->lanes = (double)(layout->attention_dp * layout->pp);
+    replica->per_stage = 1 / (double)layout->pp;
+    replica->per_rank = 1 / (double)layout->attention_dp;
+    replica->first_share =
+        (double)job->model.shape.top_k / (double)fc_max_count(job->model.shape.experts, 1);
     replica->stage_stretch =
         (double)(fc_ceil_div(layers, layout->pp) * layout->pp) / (double)layers;
     fc_slice_of(&job->model, &replica->sharding, 1, 0, &replica->token_slice);

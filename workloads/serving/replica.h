@@ -29,7 +29,9 @@ typedef struct {
     fc_slice token_slice; /* of one token */
     /* Attention ranks and pipeline stages each have sequences of their own, and step together. */
     double lanes;
-    double stage_stretch; /* the deepest stage over the mean one */
+    double per_stage, per_rank; /* 1 / pp and 1 / attention_dp */
+    double first_share;         /* of the experts, that one token touches */
+    double stage_stretch;       /* the deepest stage over the mean one */
     fc_product_costs common, routed, output;
     double expert_rows; /* on the mean GPU, for each token of an attention rank */
     double kernel_starts_s;

@@ -19,14 +19,14 @@ static inline double products_s(const fc_product_costs *costs, double exposure, 
 
 static lane_load busiest_lane(const fc_replica *replica, fc_step_load batch) {
     const double step_tokens = replica->job->step_tokens;
-    const double stages = (double)replica->layout.pp;
-    const double ranks = (double)replica->layout.attention_dp;
     const double lone = fc_min(batch.sequences, 1);
-    const double stage_sequences = fc_max(batch.sequences / stages, lone);
-    const double stage_prompts = fc_max(batch.prompt_tokens / stages, batch.chunk_tokens);
-    lane_load lane = {.sequences = fc_max(stage_sequences / ranks, lone),
-                      .prompt_tokens = fc_max(stage_prompts / ranks, batch.chunk_tokens),
-                      .mean_tokens = (stage_sequences * step_tokens + stage_prompts) / ranks};
+    const double stage_sequences = fc_max(batch.sequences * replica->per_stage, lone);
+    const double stage_prompts =
+        fc_max(batch.prompt_tokens * replica->per_stage, batch.chunk_tokens);
+    lane_load lane = {
+        .sequences = fc_max(stage_sequences * replica->per_rank, lone),
+        .prompt_tokens = fc_max(stage_prompts * replica->per_rank, batch.chunk_tokens),
+        .mean_tokens = (stage_sequences * step_tokens + stage_prompts) * replica->per_rank};
     lane.tokens = lane.sequences * step_tokens + lane.prompt_tokens;
     return lane;
 }
@@ -48,12 +48,13 @@ static double load_experts(const fc_replica *replica, double tokens, fc_serving_
         rows *= step->imbalance;
     }
     const double each = rows / local_experts;
-    const double first = fc_min((double)job->model.shape.top_k / experts, each);
+    const double first = fc_min(replica->first_share, each);
     step->touched_experts = local_experts * (1 - (1 - first) / (1 + each - first));
     return rows;
 }
 
-static void time_lane(const fc_replica *replica, const lane_load *lane, fc_serving_step *step) {
+static inline void time_lane(const fc_replica *replica, const lane_load *lane,
+                             fc_serving_step *step) {
     const fc_serving_job *job = replica->job;
     const fc_request_costs *requests = &replica->requests;
     const fc_replica_transfers *transfers = &replica->transfers;
@@ -105,8 +106,12 @@ static void time_layers(const fc_replica *replica, const lane_load *lane, fc_ser
     const bool may_overlap = choice != FC_TWO_BATCH_OFF && replica->layout.attention_dp > 1 &&
                              lane->tokens >= 2 * replica->job->step_tokens;
     step->overlaps = may_overlap && choice == FC_TWO_BATCH_ON;
-    (step->overlaps ? time_two_batches : time_lane)(replica, lane, step);
-    if (may_overlap && !step->overlaps && replica->transfers.experts_cross_network) {
+    if (step->overlaps) {
+        time_two_batches(replica, lane, step);
+        return;
+    }
+    time_lane(replica, lane, step);
+    if (may_overlap && replica->transfers.experts_cross_network) {
         fc_serving_step halves;
         time_two_batches(replica, lane, &halves);
         if (layers_s(&halves) < layers_s(step)) {
@@ -135,7 +140,9 @@ void fc_serving_step_evaluate(const fc_replica *replica, fc_step_load batch,
     part_s[FC_TOKEN_PIPELINE] = fc_token_curve_s(&replica->transfers.pipeline, lane.tokens) +
                                 (replica->stage_stretch - 1) * body_s;
     part_s[FC_TOKEN_DRAFTS] =
-        drafts * (body_s / (double)job->model.shape.layers + output_s + kernels->draft_s);
+        drafts > 0
+            ? drafts * (body_s / (double)job->model.shape.layers + output_s + kernels->draft_s)
+            : 0;
     const double gpu_s = body_s + output_s + part_s[FC_TOKEN_PIPELINE] + part_s[FC_TOKEN_DRAFTS];
     const double launch_s = batch.prompt_tokens > 0 ? replica->eager_launch_s : 0;
     const double lockstep_s = replica->lanes > 1 ? kernels->lockstep_s : 0;
