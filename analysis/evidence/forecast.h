@@ -43,6 +43,10 @@ typedef struct {
     bool is_all_traffic; /* so a fabric's error is the forecast's, and the GPU's peaks hardly count
                           */
 
+    /* The share of left-out rows that `make refit` sets the widths for. A quantile of a dozen
+     * clusters flatters the next one, so it may be more than the 80% that a range claims. */
+    double aimed_coverage;
+
     /* Fills the members of a trial that describe the work, and names that work. */
     void (*describe_work)(const fc_case *input, fc_trial *trial);
     const char *(*work_name)(const fc_trial *trial);

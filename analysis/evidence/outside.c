@@ -7,8 +7,9 @@ typedef struct {
     const fc_forecast *forecast;
     const fc_forecast_descriptor *kind;
     const fc_regime_ground *regime;
-    const fc_extent *hardware[FC_NETWORK_FABRIC + 1]; /* NULL where it is unused or unmeasured */
-    bool uses[FC_NETWORK_FABRIC + 1];
+    size_t choices_offset, choices_bytes; /* no bytes if the forecast made no choices */
+    /* Of the work and of the hardware, by part; NULL where that is unused or unmeasured. */
+    const fc_extent *extents[2][FC_NETWORK_FABRIC + 1];
     fc_outliers *found;
 } survey;
 
@@ -103,7 +104,7 @@ static void find_family(survey *self, const fc_ground *ground, fc_key_fabric par
     if (is_hidden(self, part) || !counts_as_measured(self, selector, part, was_measured)) {
         add(self, (fc_outlier){.parameter = &ground->keys[index], .doublings = INFINITY});
     } else if (was_measured) {
-        self->hardware[part] = extents;
+        self->extents[true][part] = extents;
         if (part == FC_NO_FABRIC && !measured->has_runs[preset]) {
             add(self, (fc_outlier){&ground->keys[index], NULL, INFINITY, .has_measured_kin = true});
         }
@@ -130,36 +131,49 @@ static bool is_calibrated(const fc_case *input, fc_key key) {
     return false;
 }
 
-static void check_key(const survey *self, const fc_ground *ground, size_t index, bool is_set) {
+static void judge_value(const survey *self, const fc_ground_key *parameter, const fc_extent *extent,
+                        fc_slack slack, fc_value value) {
+    const fc_field field = parameter->field;
+    if (fc_extent_holds(extent, slack, parameter->auto_words, field, value)) {
+        return;
+    }
+    const bool is_set = fc_scenario_is_set(&self->input->scenario, parameter->key);
+    if (is_set || !is_calibrated(self->input, parameter->key)) {
+        add(self, (fc_outlier){parameter, extent, doublings_outside(extent, field, value),
+                               .is_set = is_set});
+    }
+}
+
+/* Every row of a sweep comes here, and most numbers lie plainly inside. */
+static inline void check_key(const survey *self, const fc_ground *ground, size_t index) {
     const fc_ground_key *parameter = &ground->keys[index];
-    const fc_extent *extents =
-        parameter->is_hardware ? self->hardware[parameter->fabric] : self->regime->extents;
-    if (extents == NULL || !self->uses[parameter->fabric]) {
+    const fc_extent *extents = self->extents[parameter->is_hardware][parameter->fabric];
+    if (extents == NULL) {
         return;
     }
     fc_field field = parameter->field;
     const void *structure = &self->input->scenario;
-    if (self->forecast->choices != NULL &&
-        field.offset - self->kind->choices_offset < self->kind->choices_bytes) {
+    if (field.offset - self->choices_offset < self->choices_bytes) {
         structure = self->forecast->choices;
-        field.offset -= self->kind->choices_offset;
+        field.offset -= self->choices_offset;
     }
-    const fc_value value = fc_field_load(field, structure);
     const fc_extent *extent = &extents[index];
-    if (!fc_extent_holds(extent, self->regime->slacks[index], parameter->auto_words, field,
-                         value) &&
-        (is_set || !is_calibrated(self->input, parameter->key))) {
-        add(self, (fc_outlier){parameter, extent, doublings_outside(extent, field, value),
-                               .is_set = is_set});
+    const double number = fc_field_is_numeric(field) ? fc_field_number(field, structure) : 0;
+    if (number < extent->low || number > extent->high) {
+        judge_value(self, parameter, extent, self->regime->slacks[index],
+                    fc_field_load(field, structure));
     }
 }
 
 static void check_set_keys(const survey *self, const fc_ground *ground) {
     const uint64_t *user_set = self->input->scenario.user_set;
     for (size_t group = 0; group < FC_MAX_GROUPS; group++) {
+        if (user_set[group] == 0) {
+            continue;
+        }
         for (uint64_t rows = user_set[group] & self->regime->heeded[group]; rows != 0;
              rows &= rows - 1) {
-            check_key(self, ground, ground->first_key[group] + (size_t)__builtin_ctzll(rows), true);
+            check_key(self, ground, ground->first_key[group] + (size_t)__builtin_ctzll(rows));
         }
     }
 }
@@ -169,7 +183,7 @@ static void check_list(const survey *self, const fc_ground *ground, const uint16
     for (; *list != FC_END_OF_KEYS; list++) {
         const fc_key key = ground->keys[*list].key;
         if (((self->regime->heeded[key.group] & ~user_set[key.group]) >> key.row & 1) != 0) {
-            check_key(self, ground, *list, false);
+            check_key(self, ground, *list);
         }
     }
 }
@@ -180,10 +194,11 @@ static void check_supplied_keys(const survey *self, const fc_ground *ground) {
     for (size_t i = 0; i < ground->supplier_count; i++) {
         const fc_field supplier = ground->suppliers[i];
         const void *place = (const char *)&self->input->scenario + supplier.offset;
-        if (supplier.type == FC_TYPE_PRESET) {
-            check_list(self, ground, measured->suspects[*(const fc_preset_id *)place]);
-        } else if (*(const char *const *)place != NULL) {
-            check_list(self, ground, measured->from_file);
+        const bool is_preset = supplier.type == FC_TYPE_PRESET;
+        const uint16_t *list =
+            is_preset ? measured->suspects[*(const fc_preset_id *)place] : measured->from_file;
+        if (*list != FC_END_OF_KEYS && (is_preset || *(const char *const *)place != NULL)) {
+            check_list(self, ground, list);
         }
     }
     if (self->forecast->choices != NULL) {
@@ -199,11 +214,13 @@ void fc_find_outliers(const fc_case *input, const fc_forecast *forecast, fc_outl
                    .forecast = forecast,
                    .kind = kind,
                    .regime = &ground->kinds[forecast->kind].regimes[regime],
+                   .choices_offset = kind->choices_offset,
+                   .choices_bytes = forecast->choices != NULL ? kind->choices_bytes : 0,
                    .found = outliers};
     outliers->count = 0;
     for (fc_key_fabric part = FC_NO_FABRIC; part <= FC_NETWORK_FABRIC; part++) {
-        self.uses[part] = fc_forecast_uses(input, forecast, part);
-        if (self.uses[part]) {
+        if (fc_forecast_uses(input, forecast, part)) {
+            self.extents[false][part] = self.regime->extents;
             find_family(&self, ground, part);
         }
     }

@@ -45,6 +45,23 @@ static double worth_of_a_row(const fc_calibration *self, double *scores) {
                   fc_min(1, LEAST_OBSERVATIONS / (double)self->row_count));
 }
 
+/* Each stack or engine has its own level, and so its own observations. */
+static void limit_jobs(fc_calibration *self) {
+    for (size_t id = 1; id < fc_builtin_catalog()->preset_count; id++) {
+        double figures = 0;
+        for (size_t i = 0; i < self->row_count; i++) {
+            const fc_trial *setup = &self->after[i].setup;
+            figures += setup->stack == id || setup->engine == id;
+        }
+        for (size_t i = 0; figures > 0 && i < self->row_count; i++) {
+            const fc_trial *setup = &self->after[i].setup;
+            if (setup->stack == id || setup->engine == id) {
+                self->rows[i].weight = fc_min(self->rows[i].weight, JOB_OBSERVATIONS / figures);
+            }
+        }
+    }
+}
+
 fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
     fc_accuracy all;
     FC_TRY(fc_accuracy_of(self->after, self->row_count, (fc_row_filter){0}, &all, error));
@@ -56,7 +73,8 @@ fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
         const double noise = noise_of(&all) * pow(noise_of(&own) / noise_of(&all), own_share);
         for (size_t i = 0; i < self->row_count; i++) {
             if (fc_row_passes(filter, &self->after[i])) {
-                self->rows[i].noise = noise;
+                self->rows[i].noise =
+                    fc_max(noise, fc_measured_descriptor_of(self->rows[i].row->kind)->least_noise);
             }
         }
     }
@@ -65,16 +83,11 @@ fc_status fc_calibration_weigh_rows(fc_calibration *self, fc_error *error) {
         return FC_OUT_OF_MEMORY(error);
     }
     const double worth = worth_of_a_row(self, scores);
-    size_t kind_rows[FC_MEASURED_KINDS] = {0};
     for (size_t i = 0; i < self->row_count; i++) {
-        kind_rows[self->rows[i].row->kind]++;
+        self->rows[i].weight = worth;
     }
-    for (size_t i = 0; i < self->row_count; i++) {
-        const fc_measured_kind kind = self->rows[i].row->kind;
-        const bool shares_software =
-            !self->keys_are_named && fc_measured_descriptor_of(kind)->software != NULL;
-        self->rows[i].weight =
-            shares_software ? fc_min(worth, JOB_OBSERVATIONS / (double)kind_rows[kind]) : worth;
+    if (!self->keys_are_named) {
+        limit_jobs(self);
     }
     return FC_OK;
 }

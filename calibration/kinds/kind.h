@@ -56,7 +56,8 @@ typedef struct {
     fc_forecast_kind forecast;
     const char *constants_path; /* the shipped constants that it fits; may be NULL */
     fc_loss loss;
-    double row_weight; /* of each measurement in a refit; 0 gives every group the same weight */
+    double least_noise; /* in ln(time), by which reruns differ; 0 if as little as any benchmark */
+    double row_weight;  /* of each measurement in a refit; 0 gives every group the same weight */
     fc_cluster_trait traits[FC_MAX_TRAITS]; /* the list ends at one without a name */
     const char *software; /* the key of the preset that the user's fit holds for; NULL if the GPU */
 

@@ -10,10 +10,6 @@
 #define NARROWEST 0.02
 #define WIDEST 3.0
 
-/* The models were designed with these errors in view, and a quantile of a dozen clusters flatters
- * the next one, so the widths aim at this share in order to hold FC_RANGE_COVERAGE. */
-#define AIMED_COVERAGE 0.83
-
 /* A publisher with fewer rows than this in a band counts as that much less of one. */
 #define FULL_PUBLISHER_ROWS 4.0
 /* A lean counts for half when it rests on this many publishers. */
@@ -129,7 +125,9 @@ static void settle_band(const evidence *seen, size_t band, double publishers,
     const double slow = width_for(seen, band, *spec, SLOW_END, tail);
     const double belief = publishers / (publishers + DOUBTING_PUBLISHERS);
     spec->slow_share[band] += belief * fc_max(slow / (fast + slow) - 0.5, 0);
-    spec->band_width[band] = width_for(seen, band, *spec, BOTH_ENDS, 1 - AIMED_COVERAGE);
+    const fc_forecast_kind kind = seen->witnesses[band]->prediction->setup.kind;
+    spec->band_width[band] = width_for(seen, band, *spec, BOTH_ENDS,
+                                       1 - fc_forecast_descriptor_of(kind)->aimed_coverage);
 }
 
 /* The publisher `left_out` takes no part. A band without rows keeps the parameter table's width. */

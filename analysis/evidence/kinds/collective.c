@@ -51,6 +51,7 @@ const fc_forecast_descriptor fc_collective_forecasts = {
                 {offsetof(fc_scenario, uncertainty.network_gpus), FC_NETWORK_FABRIC}},
     .reach_count = 3,
     .is_all_traffic = true,
+    .aimed_coverage = 0.83,
     .describe_work = describe_work,
     .work_name = work_name,
     .regime = regime,

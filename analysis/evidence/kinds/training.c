@@ -26,6 +26,7 @@ const fc_forecast_descriptor fc_training_forecasts = {
     .choices_bytes = sizeof(fc_layout),
     .reaches = {{offsetof(fc_scenario, uncertainty.training_gpus), FC_NO_FABRIC}},
     .reach_count = 1,
+    .aimed_coverage = 0.835,
     .describe_work = describe_work,
     .work_name = work_name,
     .regime = fc_regime_by_experts,
