@@ -40,7 +40,8 @@ const fc_measured_descriptor fc_measured_serving = {
     /* The large groups span many models, engines and layouts, and the small ones one recipe each.
      */
     .row_weight = 0.06,
+    .least_noise = 0.15, /* published reruns, months apart, differ by 9 to 17% */
     .traits = {{"serving.engine_slowdown", 0.2, "serving.engine"},
-               {"serving.request_time", 0.5, "serving.engine"}},
+               {"serving.request_time", 0.3, "serving.engine"}},
     .software = "serving.engine",
     .read = read_case};
