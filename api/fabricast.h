@@ -78,10 +78,13 @@ const char *fc_query_unread(fc_query *query);
 const char *fc_query_save(fc_query *query);
 
 /* Each takes measurement tables and benchmark logs, on top of the query's inputs; its study does
- * not matter. Both turn off GSL's error handler, which would abort the program.
+ * not matter. Each turns off GSL's error handler, which would abort the program.
  *
  * The rows of `validate --format csv`; NULL after a failure, with a message. */
 fc_table *fc_query_validate(fc_query *query, const char *const *paths, int path_count);
+
+/* The rows of `check --format csv`, whose "verdict" says what passed; NULL for bad input. */
+fc_table *fc_query_check(fc_query *query, const char *const *paths, int path_count);
 
 /* Fits the measurements and adds the fit to the query as a layer. Returns the text of the file that
  * `calibrate -o` writes, valid as fc_query_describe's is; NULL after a failure, with a message. */

@@ -3,6 +3,7 @@
 
 #include "api/query.h"
 #include "calibration/calibrate/calibrate.h"
+#include "calibration/check/check.h"
 #include "calibration/measurement_file.h"
 #include "calibration/validate/validation.h"
 #include "scenario/constants_file.h"
@@ -29,6 +30,26 @@ fc_table *fc_query_validate(fc_query *query, const char *const *paths, int path_
     fc_table *table = NULL;
     if (read_measurements(query, paths, path_count, &set) == FC_OK) {
         validate(query, &set, &table);
+    }
+    fc_arena_free(&set.arena);
+    return table;
+}
+
+static fc_status check(fc_query *query, fc_measurements *set, fc_table **table) {
+    fc_error *error = &query->error;
+    fc_check verdicts;
+    FC_TRY(fc_check_run(set, &query->inputs, FC_ABSENT, &set->arena, &verdicts, error));
+    fc_check_table rows;
+    FC_TRY(fc_check_rows(&verdicts, &set->arena, &rows, error));
+    *table = fc_table_copy(rows.names, rows.column_count, rows.cells, rows.row_count);
+    return *table != NULL ? FC_OK : FC_OUT_OF_MEMORY(error);
+}
+
+fc_table *fc_query_check(fc_query *query, const char *const *paths, int path_count) {
+    fc_measurements set = {.takes_failed_runs = true};
+    fc_table *table = NULL;
+    if (read_measurements(query, paths, path_count, &set) == FC_OK) {
+        check(query, &set, &table);
     }
     fc_arena_free(&set.arena);
     return table;

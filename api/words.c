@@ -26,6 +26,7 @@ static fc_status describe(const fc_study *study, const fc_outcome *outcome, fc_b
                           fc_error *error) {
     fc_document document = {0};
     fc_study_describe(study, &outcome->input, outcome->result, &document);
+    fc_doc_drop_details(&document);
     fc_write_document(&document, out);
     const bool is_whole = !document.arena.exhausted;
     fc_arena_free(&document.arena);

@@ -98,6 +98,26 @@ TEST(the_library_calibrates_and_validates) {
     fc_table_free(rows);
 }
 
+static int failed_bands(const char *log) {
+    fc_query *query = fc_query_new("collective");
+    assert_int_equal(fc_query_read_file(query, "examples/trial.json"), FC_QUERY_OK);
+    fc_table *rows = fc_query_check(query, &log, 1);
+    fc_query_free(query);
+    assert_true(fc_table_rows(rows) > 0);
+    int failed = 0;
+    for (int row = 0; row < fc_table_rows(rows); row++) {
+        failed += strcmp(fc_table_text(rows, row, fc_table_column(rows, "verdict")), "pass") != 0;
+    }
+    fc_table_free(rows);
+    return failed;
+}
+
+TEST(the_library_passes_a_whole_log_and_fails_a_cut_one) {
+    assert_int_equal(failed_bands("examples/acceptance.txt"), 0);
+    assert_true(
+        failed_bands(scratch_file("cut.txt", shell_ok("head -28 examples/acceptance.txt"))) > 0);
+}
+
 TEST(the_library_lists_parameters_and_columns) {
     fc_table *parameters = fc_list("parameters", NULL);
     assert_int_equal(fc_table_rows(parameters),
@@ -119,6 +139,7 @@ int main(void) {
         cmocka_unit_test(the_library_gives_every_row_of_a_plan_at_a_buyers_prices),
         cmocka_unit_test(the_library_words_and_saves_an_answer_as_the_program_does),
         cmocka_unit_test(the_library_calibrates_and_validates),
+        cmocka_unit_test(the_library_passes_a_whole_log_and_fails_a_cut_one),
         cmocka_unit_test(the_library_lists_parameters_and_columns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
