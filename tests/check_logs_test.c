@@ -200,6 +200,18 @@ TEST(any_reasonable_algorithm_passes) {
     assert_blames(shell(CHECK "%s --set scale_up.nvls=on", ring), "NVLS not active");
 }
 
+TEST(a_run_may_be_part_of_a_larger_cluster) {
+    const char *log = LOG(.hosts = "abcdefgh", .busbw_gb_per_s = 125);
+    const char *order = "--set cluster.gpus=2048 --set network.oversubscription=4";
+    assert_int_equal(shell(CHECK "%s %s", log, order).status, 1);
+    shell_ok(CHECK "%s %s --set job.placement=scattered", log, order);
+    shell_ok(CHECK "--suggest %s --set sites.count=2", order);
+    shell_ok(CHECK LOGS "perftest_write_bw.txt --set network.link=ib-ndr --set "
+                        "network.topology=torus --set network.dims=4x4");
+    shell_ok(CHECK LOGS "perftest_read_lat.txt --set network.link=ib-ndr %s --set sites.count=2",
+             order);
+}
+
 TEST(an_unmeasured_link_has_a_wider_tolerance) {
     const char *out = shell_ok("fabricast check %s", LOG(.gpu = "NVIDIA GeForce RTX 4090",
                                                          .per_node = 4, .busbw_gb_per_s = 25.3));
@@ -396,6 +408,7 @@ int main(void) {
         cmocka_unit_test(runs_at_full_rate_clear_the_link),
         cmocka_unit_test(all_logs_together_tell_the_fabrics_apart),
         cmocka_unit_test(any_reasonable_algorithm_passes),
+        cmocka_unit_test(a_run_may_be_part_of_a_larger_cluster),
         cmocka_unit_test(an_unmeasured_link_has_a_wider_tolerance),
         cmocka_unit_test(repeated_devices_are_further_nodes),
         cmocka_unit_test(one_bad_table_leaves_the_others),

@@ -160,6 +160,7 @@ TEST(real_faulty_runs_fail) {
         assert_string_equal(csv_text(run.out, row, "verdict"), "fail");
     }
     shell_ok(CHECK "%s/slurm_rank_prefix.txt", logs);
+    shell_ok(CHECK "%s/ten_collectives_one_file.txt", logs);
 }
 
 int main(void) {

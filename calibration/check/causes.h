@@ -30,6 +30,6 @@ const fc_cause *fc_cause_of(fc_cause_id id);
 const fc_cause *fc_cause_of_outcome(fc_run_outcome outcome);
 
 /* Does nothing to a full list. */
-void fc_causes_add(fc_causes *causes, fc_cause_id id);
+void fc_causes_add(fc_causes *list, fc_cause_id id);
 
 #endif

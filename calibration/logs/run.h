@@ -60,7 +60,7 @@ typedef struct {
 
 static inline void fc_run_gave_wrong_results(fc_log_run *run) {
     run->notes.outcome = FC_RUN_WRONG;
-    run->notes.symptom = "it gave wrong results";
+    run->notes.symptom = "its own check found wrong values";
 }
 
 static inline bool fc_log_run_is_job(const fc_log_run *run) {

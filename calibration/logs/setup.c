@@ -57,7 +57,10 @@ const int64_t *fc_run_ranks_member(const fc_scenario *scenario) {
     const fc_hardware_spec *hardware = &scenario->hardware;
     const bool is_wired = hardware->network_file != NULL ||
                           fc_scenario_member_is_set(scenario, &hardware->network.topology.dims);
-    return is_wired ? &scenario->job.gpus : fc_scenario_job_gpus(scenario);
+    const bool is_placed = hardware->gpus != FC_AUTO &&
+                           (hardware->sites.count > 1 ||
+                            fc_scenario_member_is_set(scenario, &scenario->job.placement));
+    return is_wired || is_placed ? &scenario->job.gpus : fc_scenario_job_gpus(scenario);
 }
 
 static void put(fc_run_setup *setup, const void *member, double number) {
@@ -66,7 +69,8 @@ static void put(fc_run_setup *setup, const void *member, double number) {
     while (at < setup->setting_count && !fc_key_equal(setup->settings[at].key, key)) {
         at++;
     }
-    setup->settings[at] = (fc_setting){key, {.number = number}, "the log"};
+    setup->settings[at] = (fc_setting){key, {.dims = {{0}}}, "the log"};
+    setup->settings[at].value.number = number;
     setup->setting_count += at == setup->setting_count;
 }
 
@@ -125,6 +129,14 @@ static fc_status set_up_probe(const fc_log_run *run, const fc_inputs *inputs, fc
     put(setup, &hardware->gpus_per_node, 1);
     put(setup, &hardware->scale_up_domain, 1);
     put(setup, &hardware->nics_per_node, (double)rails);
+    /* The wiring of the whole cluster has no place for just these two. */
+    if (is_given(setup, &hardware->network.topology.dims)) {
+        put(setup, &hardware->network.topology.kind, FC_AUTO);
+        put(setup, &hardware->network.topology.dims, FC_AUTO);
+    }
+    if (hardware->sites.count > 1) {
+        put(setup, &hardware->sites.count, 1);
+    }
     /* Each NIC has a slot of its own, and without a GPU nothing says that it is too slow. */
     const double slot = hardware->gpu.host_bytes_per_s;
     const double needed =
@@ -301,7 +313,7 @@ static bool can_run(const fc_run_setup *setup, const fc_inputs *inputs) {
     return fc_measurement_predict(&row, &input, &reading, NULL) == FC_OK;
 }
 
-static void force(fc_run_setup *setup, const fc_inputs *inputs, const void *member, int choice,
+static void force(fc_run_setup *setup, const fc_inputs *inputs, const void *member, unsigned choice,
                   const char *name) {
     put(setup, member, choice);
     const bool is_followed = can_run(setup, inputs);

@@ -21,8 +21,8 @@ typedef struct {
 fc_status fc_run_set_up(const fc_log_run *run, const fc_inputs *inputs, fc_run_setup *setup,
                         fc_error *error);
 
-/* The parameter that a run's ranks set: job.gpus in a cluster whose size its wiring fixes, and
- * otherwise the one that sizes the scenario's job. */
+/* The parameter that a run's ranks set: job.gpus where the cluster's wiring, its sites or the job's
+ * placement make the rest of it matter, and otherwise the one that sizes the scenario's job. */
 const int64_t *fc_run_ranks_member(const fc_scenario *scenario);
 
 /* The preset for a device name such as "NVIDIA A100-SXM4-40GB"; 0 if there is none. */

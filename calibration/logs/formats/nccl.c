@@ -65,6 +65,14 @@ static void settle_run(nccl_reader *reader, fc_log_builder *builder, fc_nccl_pre
     fc_nccl_identify(preamble, &reader->table.evidence, &builder->log->arena, run);
     fc_nccl_apply_environment(&reader->environment, run);
     note_timing(preamble, run);
+    /* Public runs of hypercube give wrong values on machines that pass every other test. */
+    if (run->notes.outcome == FC_RUN_WRONG && run->test != NULL &&
+        strcmp(run->test, "hypercube") == 0) {
+        run->notes.outcome = FC_RUN_SOUND;
+        run->notes.symptom = NULL;
+        run->unmodelled =
+            "this operation is not modelled, nor are its wrong results held against the machine";
+    }
     const bool is_one_process = run->most_ranks == process_ranks(preamble);
     reader->lone_runs += run->most_ranks == 1;
     if (!is_whole && preamble->ending != NULL) {

@@ -42,6 +42,9 @@ static void read_programs(fc_nccl_preamble *preamble, fc_log_builder *builder,
             continue;
         }
         const size_t length = (size_t)(suffix - name);
+        if (fc_line_word(line, i + 1)[0] == '-') {
+            preamble->launched = 0; /* of an earlier command */
+        }
         fc_log_read_launch(line, i, &preamble->launched, &(int64_t){0});
         preamble->mentioned |= fc_nccl_program_ops(name, length);
         if (i > 0 && strcmp(line->words[i - 1], "starting:") == 0) {
