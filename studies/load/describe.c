@@ -118,6 +118,26 @@ static void describe_schedule(const fc_load_result *result, fc_document *documen
     }
 }
 
+/* Names the job that would need the most GPUs more. */
+static void describe_risk(const fc_load_result *result, fc_document *document) {
+    const fc_load_row *worst = result->jobs;
+    for (const fc_load_row *row = worst; row < result->jobs + result->job_count; row++) {
+        worst =
+            row->gpus * (row->growth_p90 - 1) > worst->gpus * (worst->growth_p90 - 1) ? row : worst;
+    }
+    if (worst->growth_p90 >= FC_HOPELESS_GROWTH) {
+        FC_DOC_SAY(document,
+                   "The largest risk is \"%s\": at the slow end of its 80%% range no "
+                   "number of these GPUs meets its latency targets.",
+                   worst->name);
+    } else if (worst->growth_p90 > 1) {
+        FC_DOC_SAY(document,
+                   "The largest risk is \"%s\": at the slow end of its 80%% range it "
+                   "needs about %.2g times its GPUs.",
+                   worst->name, worst->growth_p90);
+    }
+}
+
 void fc_load_describe_jobs(const fc_case *input, const void *answer, fc_document *document) {
     const fc_load_result *result = answer;
     fc_doc_fact(document, "Occupancy",
@@ -125,6 +145,7 @@ void fc_load_describe_jobs(const fc_case *input, const void *answer, fc_document
     fc_doc_fact(document, "Idle on average", idle_cell(result, document));
     FC_DOC_HEADING(document, "The jobs");
     describe_table(result, document);
+    describe_risk(result, document);
     describe_schedule(result, document);
     fc_load_describe_renting(input, result, document);
 }

@@ -10,9 +10,6 @@
 
 static const double million = 1e6;
 
-/* Targets that no layout meets count as needing this many times the GPUs. */
-static const double hopeless_growth = 100;
-
 static const char *const kind_names[] = {
     [FC_JOB_RUN] = "run", [FC_JOB_STREAM] = "stream", [FC_JOB_SERVICE] = "service"};
 
@@ -38,7 +35,9 @@ static void add_spread(const fc_spread *own, double weight, fc_spread *all) {
     all->range.least_share += weight * own->range.least_share;
     all->is_sampled |= own->is_sampled;
     for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
-        all->factors[i] += weight * fc_spread_quantile(own, ((double)i + 0.5) / FC_SPREAD_SAMPLES);
+        all->factors[i] +=
+            weight *
+            fc_min(fc_spread_quantile(own, ((double)i + 0.5) / FC_SPREAD_SAMPLES), FLT_MAX);
     }
 }
 
@@ -72,13 +71,14 @@ static void spread_job(const fc_job_case *job, double span_days, fc_case *sized,
         (fc_latency_targets){given.ttft_s / slowdown, given.tpot_s / slowdown,
                              given.latency_s / slowdown, given.percentile};
     fc_workload_fit fit;
-    const double growth = job->workload->fit(&slower, FLT_MAX, &fit, NULL) == FC_OK
-                              ? fc_clamp(fit.span_days / span_days, 1, hopeless_growth)
-                              : hopeless_growth;
-    const double power = 1 + log(growth) / spread->range.slow;
+    const double log_growth = job->workload->fit(&slower, FLT_MAX, &fit, NULL) == FC_OK
+                                  ? fc_max(log(fit.span_days / span_days), 0)
+                                  : log(FC_HOPELESS_GROWTH) / slower.allocation.cluster_share;
+    const double power = 1 + log_growth / spread->range.slow;
     spread->range.slow *= power;
     for (size_t i = 0; spread->is_sampled && i < FC_SPREAD_SAMPLES; i++) {
-        spread->factors[i] = fc_max(spread->factors[i], pow(spread->factors[i], power));
+        const double factor = spread->factors[i];
+        spread->factors[i] = fc_max(factor, fc_min(pow(factor, power), FLT_MAX));
     }
 }
 
@@ -105,6 +105,7 @@ static fc_status run_job(fc_jobs *jobs, size_t job, void *answer, fc_load_result
     if (jobs->input->with_ranges) {
         fc_spread spread;
         spread_job(own, fit.span_days, &sized, answer, &spread);
+        row->growth_p90 = fc_min(fc_spread_quantile(&spread, 0.9), FC_HOPELESS_GROWTH);
         add_spread(&spread, row->gpus, &result->spread);
     }
     return FC_OK;
@@ -244,6 +245,23 @@ static void add_up(const fc_load *load, fc_load_result *result) {
     }
 }
 
+static void word_binding_target(const fc_jobs *jobs, fc_load_result *result) {
+    const fc_job_case *job = &jobs->cases[result->largest];
+    const fc_load_job *terms = &jobs->load.jobs[result->largest];
+    fc_phrase target = job->workload->deadline_setting(&job->own.scenario);
+    if (terms->kind == FC_JOB_STREAM || terms->given_gpus > 0) {
+        target.text[0] = '\0';
+        fc_text_append(target.text, sizeof target.text, "job.gpus = %s",
+                       fc_show((double)terms->given_gpus, FC_UNIT_COUNT).text);
+    }
+    if (terms->kind == FC_JOB_STREAM) {
+        fc_text_append(target.text, sizeof target.text, " with a mean wait of %s",
+                       fc_show(terms->wait_s, FC_UNIT_SECONDS).text);
+    }
+    fc_text_append(result->binding_target.text, sizeof result->binding_target.text,
+                   "that of \"%s\", %s", job->name, target.text);
+}
+
 /* The load as it is given if it fits, and otherwise the most of it. */
 static fc_status share_out(fc_jobs *jobs, fc_shares *shares, fc_error *error) {
     if (fc_jobs_size(jobs, 1, shares, NULL) == FC_OK &&
@@ -291,6 +309,7 @@ static fc_status evaluate_jobs(fc_jobs *jobs, fc_load_result *result, fc_error *
     const fc_cost_needs needs = fc_load_needs(input);
     fc_costs_evaluate(&input->scenario.costs, &input->system, &needs, &result->costs);
     add_up(load, result);
+    word_binding_target(jobs, result);
     return FC_OK;
 }
 

@@ -6,12 +6,23 @@
 
 typedef enum { AT_PEAK, OFF_PEAK, ON_AVERAGE } moment;
 
-/* Of runs that take turns, the first stands for the moments of a day. */
-static double gpus_at(const fc_load_row *row, moment when) {
+/* Of runs that take turns, the one with the largest share stands for the moments of a day. */
+static bool waits_its_turn(const fc_load_result *result, size_t job) {
+    bool waits = false;
+    for (size_t other = 0; other < result->job_count; other++) {
+        const double more = result->jobs[other].share - result->jobs[job].share;
+        waits |= fc_job_set_has(result->shares.in_turn, other) &&
+                 (more > 0 || (more == 0 && other < job));
+    }
+    return waits && fc_job_set_has(result->shares.in_turn, job);
+}
+
+static double gpus_at(const fc_load_result *result, size_t job, moment when) {
+    const fc_load_row *row = &result->jobs[job];
     if (when == ON_AVERAGE) {
         return row->busy_gpus;
     }
-    if (row->kind == FC_JOB_RUN && row->start_days > 0) {
+    if (waits_its_turn(result, job)) {
         return 0;
     }
     return when == OFF_PEAK && !fc_is_absent(row->off_peak_gpus) ? row->off_peak_gpus : row->gpus;
@@ -24,7 +35,7 @@ static void add_moment(const fc_load_result *result, moment when, const char *na
     const double labelled_gpus = paid_gpus / 20;
     double free_gpus = paid_gpus;
     for (size_t job = 0; job <= result->job_count; job++) {
-        const double gpus = job < result->job_count ? gpus_at(&result->jobs[job], when) : free_gpus;
+        const double gpus = job < result->job_count ? gpus_at(result, job, when) : free_gpus;
         free_gpus -= gpus;
         if (round(gpus) > 0) {
             fc_figure_stack(

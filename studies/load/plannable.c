@@ -47,12 +47,14 @@ static fc_status size_jobs(fc_jobs *jobs, double span_days, fc_workload_fit *fou
     fc_shares shares;
     memcpy(&shares, &found->choices, sizeof shares);
     const bool is_first = shares.scale == 0;
-    FC_TRY(is_first ? fc_jobs_size(jobs, 1 / span_days, &shares, error)
+    const double scale = fc_max(1 / span_days, FC_LEAST_LOAD_SCALE);
+    FC_TRY(is_first ? fc_jobs_size(jobs, scale, &shares, error)
                     : fc_jobs_confirm(jobs, &shares, error));
     fill_fit(jobs, &shares, found);
     found->span_days = span_days;
     fc_shares most = {0};
-    if (!is_first && fc_jobs_have_room(jobs, &shares) && fc_jobs_fill(jobs, &most, NULL) == FC_OK) {
+    if (!is_first && (scale == FC_LEAST_LOAD_SCALE || fc_jobs_have_room(jobs, &shares)) &&
+        fc_jobs_fill(jobs, &most, NULL) == FC_OK) {
         found->span_days = fc_min(span_days, 1 / most.scale);
     }
     found->least_span_days = found->span_days;
@@ -89,6 +91,10 @@ static fc_phrase deadline_setting(__attribute__((unused)) const fc_scenario *sce
     return (fc_phrase){"every job's target"};
 }
 
+static fc_phrase binding_target(const void *result) {
+    return ((const fc_load_result *)result)->binding_target;
+}
+
 static fc_phrase subject(const fc_scenario *scenario) {
     const fc_job_names *jobs = &scenario->load.jobs;
     const size_t most_named = 3;
@@ -120,6 +126,7 @@ const fc_plannable fc_load_plannable = {.study = &fc_load_study,
                                         .deadline_setting = deadline_setting,
                                         .meets = "carries the whole load",
                                         .misses = "does not carry the whole load",
+                                        .binding_target = binding_target,
                                         .subject = subject,
                                         .outcome = fc_load_outcome,
                                         .describe = fc_load_describe_jobs};

@@ -146,9 +146,9 @@ bool fc_jobs_have_room(const fc_jobs *jobs, const fc_shares *shares) {
 }
 
 static fc_status refuse_cluster(fc_jobs *jobs, fc_error *error) {
-    const double any_scale = 1e-6;
     fc_shares least;
-    const size_t lacking = fc_load_share(&jobs->load, FC_PACES_GUESSED, any_scale, &least);
+    const size_t lacking =
+        fc_load_share(&jobs->load, FC_PACES_GUESSED, FC_LEAST_LOAD_SCALE, &least);
     if (lacking < jobs->load.count) {
         return refuse_job(jobs, lacking, 1, error);
     }

@@ -55,6 +55,7 @@ const fc_study fc_load_study = {
     .result_bytes = sizeof(fc_load_result),
     .takes_load = true,
     .is_slow = true,
+    .prepare = fc_load_prepare,
     .evaluate = fc_load_evaluate,
     .describe = fc_load_describe,
     .explain = fc_load_explain,

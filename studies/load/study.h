@@ -4,6 +4,9 @@
 
 #include "studies/load/jobs.h"
 
+/* Targets that no layout meets count as the whole load needing this many times the GPUs. */
+#define FC_HOPELESS_GROWTH 1e4
+
 /* One job, or all together. Means are over the horizon. What does not apply is FC_ABSENT. */
 typedef struct {
     const char *name;
@@ -12,7 +15,8 @@ typedef struct {
     double load_share;
     double gpus, off_peak_gpus; /* held */
     double slots;
-    double used_gpus;            /* by its layout at the peak */
+    double growth_p90; /* of its need, at the slow end of its range; under fc_case.with_ranges */
+    double used_gpus;  /* by its layout at the peak */
     double held_gpus, busy_gpus; /* means */
     double share;                /* of the GPUs that are paid for */
     double idle_gpus;
@@ -32,7 +36,8 @@ typedef struct {
     fc_load_row all; /* first, so that `plan` can copy its columns */
     fc_load_row jobs[FC_MAX_JOBS];
     size_t job_count;
-    size_t largest; /* the job that holds the most at the peak */
+    size_t largest;           /* the job that holds the most at the peak */
+    fc_phrase binding_target; /* of that job */
     fc_shares shares;
     int64_t cluster_gpus;
     double horizon_days; /* the last deadline of a run, or one day */
@@ -46,6 +51,7 @@ extern const fc_figure_recipe fc_load_figures[];
 extern const fc_plannable fc_load_plannable;
 
 /* The study's hooks. */
+fc_status fc_load_prepare(fc_case *input, fc_error *error);
 fc_status fc_load_evaluate(const fc_case *input, void *answer, fc_error *error);
 void fc_load_describe(const fc_case *input, const void *answer, fc_document *document);
 void fc_load_explain(const fc_case *input, const void *answer, fc_document *document);

@@ -11,7 +11,6 @@ static const double least_borrowing_days = 7;
 static const double least_saving = 0.01;
 
 /* The multiples of a load that are searched, and how finely. */
-static const double least_scale = 1e-6;
 static const double most_scale = 1e6;
 static const double scale_precision = 1e-4;
 
@@ -257,7 +256,7 @@ size_t fc_load_share(const fc_load *load, fc_paces paces, double scale, fc_share
 
 void fc_load_fill(const fc_load *load, fc_paces paces, int64_t gpus, fc_shares *shares) {
     *shares = (fc_shares){0};
-    double low = least_scale;
+    double low = FC_LEAST_LOAD_SCALE;
     double high = most_scale;
     while (high > low * (1 + scale_precision)) {
         fc_shares trial;

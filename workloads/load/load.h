@@ -38,6 +38,9 @@ typedef struct {
     bool lends;
 } fc_load;
 
+/* So little of a load that every job takes its smallest size. */
+#define FC_LEAST_LOAD_SCALE 1e-6
+
 typedef enum { FC_PACES_KNOWN, FC_PACES_GUESSED } fc_paces;
 
 /* What a job of this size keeps from others: its part of a rack, or whole racks. */

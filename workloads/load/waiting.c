@@ -25,7 +25,7 @@ double fc_stream_wait_chance(fc_stream stream, int64_t slots) {
 
 /* Exponential runs wait M = C run / (c - a). Runs that are all alike wait
  *   D = M / 2 x (1 + (1 - u) (c - 1) (sqrt(4 + 5c) - 2) / (16 u c)),  u = a / c  (Cosmetatos),
- * and with a squared spread s the two are blended as (1 + s) / (2s / M + (1 - s) / D) (Kimura). One
+ * and with a squared spread s the wait is s M + (1 - s) D (Tijms's two-moment rule). One
  * slot gives the Pollaczek-Khinchine formula. In light traffic D would pass M, and is held to it.
  */
 double fc_stream_wait_s(fc_stream stream, int64_t slots) {
@@ -39,7 +39,7 @@ double fc_stream_wait_s(fc_stream stream, int64_t slots) {
     const double alike = fc_min(
         (1 + (1 - use) * (count - 1) * (sqrt(4 + 5 * count) - 2) / (16 * use * count)) / 2, 1);
     const double squared = stream.spread * stream.spread;
-    return exponential_s * (1 + squared) / (2 * squared + (1 - squared) / alike);
+    return exponential_s * (squared + (1 - squared) * alike);
 }
 
 int64_t fc_stream_slots(fc_stream stream, double wait_s, int64_t most) {
