@@ -60,27 +60,44 @@ static void start_table(const char *title, size_t count, bool with_changes, fc_d
     fc_doc_table(document, headers, used);
 }
 
+static void describe_input(const fc_outcome *outcomes, size_t count, fc_key key,
+                           fc_document *document) {
+    const fc_parameter *parameter = fc_key_parameter(key);
+    const fc_value base = fc_scenario_get(&outcomes[0].input.scenario, key);
+    bool shown = false;
+    for (size_t i = 1; i < count; i++) {
+        const fc_scenario *scenario = &outcomes[i].input.scenario;
+        shown |= (key.job != NULL || fc_scenario_is_set(scenario, key)) &&
+                 strcmp(fc_value_spell(parameter, base).text,
+                        fc_value_spell(parameter, fc_scenario_get(scenario, key)).text) != 0;
+    }
+    if (shown) {
+        fc_cell cells[MOST_CELLS] = {fc_doc_format(document, "%s", fc_key_full_name(key).text)};
+        for (size_t i = 0; i < count; i++) {
+            cells[1 + i] = fc_doc_format(
+                document, "%s",
+                fc_value_show(parameter, fc_scenario_get(&outcomes[i].input.scenario, key)).text);
+        }
+        fc_doc_row(document, cells, 1 + count);
+    }
+}
+
 static void describe_inputs(const fc_outcome *outcomes, size_t count, fc_document *document) {
     start_table("Input", count, false, document);
     for (fc_key key = {0}; fc_key_exists(key); key = fc_key_next(key)) {
-        const fc_parameter *parameter = fc_key_parameter(key);
-        const fc_value base = fc_scenario_get(&outcomes[0].input.scenario, key);
-        bool shown = false;
-        for (size_t i = 1; i < count; i++) {
-            const fc_scenario *scenario = &outcomes[i].input.scenario;
-            shown |= fc_scenario_is_set(scenario, key) &&
-                     strcmp(fc_value_spell(parameter, base).text,
-                            fc_value_spell(parameter, fc_scenario_get(scenario, key)).text) != 0;
-        }
-        if (shown) {
-            fc_cell cells[MOST_CELLS] = {fc_doc_format(document, "%s", fc_key_full_name(key).text)};
-            for (size_t i = 0; i < count; i++) {
-                cells[1 + i] = fc_doc_format(
-                    document, "%s",
-                    fc_value_show(parameter, fc_scenario_get(&outcomes[i].input.scenario, key))
-                        .text);
+        describe_input(outcomes, count, key, document);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const fc_inputs *inputs = outcomes[i].input.inputs;
+        for (size_t at = 0; at < inputs->setting_count; at++) {
+            const fc_key key = inputs->settings[at].key;
+            bool is_new = key.job != NULL;
+            for (size_t earlier = 0; earlier < i; earlier++) {
+                is_new &= fc_inputs_find(outcomes[earlier].input.inputs, key) == NULL;
             }
-            fc_doc_row(document, cells, 1 + count);
+            if (is_new) {
+                describe_input(outcomes, count, key, document);
+            }
         }
     }
 }

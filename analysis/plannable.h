@@ -67,6 +67,9 @@ typedef struct {
     /* Optional: why no size may do, as in "with at most 2,896 sequences in a step". */
     fc_phrase (*size_limit)(const fc_scenario *scenario);
 
+    /* Optional: the target that binds, where `deadline_setting` stands for several. */
+    fc_phrase (*binding_target)(const void *result);
+
     /* Optional, for titles, in place of the model's name: "a load of 5 jobs". */
     fc_phrase (*subject)(const fc_scenario *scenario);
 

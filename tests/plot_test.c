@@ -31,6 +31,7 @@ TEST(every_figure_of_every_study_is_drawn) {
         {"serve",
          "--set model.preset=llama-3.1-70b --set serving.request_rate=10 --set cluster.gpus=16"},
         {"workload", "examples/moe-decode.json"},
+        {"load", "examples/mixed-site.json --set cluster.gpu=b200"},
         {"plan", "--set model.preset=deepseek-v3 --set training.ep=32 "
                  "--set goal.deadline=90days --set goal.max_gpus=4096"},
     };
@@ -39,9 +40,12 @@ TEST(every_figure_of_every_study_is_drawn) {
         for (const fc_figure_recipe *recipe =
                  fc_study_entry_of(fc_study_find(cases[i].study))->figures;
              recipe->name != NULL; recipe++) {
+            const char *arguments = strcmp(recipe->name, "jobs") == 0
+                                        ? "examples/mixed-site.json --set cluster.gpu=b200"
+                                        : cases[i].arguments;
             assert_contains(shell_ok("fabricast %s %s --figure %s --plot $SCRATCH/p.svg >/dev/null "
                                      "&& cat $SCRATCH/p.svg",
-                                     cases[i].study, cases[i].arguments, recipe->name),
+                                     cases[i].study, arguments, recipe->name),
                             "</svg>");
         }
     }

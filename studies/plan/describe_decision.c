@@ -17,6 +17,7 @@ typedef struct {
     const fc_plannable *workload;
     const fc_plan_result *result;
     const fc_plan *best;
+    const void *forecast; /* of the best, by its workload's study */
     fc_limits limits;
     fc_objective objective;
     fc_document *document;
@@ -65,8 +66,8 @@ static void say_recommendation(const decision *self, const fc_plan_run *run) {
                        is_priced ? "cheapest" : "smallest", self->workload->meets,
                        self->workload->deadline_setting(self->scenario).text);
     } else if (self->result->is_partial) {
-        fc_text_append(lead, sizeof lead,
-                       "The whole load does not fit. The cluster that carries the most of it");
+        fc_text_append(lead, sizeof lead, "%sThe cluster that carries the most of the load",
+                       plan->proposal.fit.span_days > 1 ? "Not all of the load fits. " : "");
     } else {
         fc_text_append(lead, sizeof lead, "The fastest cluster");
     }
@@ -90,7 +91,9 @@ static void word_limit(const decision *self, char *text, size_t capacity) {
     }
     if (self->objective == FC_CHEAPEST) {
         fc_text_append(text, capacity, "The limit that binds is %s. ",
-                       fc_limit_name(self->scenario, &self->limits, FC_WITHIN_LIMITS).text);
+                       self->workload->binding_target != NULL
+                           ? self->workload->binding_target(self->forecast).text
+                           : fc_limit_name(self->scenario, &self->limits, FC_WITHIN_LIMITS).text);
     } else if ((double)self->best->proposal.gpus < near_limit * (double)result->largest.gpus) {
         fc_text_append(text, capacity, "No limit binds: %s GPUs are allowed, but are no faster. ",
                        SHOW(result->largest.gpus, COUNT));
@@ -232,6 +235,7 @@ void fc_plan_describe_decision(const fc_case *input, const fc_plan_result *resul
                      .workload = run->workload,
                      .result = result,
                      .best = &result->ranked[0],
+                     .forecast = run->result,
                      .limits = fc_limits_of(&input->scenario),
                      .document = document};
     self.limits.span_days = result->is_partial ? (double)INFINITY : self.limits.span_days;

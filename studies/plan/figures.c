@@ -110,7 +110,8 @@ static fc_status build_frontier(const fc_case *input, const void *answer, fc_fig
     figure->y = (fc_axis){self.workload->span_label, self.workload->span_unit, .is_log = false};
     FC_TRY(add_curves(&self, error));
     mark_plan(&self, "recommended", FC_COLOUR_BLACK, result->ranked);
-    if (result->has_confident && result->confident.role == FC_ROLE_CONFIDENT) {
+    if (result->has_confident && result->confident.role == FC_ROLE_CONFIDENT &&
+        result->confident.proposal.cost_usd <= 2 * result->ranked[0].proposal.cost_usd) {
         mark_plan(&self,
                   fc_figure_text(figure, "with %s confidence",
                                  fc_show(goal->confidence, FC_UNIT_FRACTION).text),

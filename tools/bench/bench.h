@@ -48,6 +48,7 @@ double bench_rate_per_s(const bench_workload *workload, const char *more_setting
 
 void bench_serving(void);
 void bench_fabric_files(const char *folder);
+void bench_load(void);
 void bench_library(void);
 void bench_program(const char *folder);
 

@@ -31,6 +31,7 @@ int main(int argc, char **argv) {
     if (strcmp(argv[1], "library") != 0) {
         bench_fabric_files(argv[2]);
         bench_program(argv[2]);
+        bench_load();
         bench_serving();
     }
     return 0;
