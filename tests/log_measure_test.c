@@ -1,5 +1,5 @@
 /* Logs as measurements: what comes from the log, what from the scenario, and what is refused. */
-#include "calibration/logs/setup.h"
+#include "calibration/logs/devices.h"
 #include "tests/support/shell.h"
 
 #define LOGS "tests/fixtures/logs/"

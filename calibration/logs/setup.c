@@ -1,8 +1,8 @@
 #include "calibration/logs/setup.h"
 
 #include <math.h>
-#include <strings.h>
 
+#include "calibration/logs/devices.h"
 #include "calibration/predict.h"
 #include "core/text.h"
 
@@ -10,48 +10,6 @@
 
 enum { MOST_ADDED_SETTINGS = 16 };
 enum { MOST_MPI_RAILS = 4 }; /* as UCX has */
-
-static const char NAME_BREAKS[] = " -_/";
-
-static bool has_part(const char *name, const char *part, size_t length) {
-    while (*name != '\0') {
-        const size_t span = strcspn(name, NAME_BREAKS);
-        if (span == length && strncasecmp(name, part, length) == 0) {
-            return true;
-        }
-        name += span + (name[span] != '\0');
-    }
-    return false;
-}
-
-static bool has_every_part(const char *name, const char *parts) {
-    while (*parts != '\0') {
-        const size_t span = strcspn(parts, NAME_BREAKS);
-        if (!has_part(name, parts, span)) {
-            return false;
-        }
-        parts += span + (parts[span] != '\0');
-    }
-    return true;
-}
-
-/* A PCIe or NVL card has other links than the module of the same name. */
-static bool has_same_form(const char *device, const char *preset) {
-    return has_every_part(device, "PCIe") == has_every_part(preset, "PCIe") &&
-           has_every_part(device, "NVL") == has_every_part(preset, "NVL");
-}
-
-fc_preset_id fc_gpu_of_device(const char *device) {
-    const fc_catalog *catalog = fc_builtin_catalog();
-    for (size_t id = 1; id < catalog->preset_count; id++) {
-        const fc_preset *preset = &catalog->presets[id];
-        if (preset->kind == FC_PRESET_GPU && !preset->is_family &&
-            has_every_part(device, preset->name) && has_same_form(device, preset->name)) {
-            return (fc_preset_id)id;
-        }
-    }
-    return 0;
-}
 
 const int64_t *fc_run_ranks_member(const fc_scenario *scenario) {
     const fc_hardware_spec *hardware = &scenario->hardware;
@@ -290,7 +248,7 @@ static void set_transport(const fc_log_run *run, int64_t ranks, fc_run_setup *se
     }
     const char *link = fc_preset_of(hardware->network.link.preset)->name;
     if ((setup->clues & FC_CLUE_NO_VERBS) != 0 &&
-        (has_every_part(link, "ib") || has_every_part(link, "roce"))) {
+        (fc_word_starts(link, "ib-") || fc_word_starts(link, "roce-"))) {
         setup->clues |= FC_CLUE_SOCKETS;
     }
     if ((setup->clues & FC_CLUE_SOCKETS) != 0) {

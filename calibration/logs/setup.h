@@ -25,7 +25,4 @@ fc_status fc_run_set_up(const fc_log_run *run, const fc_inputs *inputs, fc_run_s
  * placement make the rest of it matter, and otherwise the one that sizes the scenario's job. */
 const int64_t *fc_run_ranks_member(const fc_scenario *scenario);
 
-/* The preset for a device name such as "NVIDIA A100-SXM4-40GB"; 0 if there is none. */
-fc_preset_id fc_gpu_of_device(const char *device);
-
 #endif
