@@ -78,9 +78,6 @@ static const struct {
     {"200gbe", "200g"},
     {"400gbe", "400g"},
     {"800gbe", "800g"},
-    {"subtotal", "total"},
-    {"sum", "total"},
-    {"totals", "total"},
 };
 
 enum { MAX_WORDS = 48, WORD_BYTES = 24 };
@@ -280,12 +277,4 @@ fc_status fc_price_item_read(const char *description, fc_price_item *item, fc_er
                          kind->name);
     }
     return FC_OK;
-}
-
-bool fc_price_item_is_sum(const char *description) {
-    words said = {0};
-    words sums = {0};
-    add_words(description, &said);
-    add_words("grand sub total total:", &sums);
-    return said.count > 0 && stranger(&said, &sums) == NULL;
 }

@@ -26,7 +26,4 @@ typedef struct {
  * any other could change what the price is for. */
 fc_status fc_price_item_read(const char *description, fc_price_item *item, fc_error *error);
 
-/* Whether the description is "Total", "Subtotal" or the like. */
-bool fc_price_item_is_sum(const char *description);
-
 #endif

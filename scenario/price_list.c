@@ -5,66 +5,20 @@
 #include "core/text.h"
 #include "scenario/price_item.h"
 #include "scenario/price_split.h"
-#include "scenario/sheet.h"
+#include "scenario/quote/facts.h"
+#include "scenario/quote/prices.h"
+#include "scenario/quote/read.h"
 #include "scenario/value.h"
 #include "workloads/costs.h"
-
-enum { MAX_PRICES = 1000 };
 
 /* A line's total may differ by this share from quantity x price, through rounding. */
 static const double rounding_share = 0.005;
 
-typedef enum {
-    ITEM,
-    HARDWARE,
-    PER,
-    UNIT_PRICE,
-    PRICE,
-    QUANTITY,
-    TOTAL,
-    GPUS,
-    PORTS,
-    CURRENCY,
-    DISCOUNT,
-    COLUMN_KINDS
-} column_kind;
-
-static const char *const column_names[COLUMN_KINDS][7] = {
-    [ITEM] = {"item", "part", "component", "product", "description"},
-    [HARDWARE] = {"hardware", "preset"},
-    [PER] = {"per", "unit"},
-    [UNIT_PRICE] = {"unit price", "unit price usd", "unit cost", "price each", "price per unit"},
-    [PRICE] = {"price", "price usd", "cost", "cost usd"},
-    [QUANTITY] = {"quantity", "qty"},
-    [TOTAL] = {"total", "total usd", "total price", "line total", "extended price", "amount"},
-    [GPUS] = {"gpus"},
-    [PORTS] = {"ports", "radix", "port count", "number of ports"},
-    [CURRENCY] = {"currency"},
-    [DISCOUNT] = {"discount", "discount %"},
-};
-
-static bool is_known_column(const char *name) {
-    for (size_t kind = 0; kind < COLUMN_KINDS; kind++) {
-        for (const char *const *known = column_names[kind]; *known != NULL; known++) {
-            if (fc_text_same_name(name, *known)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 typedef struct {
     fc_inputs *inputs;
     const char *path;
-    fc_sheet *sheet;
-    int column[COLUMN_KINDS]; /* -1 where it is absent */
-    size_t first_constant;    /* that this file added */
+    size_t first_constant; /* that this file's rows added */
 } reader;
-
-static const char *cell(const reader *self, const fc_sheet_row *row, column_kind kind) {
-    return self->column[kind] < 0 ? "" : row->cells[self->column[kind]];
-}
 
 /* `constant` has the key and the scope. A row may repeat what an earlier file said, not this one.
  */
@@ -124,13 +78,6 @@ static fc_status add_price(reader *self, const fc_price_item *item, const char *
                           : FC_OK;
 }
 
-/* Whether the GPU's default price is that of a rack, which "server" may or may not mean. */
-static bool is_sold_by_rack(fc_preset_id gpu) {
-    fc_key server_gpus;
-    return fc_key_find("costs.server_gpus", &server_gpus, NULL) == FC_OK &&
-           fc_preset_number(gpu, server_gpus) > FC_MOST_SERVER_GPUS;
-}
-
 /* What a row's columns say that its price buys; 0 where they are empty. */
 typedef struct {
     double gpus, ports;
@@ -163,7 +110,8 @@ static fc_status add_item(reader *self, const char *description, double price, i
                                 "leave that count out");
     }
     if (item.gpus == 0 && is_server &&
-        (strcmp(item.kind->name, "rack") == 0 || is_sold_by_rack(item.hardware))) {
+        (strcmp(item.kind->name, "rack") == 0 ||
+         fc_usual_server_gpus(item.hardware) > FC_MOST_SERVER_GPUS)) {
         return FC_REFUSE(error, "say how many GPUs this price buys, in a column named gpus");
     }
     if (item.kind->scope == FC_PRICE_OF_LINK) {
@@ -174,106 +122,89 @@ static fc_status add_item(reader *self, const char *description, double price, i
                      price, error);
 }
 
-/* Leaves `value` alone where the cell is empty. */
-static fc_status read_number(const reader *self, const fc_sheet_row *row, column_kind kind,
-                             fc_unit unit, double *value, fc_error *error) {
-    if (*cell(self, row, kind) == '\0') {
-        return FC_OK;
-    }
-    return fc_sheet_quantity(self->sheet, row, (size_t)self->column[kind], unit, value, error);
+static bool names_an_item(const fc_quote_line *line) {
+    fc_price_item item;
+    return fc_price_item_read(line->item, &item, NULL) == FC_OK;
 }
 
-typedef struct {
-    double each_usd, total_usd, quantity; /* FC_ABSENT where the row does not say */
-    bool is_unit_price;                   /* by its column's name */
-} amounts;
+static bool is_row(const fc_quote_line *line) {
+    return line->kind == FC_LINE_REMARK ? names_an_item(line) : line->kind < FC_LINE_OPTION;
+}
 
-static fc_status price_of_one(const amounts *given, double *price, fc_error *error) {
-    const bool has_quantity = !fc_is_absent(given->quantity) && given->quantity > 0;
-    const bool has_line = has_quantity && !fc_is_absent(given->total_usd);
-    if (fc_is_absent(given->each_usd) && !has_line) {
+static fc_status add_row(reader *self, const fc_quote_line *line, fc_error *error) {
+    if (!line->has_price || line->quantity <= 0) {
         return FC_REFUSE(error, "the row needs a price, or a quantity and a total");
     }
-    *price = fc_is_absent(given->each_usd) ? given->total_usd / given->quantity : given->each_usd;
-    if (has_line && fabs(*price * given->quantity - given->total_usd) >
-                        rounding_share * fabs(given->total_usd)) {
-        return FC_REFUSE(error,
-                         "%g x %.2f is not the total, %.2f; empty the cell that you do not pay",
-                         given->quantity, *price, given->total_usd);
-    }
-    if (has_quantity && given->quantity > 1 && !has_line && !given->is_unit_price) {
-        return FC_REFUSE(
-            error,
-            "the price may be for one or for all %g; name its column \"unit price\" or \"total\"",
-            given->quantity);
-    }
-    return FC_OK;
+    return add_item(self, line->item, (line->usd < 0 ? line->usd : line->paid_usd) / line->quantity,
+                    (item_sizes){line->gpus, line->ports}, error);
 }
 
-static fc_status check_terms(const reader *self, const fc_sheet_row *row, fc_error *error) {
-    const char *currency = cell(self, row, CURRENCY);
-    if (*currency != '\0' && !fc_text_same_name(currency, "usd") && strcmp(currency, "$") != 0) {
-        return FC_REFUSE(error, "the currency is %.20s; convert the prices to USD", currency);
+/* A price list names each item in words that are all known. A quote has quantities and free words,
+ * and describes a cluster. */
+static bool is_quote(const fc_quote *quote) {
+    bool has_free_words = false;
+    for (const fc_quote_line *line = quote->lines; line < quote->lines + quote->line_count;
+         line++) {
+        has_free_words |= is_row(line) && (!names_an_item(line) || line->kind_is_stated);
     }
-    if (strpbrk(cell(self, row, DISCOUNT), "123456789") != NULL) {
-        return FC_REFUSE(
-            error, "a discount is not applied; give the price that you pay, and empty that cell");
-    }
-    return FC_OK;
+    const fc_quote_contents *contents = &quote->contents;
+    return has_free_words && quote->has_quantities && (contents->gpu != 0 || contents->link != 0);
 }
 
-static fc_status read_row(reader *self, const fc_sheet_row *row, fc_error *error) {
-    char description[FC_MESSAGE_BYTES] = "";
-    for (column_kind kind = ITEM; kind <= PER; kind++) {
-        const char *text = cell(self, row, kind);
-        if (*text != '\0') {
-            fc_text_append(description, sizeof description, "%s%s%s",
-                           *description != '\0' ? " " : "", kind == PER ? "per " : "", text);
-        }
-    }
-    if (fc_price_item_is_sum(description)) {
-        return FC_OK;
-    }
-    amounts given = {FC_ABSENT, FC_ABSENT, FC_ABSENT, self->column[UNIT_PRICE] >= 0};
-    item_sizes sizes = {0};
-    FC_TRY(read_number(self, row, given.is_unit_price ? UNIT_PRICE : PRICE, FC_UNIT_USD,
-                       &given.each_usd, error));
-    FC_TRY(read_number(self, row, TOTAL, FC_UNIT_USD, &given.total_usd, error));
-    FC_TRY(read_number(self, row, QUANTITY, FC_UNIT_COUNT, &given.quantity, error));
-    FC_TRY(read_number(self, row, GPUS, FC_UNIT_COUNT, &sizes.gpus, error));
-    FC_TRY(read_number(self, row, PORTS, FC_UNIT_COUNT, &sizes.ports, error));
-    double price = 0;
-    FC_TRY_AT(check_terms(self, row, error), error, "%s:%zu", self->path, row->line);
-    FC_TRY_AT(price_of_one(&given, &price, error), error, "%s:%zu", self->path, row->line);
-    FC_TRY_AT(add_item(self, description, price, sizes, error), error, "%s:%zu", self->path,
-              row->line);
-    return FC_OK;
-}
-
-static fc_status read_rows(reader *self, fc_error *error) {
-    for (size_t kind = 0; kind < COLUMN_KINDS; kind++) {
-        self->column[kind] = -1;
-        for (const char *const *name = column_names[kind]; *name != NULL && self->column[kind] < 0;
-             name++) {
-            self->column[kind] = fc_sheet_find(self->sheet, *name);
-        }
-    }
-    if (self->column[ITEM] < 0 ||
-        (self->column[UNIT_PRICE] < 0 && self->column[PRICE] < 0 && self->column[TOTAL] < 0)) {
-        return FC_REFUSE(error, "%s: a price list needs the columns item, hardware and price",
+/* A quote's row with a stated kind and any hardware that it needs also holds as that row of a price
+ * list, which can tell apart what words cannot, such as long-reach optics. */
+static fc_status add_quote(reader *self, const fc_quote *quote, fc_error *error) {
+    const fc_quote_contents *contents = &quote->contents;
+    FC_TRY(fc_quote_price_hardware(quote, contents->gpu, contents->link, self->inputs, error));
+    FC_TRY(fc_quote_price_site(quote, self->inputs, error));
+    if (self->inputs->constant_count == self->first_constant) {
+        return FC_REFUSE(error, "%s: it lists no prices; fill in the column of unit prices",
                          self->path);
     }
-    for (size_t count = 0; count <= MAX_PRICES; count++) {
-        fc_sheet_row row;
-        FC_TRY(fc_sheet_next(self->sheet, &row, error));
-        if (row.cells == NULL) {
-            return self->inputs->constant_count > self->first_constant
-                       ? FC_OK
-                       : FC_REFUSE(error, "%s: it lists no prices", self->path);
+    self->first_constant = self->inputs->constant_count;
+    for (const fc_quote_line *line = quote->lines; line < quote->lines + quote->line_count;
+         line++) {
+        if (line->kind_is_stated && line->usd > 0 && names_an_item(line)) {
+            FC_TRY_AT(add_row(self, line, error), error, "%s:%zu", self->path, line->row);
         }
-        FC_TRY(read_row(self, &row, error));
     }
-    return FC_REFUSE(error, "%s: a price list may have at most %d rows", self->path, MAX_PRICES);
+    return FC_OK;
+}
+
+static fc_status add_list(reader *self, const fc_quote *quote, fc_error *error) {
+    fc_error all = {""};
+    for (const fc_quote_line *line = quote->lines; line < quote->lines + quote->line_count;
+         line++) {
+        fc_error own = {""};
+        const fc_status status = is_row(line) ? add_row(self, line, &own) : FC_OK;
+        if (status == FC_FAILED) {
+            return FC_OUT_OF_MEMORY(error);
+        }
+        if (status != FC_OK) {
+            fc_error_add_line(&all, "%s:%zu: %s", self->path, line->row, own.message);
+        }
+    }
+    if (*all.message != '\0') {
+        return FC_REFUSE(error, "%s", all.message);
+    }
+    return self->inputs->constant_count > self->first_constant
+               ? FC_OK
+               : FC_REFUSE(error, "%s: it lists no prices", self->path);
+}
+
+/* A price that its own row contradicts is not used. */
+static fc_status check_amounts(const fc_quote *quote, fc_error *error) {
+    bool is_doubtful = false;
+    for (const fc_quote_line *line = quote->lines; line < quote->lines + quote->line_count;
+         line++) {
+        is_doubtful |= line->price_is_doubtful ||
+                       (line->kind < FC_LINE_DISCOUNT &&
+                        fabs(line->due_usd - line->usd) > rounding_share * fabs(line->usd));
+    }
+    fc_error all = {""};
+    return fc_quote_list_problems(quote, is_doubtful, &all) > 0
+               ? FC_REFUSE(error, "%s", all.message)
+               : FC_OK;
 }
 
 /* Later constants win, so a family's price moves ahead of its members'. */
@@ -291,19 +222,11 @@ static void put_families_first(fc_constant *constants, size_t count) {
 }
 
 fc_status fc_inputs_read_prices(fc_inputs *inputs, const char *path, fc_error *error) {
-    reader self = {.inputs = inputs,
-                   .path = fc_arena_copy(&inputs->arena, path),
-                   .first_constant = inputs->constant_count};
-    if (self.path == NULL) {
-        return FC_OUT_OF_MEMORY(error);
-    }
-    const fc_sheet_options options = {.is_known_column = is_known_column,
-                                      .expected = "the columns item, hardware and price",
-                                      .encoding = inputs->encoding};
-    FC_TRY(fc_sheet_open(path, &options, &self.sheet, error));
-    const fc_status status = read_rows(&self, error);
-    fc_sheet_close(self.sheet);
-    FC_TRY(status);
+    fc_quote quote;
+    FC_TRY(fc_quote_read(inputs, path, &quote, error));
+    FC_TRY(check_amounts(&quote, error));
+    reader self = {inputs, quote.path, inputs->constant_count};
+    FC_TRY(is_quote(&quote) ? add_quote(&self, &quote, error) : add_list(&self, &quote, error));
     put_families_first(inputs->constants + self.first_constant,
                        inputs->constant_count - self.first_constant);
     return fc_prices_split_switches(inputs, self.first_constant, error);

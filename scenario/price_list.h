@@ -1,4 +1,4 @@
-/* Reads a buyer's prices from a spreadsheet. docs/costs.md gives the format. */
+/* Reads a buyer's prices from a price list or a vendor's quote. docs/costs.md gives the format. */
 #ifndef FC_SCENARIO_PRICE_LIST_H
 #define FC_SCENARIO_PRICE_LIST_H
 

@@ -11,6 +11,9 @@
 /* The header is sought in the first lines, and the decimal mark in the first bytes. */
 enum { HEADER_SEARCH_LINES = 100, LOOKAHEAD_BYTES = 1 << 20, MAX_ROW_BYTES = 1 << 20 };
 
+/* A currency's sign or code, with a space and a minus. */
+enum { SIGN_BYTES = 5 };
+
 /* A place in the text. */
 typedef struct {
     size_t offset;
@@ -21,6 +24,7 @@ struct fc_sheet {
     const char *path;
     const char *const *other_columns;
     fc_source *source;
+    bool has_remarks;
     bool source_ended;
     bool holds_text; /* while looking ahead, text that was read is kept */
     fc_buffer text;
@@ -35,6 +39,7 @@ struct fc_sheet {
     const char *cells[FC_MAX_SHEET_COLUMNS];
 
     fc_arena arena;
+    const char *title;
     fc_sheet_column *columns;
     size_t column_count;
 };
@@ -147,7 +152,8 @@ static fc_status read_row(fc_sheet *sheet, size_t *filled, fc_error *error) {
 
 static void restart(fc_sheet *sheet, position at, char separator) {
     csv_free(&sheet->parser);
-    csv_init(&sheet->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_REPALL_NL);
+    csv_init(&sheet->parser, (sheet->has_remarks ? 0 : CSV_STRICT) | CSV_STRICT_FINI |
+                                 CSV_APPEND_NULL | CSV_REPALL_NL);
     csv_set_delim(&sheet->parser, (unsigned char)separator);
     sheet->at = at;
 }
@@ -187,7 +193,8 @@ typedef struct {
 static size_t count_known_columns(fc_sheet *sheet, const fc_sheet_options *options) {
     size_t filled = 0;
     size_t known = 0;
-    if (read_row(sheet, &filled, NULL) == FC_OK) {
+    if (read_row(sheet, &filled, NULL) == FC_OK &&
+        (options->is_header == NULL || options->is_header(sheet->cells, filled))) {
         fc_arena scratch = {0};
         for (size_t i = 0; i < filled; i++) {
             known += is_known(sheet, options, column_titled(sheet->cells[i], &scratch).name);
@@ -226,6 +233,18 @@ static fc_status read_columns(fc_sheet *sheet, fc_error *error) {
     return sheet->arena.exhausted ? FC_OUT_OF_MEMORY(error) : FC_OK;
 }
 
+/* Among remarks only a cell that is all one amount is evidence, and "1.2" may number a line. */
+static fc_decimal_mark mark_in(const fc_sheet *sheet, const char *cell) {
+    if (!sheet->has_remarks) {
+        return fc_quantity_mark(cell);
+    }
+    const size_t sign = strcspn(cell, "0123456789");
+    const size_t digits = strspn(cell + sign, "0123456789.,");
+    const bool is_amount =
+        sign <= SIGN_BYTES && digits > 3 && strlen(cell + sign + digits) <= SIGN_BYTES;
+    return is_amount ? fc_quantity_mark(cell + sign) : FC_DECIMAL_UNKNOWN;
+}
+
 /* The mark that the numbers in the known columns agree on. With no evidence, a file separated by
  * commas, or one with a single column, has decimal points. */
 static fc_decimal_mark find_decimal_mark(fc_sheet *sheet, const fc_sheet_options *options,
@@ -239,7 +258,7 @@ static fc_decimal_mark find_decimal_mark(fc_sheet *sheet, const fc_sheet_options
     while (sheet->at.offset < LOOKAHEAD_BYTES / 2 && read_row(sheet, &filled, NULL) == FC_OK &&
            sheet->row_ended) {
         for (size_t i = 0; i < filled; i++) {
-            seen[known[i] ? fc_quantity_mark(sheet->cells[i]) : FC_DECIMAL_UNKNOWN] = true;
+            seen[known[i] ? mark_in(sheet, sheet->cells[i]) : FC_DECIMAL_UNKNOWN] = true;
         }
     }
     if (seen[FC_DECIMAL_COMMA]) {
@@ -270,6 +289,7 @@ static fc_status start(fc_sheet *sheet, const char *text, const fc_sheet_options
         return FC_REFUSE(error, "%s: no header row in the first %d lines; expected %s", sheet->path,
                          HEADER_SEARCH_LINES, options->expected);
     }
+    sheet->title = fc_arena_format(&sheet->arena, "%.*s", (int)header.at.offset, sheet->text.bytes);
     restart(sheet, header.at, header.separator);
     FC_TRY(read_columns(sheet, error));
     const position first_row = sheet->at;
@@ -294,8 +314,11 @@ fc_status fc_sheet_open_text(const char *path, const char *text, const char *con
     if (*sheet == NULL) {
         return FC_OUT_OF_MEMORY(error);
     }
-    **sheet =
-        (fc_sheet){.path = path, .other_columns = other_columns, .holds_text = true, .at.line = 1};
+    **sheet = (fc_sheet){.path = path,
+                         .other_columns = other_columns,
+                         .has_remarks = options->has_remarks,
+                         .holds_text = true,
+                         .at.line = 1};
     csv_init(&(*sheet)->parser, 0);
     const fc_status status = start(*sheet, text, options, error);
     if (status != FC_OK) {
@@ -308,6 +331,10 @@ fc_status fc_sheet_open_text(const char *path, const char *text, const char *con
 const fc_sheet_column *fc_sheet_columns(const fc_sheet *sheet, size_t *count) {
     *count = sheet->column_count;
     return sheet->columns;
+}
+
+const char *fc_sheet_title(const fc_sheet *sheet) {
+    return sheet->title;
 }
 
 int fc_sheet_find(const fc_sheet *sheet, const char *name) {
@@ -325,23 +352,26 @@ fc_status fc_sheet_next(fc_sheet *sheet, fc_sheet_row *row, fc_error *error) {
     do {
         FC_TRY(read_row(sheet, &filled, error));
     } while (sheet->row_ended && filled == 0);
-    if (filled > sheet->column_count) {
+    if (filled > sheet->column_count && !sheet->has_remarks) {
         return FC_REFUSE(error,
                          "%s:%zu: %zu cells under a header of %zu; quote any cell that holds the "
                          "separator, as in \"1,5\"",
                          sheet->path, sheet->row_line, filled, sheet->column_count);
     }
-    if (filled > 0 && sheet->row_unterminated && sheet->cell_count < sheet->column_count) {
+    const bool is_remark = sheet->has_remarks && sheet->cell_count == 1;
+    if (filled > 0 && !is_remark && sheet->row_unterminated &&
+        sheet->cell_count < sheet->column_count) {
         return refuse_row(sheet, "the file ends in the middle of a row", error);
     }
-    if (filled > 0 && sheet->cell_count == 1 && sheet->column_count > 1) {
+    if (filled > 0 && !is_remark && sheet->cell_count == 1 && sheet->column_count > 1) {
         return refuse_row(
             sheet, "a line with no separators is not a row; move remarks above the header", error);
     }
     for (size_t i = filled; i < sheet->column_count; i++) {
         sheet->cells[i] = "";
     }
-    *row = (fc_sheet_row){filled > 0 ? sheet->cells : NULL, sheet->row_line};
+    *row = (fc_sheet_row){filled > 0 ? sheet->cells : NULL, sheet->row_line,
+                          filled > sheet->column_count};
     return FC_OK;
 }
 

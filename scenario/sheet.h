@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *const *cells; /* trimmed, one for each column; NULL after the last row */
     size_t line;
+    bool is_overfull; /* it had more cells than the header; only under `has_remarks` */
 } fc_sheet_row;
 
 typedef struct {
@@ -28,6 +29,10 @@ typedef struct {
     bool (*is_known_column)(const char *name);
     const char *expected; /* for the message when no row qualifies: "a price column" */
     const char *encoding;
+    /* Optional: a further test that a row must pass to be the header. */
+    bool (*is_header)(const char *const *cells, size_t count);
+    /* Rows may be headings and sentences, with any number of cells and inch marks. */
+    bool has_remarks;
 } fc_sheet_options;
 
 fc_status fc_sheet_open(const char *path, const fc_sheet_options *options, fc_sheet **sheet,
@@ -39,6 +44,9 @@ fc_status fc_sheet_open_text(const char *path, const char *text, const char *con
                              const fc_sheet_options *options, fc_sheet **sheet, fc_error *error);
 
 const fc_sheet_column *fc_sheet_columns(const fc_sheet *sheet, size_t *count);
+
+/* The text above the header. */
+const char *fc_sheet_title(const fc_sheet *sheet);
 
 /* The index of the column with this name in any letter case, or -1. */
 int fc_sheet_find(const fc_sheet *sheet, const char *name);

@@ -33,6 +33,11 @@ TEST(a_price_list_reads_as_spreadsheets_save_it) {
     }
 }
 
+TEST(a_discount_is_applied) {
+    assert_near(quoted_purchase("item,price,discount\nH100 server,300000,15%\n"),
+                quoted_purchase("item,price\nH100 server,255000\n"), 1e-12);
+}
+
 TEST(a_price_holds_only_for_its_hardware) {
     const char *const sheet = "item,hardware,price\nswitch,roce-400g,1\nserver,b200,1\n";
     assert_near(quoted_purchase(sheet), quoted_purchase("item,price\nelectricity,0.2\n"), 0);
@@ -82,7 +87,7 @@ TEST(faulty_price_lists_name_the_line) {
         {"item,qty,price\nH100 server,4,1200000\n", "for one or for all 4"},
         {"item,qty,unit price,total\nH100 server,4,300000,1000000\n", "is not the total"},
         {"item,price,currency\nH100 server,300000,EUR\n", "convert"},
-        {"item,price,discount\nH100 server,300000,15%\n", "discount"},
+        {"item,price\nsever h100,1\nswich ib-ndr,1\n", "prices.csv:3: item"},
         {"item,hardware,price\n", "no prices"},
         {"item,hardware\nserver,h100\n", "needs the columns"},
     };
@@ -159,6 +164,7 @@ TEST(prices_that_buy_nothing_are_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_price_list_reads_as_spreadsheets_save_it),
+        cmocka_unit_test(a_discount_is_applied),
         cmocka_unit_test(a_price_holds_only_for_its_hardware),
         cmocka_unit_test(a_members_price_wins_over_its_familys),
         cmocka_unit_test(a_server_without_nics_pays_for_them),
