@@ -102,31 +102,45 @@ static price whole_item(const char *key, const fc_quote_sum *sum, double units) 
                    units > 0 && sum->quantity > 0 && (sum->is_stated || usd > default_of(0, key))};
 }
 
+double fc_quote_rate_of(const fc_quote_contents *contents, fc_quote_rate item, double life_years) {
+    const fc_quote_sum *of = contents->of;
+    const double hardware_usd =
+        fc_quote_usd_of(contents, FC_LINE_SERVER, FC_LINE_RACKS) + of[FC_LINE_SPARES].usd;
+    if (contents->gpus <= 0 || contents->unpriced_gpus > 0 || hardware_usd <= 0) {
+        return 0;
+    }
+    const double licence_years = contents->licence_years > 0 ? contents->licence_years : life_years;
+    const double support_years = contents->server_support_years;
+    const double rates[FC_QUOTE_RATES] = {
+        [FC_RATE_STORAGE] = fc_quote_unit_usd(&of[FC_LINE_STORAGE]),
+        [FC_RATE_INSTALLATION] = of[FC_LINE_INSTALLATION].usd / hardware_usd,
+        [FC_RATE_LICENCE] = of[FC_LINE_LICENCE].usd / contents->gpus / licence_years,
+        [FC_RATE_SUPPORT] = support_years == 0
+                                ? 0
+                                : of[FC_LINE_SUPPORT].usd / hardware_usd /
+                                      (support_years > 0 ? support_years : life_years)};
+    return fc_max(rates[item], 0);
+}
+
+static price at_rate(const char *key, const fc_quote_contents *contents, fc_quote_rate item) {
+    const double rate =
+        fc_quote_rate_of(contents, item, default_of(0, "costs.service_life") / FC_SECONDS_PER_YEAR);
+    return (price){key, rate, rate > 0};
+}
+
 fc_status fc_quote_price_site(const fc_quote *quote, fc_inputs *inputs, fc_error *error) {
     const fc_quote_contents *has = &quote->contents;
     const fc_quote_sum *of = has->of;
-    const double hardware_usd =
-        fc_quote_usd_of(has, FC_LINE_SERVER, FC_LINE_RACKS) + of[FC_LINE_SPARES].usd;
-    if (has->gpus == 0 || has->unpriced_gpus > 0 || hardware_usd <= 0) {
-        return FC_OK;
-    }
-    const double life_years = default_of(0, "costs.service_life") / FC_SECONDS_PER_YEAR;
-    const double licence_years = has->licence_years > 0 ? has->licence_years : life_years;
-    const double support_years =
-        has->server_support_years > 0 ? has->server_support_years : life_years;
-    const bool has_storage = of[FC_LINE_STORAGE].units > 0;
+    const price storage = at_rate("costs.storage_price", has, FC_RATE_STORAGE);
     const price prices[] = {
-        {"costs.storage_price", fc_quote_unit_usd(&of[FC_LINE_STORAGE]), has_storage},
-        {"costs.storage_bandwidth_price", 0, has_storage},
+        storage,
+        {"costs.storage_bandwidth_price", 0, storage.is_given},
         whole_item("costs.front_end_price", &of[FC_LINE_FRONT_END], has->gpus),
         whole_item("costs.management_price", &of[FC_LINE_MANAGEMENT], has->gpus),
         {"costs.rack_price", fc_quote_unit_usd(&of[FC_LINE_RACKS]), of[FC_LINE_RACKS].is_stated},
-        {"costs.installation", of[FC_LINE_INSTALLATION].usd / hardware_usd,
-         of[FC_LINE_INSTALLATION].quantity > 0},
-        {"costs.licence_price", of[FC_LINE_LICENCE].usd / has->gpus / licence_years,
-         of[FC_LINE_LICENCE].quantity > 0},
-        {"costs.support", of[FC_LINE_SUPPORT].usd / hardware_usd / support_years,
-         of[FC_LINE_SUPPORT].quantity > 0 && has->server_support_years != 0}};
+        at_rate("costs.installation", has, FC_RATE_INSTALLATION),
+        at_rate("costs.licence_price", has, FC_RATE_LICENCE),
+        at_rate("costs.support", has, FC_RATE_SUPPORT)};
     return add_prices(prices, FC_COUNT_OF(prices), (fc_constant){.source = quote->path}, NULL,
                       inputs, error);
 }

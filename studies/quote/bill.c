@@ -1,6 +1,7 @@
 #include "studies/quote/bill.h"
 
 #include "scenario/quote/contents.h"
+#include "scenario/quote/prices.h"
 
 static const double bytes_per_terabyte = 1e12;
 
@@ -15,13 +16,38 @@ const char *fc_bill_label(fc_bill_item item) {
     return labels[item] != NULL ? labels[item] : fc_site_item_labels[item - FC_BILL_SITE];
 }
 
+void fc_take_going_rates(const fc_case *input, const fc_quote *quote, fc_cost_spec *spec) {
+    const fc_cost_spec *given = &input->scenario.costs;
+    const double *const members[FC_QUOTE_RATES] = {
+        [FC_RATE_STORAGE] = &given->site.usd_per_terabyte,
+        [FC_RATE_INSTALLATION] = &given->site.installation,
+        [FC_RATE_LICENCE] = &given->site.licence_usd_per_gpu_year,
+        [FC_RATE_SUPPORT] = &given->yearly_support};
+    const double life_years = spec->service_life_s / FC_SECONDS_PER_YEAR;
+    fc_origins origins;
+    fc_origins_of(input->inputs, &input->scenario, &origins);
+    for (fc_quote_rate item = 0; item < FC_QUOTE_RATES; item++) {
+        const double own = fc_quote_rate_of(&quote->contents, item, life_years);
+        double rate = own;
+        for (size_t i = 0; i < input->inputs->quote_count && own == 0; i++) {
+            rate = fc_max(rate,
+                          fc_quote_rate_of(&input->inputs->quotes[i].contents, item, life_years));
+        }
+        const fc_key key = fc_scenario_key_of(&input->scenario, members[item]);
+        if (rate > 0 && !origins.of[key.group][key.row].from_user) {
+            *(double *)((char *)spec + ((const char *)members[item] - (const char *)given)) = rate;
+            spec->site.usd_per_gigabyte_s *= item != FC_RATE_STORAGE;
+        }
+    }
+}
+
 static fc_bill_line as_quoted(double usd) {
     return (fc_bill_line){usd, usd, 0};
 }
 
 /* A quote that covers the share c of what is needed counts
  *   quoted / max(c, 1) + default x max(1 - c, 0):
- * a shortfall at the default price, and a surplus not at all. What the buyer has zeroed counts in
+ * a shortfall at the going price, and a surplus not at all. What the buyer has zeroed counts in
  * no quote. */
 static fc_bill_line by_cover(double quoted_usd, double cover, double default_usd) {
     if (default_usd == 0) {

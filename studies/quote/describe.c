@@ -149,12 +149,12 @@ static void describe_like_for_like(const fc_case *input, const fc_quote_result *
         return;
     }
     FC_DOC_HEADING(document, "Like for like");
-    FC_DOC_SAY(
-        document,
-        "Beside what each quotes stands what is counted for %.3g years. What it leaves out is "
-        "added: parts at its own prices if it has them, and the rest at the defaults in "
-        "`costs`. Storage and years beyond your need are left out, and so is tax.",
-        input->scenario.costs.service_life_s / FC_SECONDS_PER_YEAR);
+    FC_DOC_SAY(document,
+               "Beside what each quotes stands what is counted for %.3g years. What it leaves out "
+               "is added, at its own prices if it has any. Storage, installation, licences and "
+               "support otherwise take the dearest rate among the other quotes, and the rest the "
+               "defaults. Storage and years beyond your need are left out, and so is tax.",
+               input->scenario.costs.service_life_s / FC_SECONDS_PER_YEAR);
     for (size_t first = 0; first < count; first += MOST_SIDE_BY_SIDE) {
         describe_bills(priced + first,
                        count - first < MOST_SIDE_BY_SIDE ? count - first : MOST_SIDE_BY_SIDE,
@@ -206,11 +206,10 @@ void fc_quote_explain(const fc_case *input, const void *answer, fc_document *doc
                     USD(bid->missing_usd));
         fc_doc_term(document, "Licences",
                     fc_number(bill[FC_BILL_SITE + FC_SITE_LICENCES].counted_usd, FC_UNIT_USD),
-                    "as quoted for %.3g of %.3g years + %s at costs.licence_price",
-                    bid->licence_years, life_years,
-                    USD(bill[FC_BILL_SITE + FC_SITE_LICENCES].added_usd));
+                    "as quoted for %.3g of %.3g years + %s for the rest", bid->licence_years,
+                    life_years, USD(bill[FC_BILL_SITE + FC_SITE_LICENCES].added_usd));
         fc_doc_term(document, "Support", fc_number(bill[FC_BILL_SUPPORT].counted_usd, FC_UNIT_USD),
-                    "as quoted for %.3g of %.3g years + %s at costs.support", bid->support_years,
+                    "as quoted for %.3g of %.3g years + %s for the rest", bid->support_years,
                     life_years, USD(bill[FC_BILL_SUPPORT].added_usd));
         fc_doc_term(document, "Ownership", fc_number(bid->ownership_usd, FC_UNIT_USD),
                     "purchase + support + %s of energy and hosting + %s of capital",

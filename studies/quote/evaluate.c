@@ -13,7 +13,8 @@
 static const double flops_per_petaflop = 1e15;
 
 static bool names_a_load(const fc_scenario *scenario) {
-    return scenario->model.preset != 0 || scenario->model.layers != 0;
+    return scenario->model.preset != 0 || scenario->model.layers != 0 ||
+           scenario->load.jobs.count > 0;
 }
 
 static fc_cell figure_of(const fc_study *study, const char *name, const void *result) {
@@ -96,7 +97,9 @@ static fc_status assess(const fc_case *input, const fc_quote *quote, fc_bid *bid
     }
     const fc_plannable *workload = fc_plannable_of(&cluster.scenario);
     fc_costs costs;
-    fc_case_costs(&cluster, workload->stores, 0, &costs);
+    fc_take_going_rates(input, quote, &cluster.scenario.costs);
+    const fc_cost_needs needs = fc_plannable_needs(workload, &cluster, 0);
+    fc_costs_evaluate(&cluster.scenario.costs, &cluster.system, &needs, &costs);
     bid->design = fc_design_of(&cluster);
     bid->gpu = fc_preset_of(bid->design.gpu)->name;
     bid->link = cluster.system.network.is_built ? fc_preset_of(bid->design.link)->name : NULL;
@@ -189,7 +192,9 @@ fc_status fc_quote_evaluate(const fc_case *input, void *answer, fc_error *error)
     }
     result->has_load = names_a_load(scenario);
     if (result->has_load) {
-        FC_TRY(fc_plannable_of(scenario)->check(scenario, error));
+        const fc_plannable *workload = fc_plannable_of(scenario);
+        FC_TRY(workload->check(scenario, error));
+        FC_TRY(workload->check_parts != NULL ? workload->check_parts(input, error) : FC_OK);
     }
     for (; result->count < input->inputs->quote_count; result->count++) {
         fc_bid bid;

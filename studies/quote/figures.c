@@ -7,7 +7,7 @@ static const struct {
     fc_colour colour;
 } shares[SHARES] = {[QUOTED] = {"Quoted", FC_COLOUR_BLUE},
                     [MISSING] = {"Missing parts", FC_COLOUR_RED},
-                    [ADDED] = {"Not quoted, at default prices", FC_COLOUR_ORANGE},
+                    [ADDED] = {"Not quoted, and added", FC_COLOUR_ORANGE},
                     [RUNNING] = {"Energy, hosting and capital", FC_COLOUR_GREY}};
 
 /* A bar for each quote, `by_merit` scaled from its cost of ownership to what ranks it. */

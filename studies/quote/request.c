@@ -165,8 +165,7 @@ static void add_site(sheet *self, const fc_cost_spec *spec, const fc_cost_needs 
 
 void fc_write_quote_request(const fc_case *cluster, bool decimal_comma, fc_buffer *out) {
     const fc_system *system = &cluster->system;
-    const fc_cost_needs needs =
-        fc_case_needs(cluster, fc_plannable_of(&cluster->scenario)->stores, 0);
+    const fc_cost_needs needs = fc_plannable_needs(fc_plannable_of(&cluster->scenario), cluster, 0);
     fc_costs costs;
     fc_costs_evaluate(&cluster->scenario.costs, system, &needs, &costs);
     sheet self = {{FC_FORMAT_CSV, decimal_comma, headings, FC_COUNT_OF(headings)}, out, 0};

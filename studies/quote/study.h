@@ -54,7 +54,7 @@ typedef enum {
 typedef struct {
     double quoted_usd;
     double counted_usd; /* for the same scope in every quote */
-    double added_usd;   /* the part of that which is at default prices */
+    double added_usd;   /* the part of that which it does not quote */
 } fc_bill_line;
 
 /* Why a quote ranks after all that have no such flaw, and a worse flaw after a lesser. */
