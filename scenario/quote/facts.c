@@ -2,7 +2,13 @@
 
 #include <math.h>
 
-enum { RACK_GPUS = 72, MOST_PORTS = 2048, MOST_NICS = 128, MOST_YEARS = 10 };
+enum {
+    RACK_GPUS = 72,
+    MOST_PORTS = 2048,
+    MOST_NICS = 128,
+    MOST_YEARS = 10,
+    MOST_DRIVE_TERABYTES = 128
+};
 
 static const char gigabits[] = "g,gb,gbe,gbps,gbit*,gbs,gbase*,ge,gig,gige";
 static const char terabits[] = "t,tb,tbe,tbps,tbit*";
@@ -307,6 +313,15 @@ static double years_in(const fc_wording *words) {
     return found <= MOST_YEARS ? found : 0;
 }
 
+/* A size that is not called usable and is under the limit is that of a drive. */
+static double terabytes_in(const fc_wording *words) {
+    const double usable = fc_max(1000 * fc_wording_number_before(words, "pb usable,pib usable"),
+                                 fc_wording_number_before(words, "tb usable,tib usable"));
+    const double stated = fc_max(1000 * fc_wording_number_before(words, "pb,pib"),
+                                 fc_wording_number_before(words, "tb,tib"));
+    return usable > 0 ? usable : stated > MOST_DRIVE_TERABYTES ? stated : 0;
+}
+
 static fc_preset_id family_named(const fc_wording *words) {
     const bool is_infiniband =
         fc_wording_has(words, "infiniband,ib,ndr*,xdr*,hdr*,edr,quantum*,qm8*,qm9*,mqm*,q34*,q32*");
@@ -340,8 +355,7 @@ fc_line_facts fc_line_facts_of(const fc_wording *words, fc_line_kind kind) {
         read_plug(words, &facts);
         facts.ports = branches_of(words);
     } else if (kind == FC_LINE_STORAGE) {
-        facts.terabytes = fc_max(1000 * fc_wording_number_before(words, "pb,pib"),
-                                 fc_wording_number_before(words, "tb usable,tib usable"));
+        facts.terabytes = terabytes_in(words);
     } else if (kind == FC_LINE_SUPPORT || kind == FC_LINE_LICENCE) {
         facts.years = years_in(words);
         facts.covers_network =

@@ -161,7 +161,8 @@ static fc_line_kind kind_by_price(const fc_wording *words, const fc_quote_line *
     const fc_preset_id gpu = fc_gpu_named(words, &gpu_at);
     const size_t noun_at = fc_wording_find(words, 0, words->count, server_nouns);
     const size_t brand_at = fc_wording_find(words, 0, noun_at, server_brands);
-    const bool opens = gpu_at <= found.at || brand_at <= found.at;
+    const bool opens = gpu_at <= found.at || brand_at <= found.at || kind == FC_LINE_SERVER_PART ||
+                       kind == FC_LINE_RACKS;
     if (kind == FC_LINE_SERVER || kind == FC_LINE_GPU || kind > FC_LINE_SUPPORT) {
         return kind;
     }
