@@ -35,6 +35,7 @@ typedef struct {
     size_t memo_bytes; /* zeroed at first, in which it keeps work from one case to the next */
     bool skips_system; /* it needs no prepared fabric, so fc_case.system is not filled */
     bool takes_load;   /* all of `jobs` at once; any other that reads a model needs job.name */
+    bool takes_quotes; /* from the command's operands, in fc_inputs.quotes */
     bool is_slow;      /* a search: sweeps hand out its rows one by one */
 
     /* Optional: fills the system and the allocation in place of fc_case_refresh. */

@@ -27,6 +27,7 @@ typedef enum {
     CLI_OUTPUT,
     CLI_SAVE,
     CLI_CABLING,
+    CLI_RFQ,
     CLI_EXPLAIN,
     CLI_PLOT,
     CLI_FIGURE,
@@ -67,6 +68,7 @@ typedef struct {
     const char *examples; /* commands, one on each line */
     unsigned options;     /* CLI_BIT of each option that it takes */
     bool takes_data;      /* operands other than JSON scenarios go to `data_files` */
+    bool takes_quotes;    /* those are vendors' quotes, which go into the inputs */
     fc_status (*run)(const cli_request *request, fc_error *error);
     const fc_study *study;   /* NULL for a command that is not a study */
     const char *sole_format; /* "HTML", where -o takes no other; else NULL */

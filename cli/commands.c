@@ -13,6 +13,11 @@
      CLI_BIT(CLI_SENSITIVITY) | CLI_BIT(CLI_SOLVE) | CLI_BIT(CLI_TARGET) | CLI_BIT(CLI_COLUMNS) | \
      CLI_BIT(CLI_SAVE) | CLI_BIT(CLI_EXPLAIN) | CLI_BIT(CLI_SHARD) | CLI_BIT(CLI_THREADS))
 
+static bool buys_a_cluster(const fc_study *study) {
+    return fc_study_entry_of(study)->review.lists_parts ||
+           fc_study_column(study, "purchase_usd") != NULL;
+}
+
 bool cli_command_at(size_t index, cli_command *command) {
     static const cli_command *const others[] = {&cli_validate_command, &cli_calibrate_command,
                                                 &cli_check_command,    &cli_report_command,
@@ -22,10 +27,13 @@ bool cli_command_at(size_t index, cli_command *command) {
         if (index == 0) {
             *command = (cli_command){
                 .name = study->name,
-                .operands = "[FILE.json...]",
+                .operands = study->takes_quotes ? "[FILE.json...] QUOTE.csv..." : "[FILE.json...]",
                 .summary = study->summary,
                 .examples = study->examples,
-                .options = STUDY_OPTIONS | (study->list_cables != NULL ? CLI_BIT(CLI_CABLING) : 0),
+                .options = STUDY_OPTIONS | (study->list_cables != NULL ? CLI_BIT(CLI_CABLING) : 0) |
+                           (buys_a_cluster(study) ? CLI_BIT(CLI_RFQ) : 0),
+                .takes_data = study->takes_quotes,
+                .takes_quotes = study->takes_quotes,
                 .run = cli_run_study,
                 .study = study};
             return true;

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "scenario/constants_file.h"
 #include "scenario/price_list.h"
+#include "scenario/quote/read.h"
 #include "scenario/value.h"
 
 static const cli_option_row rows[CLI_OPTION_COUNT] = {
@@ -59,6 +60,9 @@ static const cli_option_row rows[CLI_OPTION_COUNT] = {
     [CLI_CABLING] = {"cabling", "FILE.csv",
                      .help =
                          "Write the network's cables, port by port; network.file reads them back."},
+    [CLI_RFQ] = {"rfq", "FILE.csv",
+                 .help = "Write the parts list as a request for quotation; filled in, it is a "
+                         "quote and a price list."},
     [CLI_EXPLAIN] =
         {"explain", NULL,
          .help = "Show the details, each term with its formula, and each input with its source."},
@@ -262,8 +266,8 @@ static fc_status read_inputs(cli_request *request, fc_error *error) {
     } layers[] = {
         {&request->scenario_files, fc_inputs_read_file},
         {&request->options[CLI_CALIBRATION], fc_inputs_read_constants},
-        {&request->options[CLI_PRICES], fc_inputs_read_prices},
         {&request->options[CLI_SET], assign_setting},
+        {&request->options[CLI_PRICES], fc_inputs_read_prices}, /* under the settings of `quote` */
         {&request->options[CLI_RANGE], assign_range},
     };
     request->inputs.read = request->study != NULL ? &request->study->reads : NULL;
@@ -291,7 +295,11 @@ fc_status cli_parse(const cli_command *command, int count, char *const *argument
     FC_TRY(check_output_name(command, cli_option_value(request, CLI_OUTPUT), error));
     FC_TRY(choose_format(request, error));
     FC_TRY(protect_inputs(request, error));
-    return read_inputs(request, error);
+    FC_TRY(read_inputs(request, error));
+    const cli_list *quotes = &request->data_files;
+    return command->takes_quotes
+               ? fc_inputs_read_quotes(&request->inputs, quotes->items, quotes->count, error)
+               : FC_OK;
 }
 
 fc_status cli_alternatives_make(const cli_request *request, cli_alternatives *alternatives,

@@ -156,7 +156,7 @@ static fc_status run(const cli_request *request, fc_error *error) {
 
 const cli_command cli_report_command = {
     .name = "report",
-    .operands = "[FILE.json...]",
+    .operands = "[FILE.json...] [QUOTE.csv...]",
     .summary = "One self-contained HTML file for a design review",
     .examples = "fabricast report --set model.preset=llama-3.1-70b --set goal.deadline=30days -o "
                 "plan.html\n"
@@ -166,5 +166,7 @@ const cli_command cli_report_command = {
                 "network.sharp=on -o allreduce.html",
     .options = CLI_INPUT_OPTIONS | CLI_BIT(CLI_PRICES) | CLI_BIT(CLI_VERSUS) | CLI_BIT(CLI_RANGE) |
                CLI_BIT(CLI_SWEEP) | CLI_BIT(CLI_CASES) | CLI_BIT(CLI_STUDY) | CLI_BIT(CLI_OUTPUT),
+    .takes_data = true,
+    .takes_quotes = true,
     .run = run,
     .sole_format = "HTML"};

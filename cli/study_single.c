@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/plot.h"
 #include "cli/study.h"
+#include "studies/quote/request.h"
 
 /* The outcomes and the columns to print of them. */
 typedef struct {
@@ -123,6 +124,19 @@ static fc_status write_cabling(const cli_study_run *run, const fc_case *input, c
     return status;
 }
 
+static fc_status write_request(const cli_study_run *run, const fc_outcome *outcome,
+                               const char *path, fc_error *error) {
+    const fc_review_part *part = &fc_study_entry_of(run->study)->review;
+    fc_case cluster = outcome->input;
+    if (part->choose_cluster != NULL) {
+        FC_TRY(part->choose_cluster(&outcome->input, outcome->result, &cluster, error));
+    }
+    fc_buffer text = {0};
+    fc_write_quote_request(&cluster, cli_option_value(run->request, CLI_DECIMAL_COMMA) != NULL,
+                           &text);
+    return cli_write_and_free(path, &text, error);
+}
+
 /* When the answer goes out as rows, the words around it go to standard error. */
 static fc_status present(const answers *self, const fc_sensitivity *sensitivity,
                          fc_document *document, fc_error *error) {
@@ -173,6 +187,10 @@ static fc_status answer_single(answers *self, fc_document *document, fc_error *e
     const char *cabling_path = cli_option_value(run->request, CLI_CABLING);
     if (cabling_path != NULL) {
         FC_TRY_AT(write_cabling(run, &outcome->input, cabling_path, error), error, "--cabling");
+    }
+    const char *request_path = cli_option_value(run->request, CLI_RFQ);
+    if (request_path != NULL) {
+        FC_TRY_AT(write_request(run, outcome, request_path, error), error, "--rfq");
     }
     fc_sensitivity sensitivity;
     const bool has_ranges = run->request->inputs.range_count > 0;

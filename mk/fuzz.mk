@@ -8,6 +8,7 @@ FUZZ_NAMES = $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard $(ONLY:%=tests/fuzz/%_f
 FUZZ_SEEDS_scenario := $(wildcard examples/*.json tests/fixtures/*.json)
 FUZZ_SEEDS_csv := $(wildcard examples/*.csv)
 FUZZ_SEEDS_log := $(wildcard tests/fixtures/logs/*.txt tests/fixtures/logs/*.json) examples/megatron-70b.txt
+FUZZ_SEEDS_quote := $(wildcard examples/quote-*.csv tests/fixtures/quotes/*.csv)
 
 .PHONY: fuzz
 

@@ -111,9 +111,10 @@ static fc_status read_header(fc_case_table *table, const fc_key_filter *read, fc
 fc_status fc_case_table_open(const char *path, const char *encoding, const fc_key_filter *read,
                              fc_case_table *table, fc_error *error) {
     const fc_sheet_options options = {
-        is_known_column,
-        "parameter names such as cluster.gpus, as `fabricast list parameters` gives them",
-        encoding};
+        .is_known_column = is_known_column,
+        .expected =
+            "parameter names such as cluster.gpus, as `fabricast list parameters` gives them",
+        .encoding = encoding};
     *table = (fc_case_table){.path = path};
     FC_TRY(fc_sheet_open(path, &options, &table->sheet, error));
     const fc_status status = read_header(table, read, error);

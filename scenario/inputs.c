@@ -150,6 +150,8 @@ fc_status fc_inputs_branch(const fc_inputs *base, fc_inputs *copy, fc_error *err
     *copy = (fc_inputs){.phases = base->phases,
                         .jobs = base->jobs,
                         .trials = base->trials,
+                        .quotes = base->quotes,
+                        .quote_count = base->quote_count,
                         .encoding = base->encoding,
                         .range_count = base->range_count};
     memcpy(copy->ranges, base->ranges, sizeof copy->ranges);

@@ -9,6 +9,11 @@
 #include "scenario/jobs.h"
 #include "workloads/phases/phases.h"
 
+/* Whether it is from --set or --versus, and not from a file. */
+static inline bool fc_setting_is_option(const fc_setting *setting) {
+    return setting->origin != NULL && strncmp(setting->origin, "--", 2) == 0;
+}
+
 /* An uncertain input: `low` and `high` are its 10th and 90th percentiles. */
 typedef struct {
     fc_key key;
@@ -34,9 +39,11 @@ typedef struct {
     const fc_phase_list *phases;
     fc_job_names jobs;
     const struct fc_trial *trials; /* what each calibration was fitted on */
-    const char *encoding;          /* of the user's files; NULL is UTF-8 */
-    const fc_key_filter *read;     /* by the study at hand, for hints; may be NULL */
-    fc_shelf *shelf;               /* NULL until it is needed */
+    const struct fc_quote *quotes; /* that the `quote` study compares */
+    size_t quote_count;
+    const char *encoding;      /* of the user's files; NULL is UTF-8 */
+    const fc_key_filter *read; /* by the study at hand, for hints; may be NULL */
+    fc_shelf *shelf;           /* NULL until it is needed */
 } fc_inputs;
 
 /* Adds a scenario file; "-" is standard input. */

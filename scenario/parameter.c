@@ -49,6 +49,7 @@ static const group groups[] = {
     GROUP("costs", cost, costs),
     GROUP("goal", goal, goal),
     GROUP("goal", waiting, demand),
+    GROUP("quote", quote, quote),
     GROUP("uncertainty", uncertainty, uncertainty),
 };
 

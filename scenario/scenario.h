@@ -8,6 +8,7 @@
 #include "scenario/link_probe.h"
 #include "scenario/nominal.h"
 #include "scenario/parameter.h"
+#include "scenario/quote/spec.h"
 #include "scenario/uncertainty.h"
 #include "topologies/placement.h"
 #include "workloads/costs.h"
@@ -31,6 +32,7 @@ typedef struct {
     fc_reliability_spec reliability;
     fc_cost_spec costs;
     fc_goal_spec goal;
+    fc_quote_spec quote;
     fc_uncertainty_spec uncertainty;
     fc_nominal nominal;
     fc_job_layers load;

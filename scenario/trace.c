@@ -153,7 +153,8 @@ static fc_status read_rows(const char *path, fc_sheet *sheet, tally *self, fc_er
 }
 
 static fc_status read_table(const char *path, const char *encoding, tally *self, fc_error *error) {
-    const fc_sheet_options options = {is_known_column, "a column of a request trace", encoding};
+    const fc_sheet_options options = {is_known_column, .expected = "a column of a request trace",
+                                      .encoding = encoding};
     fc_sheet *sheet = NULL;
     FC_TRY(fc_sheet_open(path, &options, &sheet, error));
     const fc_status status = read_rows(path, sheet, self, error);

@@ -5,6 +5,7 @@
 #include "studies/load/study.h"
 #include "studies/optical/study.h"
 #include "studies/plan/review.h"
+#include "studies/quote/study.h"
 #include "studies/serve/study.h"
 #include "studies/topology/study.h"
 #include "studies/train/study.h"
@@ -26,6 +27,8 @@ static const fc_study_entry entries[] = {
     {&fc_plan_study, fc_plan_figures, FC_FORECAST_TRAINING,
      .review = {"goal", .choose_cluster = fc_plan_cluster, .title = fc_plan_title,
                 .subtitle = fc_plan_subtitle}},
+    {&fc_quote_study, fc_quote_figures, FC_FORECAST_TRAINING,
+     .review = {.choose_cluster = fc_quote_best_cluster, .title = fc_quote_title}},
 };
 
 const fc_study_entry *fc_study_entry_at(size_t index) {

@@ -9,6 +9,7 @@
 
 #include "analysis/study.h"
 #include "reports/terminal.h"
+#include "scenario/quote/read.h"
 #include "scenario/value.h"
 #include "studies/registry.h"
 #include "tests/support/check.h"
@@ -160,6 +161,9 @@ static void try_study(const trial *tried, size_t index, bool with_ranges) {
 static void try_changes(const fc_setting *changes, size_t count, size_t base, size_t turn) {
     fc_inputs inputs = {0};
     assert_int_equal(fc_inputs_read_json(&inputs, common_base, "base", NULL), FC_OK);
+    assert_int_equal(fc_inputs_read_quotes(
+                         &inputs, (const char *[]){"tests/fixtures/quotes/small.csv"}, 1, NULL),
+                     FC_OK);
     char *rest = NULL;
     for (const char *item = strtok_r(fc_arena_copy(&inputs.arena, bases[base]), ",", &rest);
          item != NULL; item = strtok_r(NULL, ",", &rest)) {

@@ -34,6 +34,7 @@ TEST(every_figure_of_every_study_is_drawn) {
         {"load", "examples/mixed-site.json --set cluster.gpu=b200"},
         {"plan", "--set model.preset=deepseek-v3 --set training.ep=32 "
                  "--set goal.deadline=90days --set goal.max_gpus=4096"},
+        {"quote", "examples/quote-aster.csv"},
     };
     assert_null(fc_study_at(FC_COUNT_OF(cases)));
     for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {

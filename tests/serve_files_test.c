@@ -102,7 +102,7 @@ static bool is_any(const char *name) {
 TEST(real_results_are_read_as_their_sources_say) {
     fc_sheet *sheet = NULL;
     assert_int_equal(fc_sheet_open(shared_path("samples/serving/sources.csv"),
-                                   &(fc_sheet_options){is_any, "", NULL}, &sheet, NULL),
+                                   &(fc_sheet_options){is_any, .expected = ""}, &sheet, NULL),
                      FC_OK);
     fc_sheet_row row;
     while (fc_sheet_next(sheet, &row, NULL) == FC_OK && row.cells != NULL) {

@@ -32,6 +32,7 @@ extern const fc_parameter_rows fc_engine_parameters;      /* fc_serving_kernel_s
 extern const fc_parameter_rows fc_reliability_parameters; /* fc_reliability_spec */
 extern const fc_parameter_rows fc_cost_parameters;        /* fc_cost_spec */
 extern const fc_parameter_rows fc_goal_parameters;        /* fc_goal_spec */
+extern const fc_parameter_rows fc_quote_parameters;       /* fc_quote_spec */
 extern const fc_parameter_rows fc_uncertainty_parameters; /* fc_uncertainty_spec */
 
 #endif

@@ -19,8 +19,8 @@ bool fc_plan_gpu_is_unmeasured(const fc_plan *plan) {
  * left, in ln(span), is the error of the fabrics' part, and on different GPUs that of their
  * kernels: width = hypot(fabric width x hypot(traffic shares), device width if the GPUs differ) On
  * the same link the fabrics' error is shared too, but for the difference of the shares. */
-static double unshared_width(const fc_scenario *scenario, const fc_plan *plan,
-                             const fc_plan *best) {
+double fc_plan_unshared_width(const fc_scenario *scenario, const fc_plan *plan,
+                              const fc_plan *best) {
     const fc_uncertainty_spec *errors = &scenario->uncertainty;
     const bool same_links = plan->design.link == best->design.link &&
                             plan->design.scale_up_link == best->design.scale_up_link;
@@ -41,7 +41,7 @@ void fc_plan_find_ties(const fc_planner *self, fc_plan_result *result) {
     for (fc_plan *plan = result->ranked + 1; plan < result->ranked + result->ranked_count; plan++) {
         plan->is_tied = follows_speed && fc_proposal_flaw(&plan->proposal) == FC_SOUND &&
                         log1p(fc_plan_margin(plan, best, self->objective)) <=
-                            unshared_width(&self->input->scenario, plan, best);
+                            fc_plan_unshared_width(&self->input->scenario, plan, best);
     }
 }
 

@@ -9,6 +9,10 @@ double fc_plan_margin(const fc_plan *plan, const fc_plan *best, fc_objective obj
 
 bool fc_plan_gpu_is_unmeasured(const fc_plan *plan);
 
+/* The error, in ln(span), that two plans do not share. */
+double fc_plan_unshared_width(const fc_scenario *scenario, const fc_plan *plan,
+                              const fc_plan *best);
+
 /* Marks the runners-up whose margin is within the error that they do not share with the best. */
 void fc_plan_find_ties(const fc_planner *self, fc_plan_result *result);
 

@@ -42,6 +42,9 @@ const fc_study *fc_report_natural_study(const fc_inputs *inputs, const fc_key *v
     const fc_study *natural = NULL;
     const fc_study_entry *entry = NULL;
     for (size_t i = 0; (entry = fc_study_entry_at(i)) != NULL; i++) {
+        if (entry->study->takes_quotes && inputs->quote_count > 0) {
+            return entry->study;
+        }
         if (entry->review.claims != NULL &&
             sets_section(inputs, varied, varied_count, entry->review.claims)) {
             natural = entry->study;
