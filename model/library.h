@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     double start_s;
     double layout_s;
+    double routing_scatter;
     double network_hops;
     double network_efficiency;
     double direct_efficiency;
@@ -59,7 +60,7 @@ typedef struct {
 
     double ring_overlap, ring_pace, ring_pace_bytes;
     double ring_bytes_per_s;
-    double max_rails;
+    double max_rails, least_rail_bytes;
     double gather_copy, reduce_copy;
     double tree_chain_efficiency, tree_network_efficiency, tree_fill_slices;
     double tree_relay_s;

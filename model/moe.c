@@ -107,6 +107,7 @@ static double network_s_per_byte(const fc_call *call, bool stays_on_rail) {
 typedef struct {
     fc_call call;
     reach places;
+    double scatter; /* moe_routing_scatter x log2 n, over the tokens */
     double framing; /* a copy with its scales and expert numbers, over the bare token */
     double scale_up_s_per_byte, rail_s_per_byte, cross_rail_s_per_byte;
 } routes;
@@ -117,6 +118,8 @@ static inline void prepare_routes(const fc_group_path *path, const fc_moe_exchan
     fc_call_prepare(path, exchange->op, 0, call);
     self->places = reach_of(path, exchange);
     self->scale_up_s_per_byte = fc_all_to_all_s_per_byte(call, &call->scale_up);
+    self->scatter = path->library->moe.routing_scatter * (double)fc_ceil_log2(path->ranks) /
+                    fc_max(exchange->tokens, 1);
     const bool crosses = path->network.members > 1;
     self->rail_s_per_byte = crosses ? network_s_per_byte(call, true) : 0;
     self->cross_rail_s_per_byte =
@@ -131,13 +134,20 @@ static void couple_stages(double interference, fc_load *inner, fc_load *outer) {
     longer->transfer_s += interference * shorter_s * shorter_s / longer->transfer_s;
 }
 
+/* Every rank waits for the one that chance gives most. A count of c copies, each drawn with
+ * probability p, has the variance c (1 - p), and the largest of n such counts lies about
+ * sqrt(log2 n) deviations above the mean (1.7 for n = 8 and 2.8 for 256, where the normal law has
+ * 1.4 and 2.8). So the busiest has 1 + sqrt(log2 n x (1 - p) / c) times the mean. */
+static inline double busiest_over_mean(const routes *self, double copies, double chance) {
+    return copies > 0 ? 1 + sqrt(self->scatter * fc_max(1 - chance, 0) / copies) : 1;
+}
+
 /* Replaces `best` if this algorithm is faster. */
 static void compete(const routes *self, fc_algorithm algorithm, fc_collective_time *best) {
     const fc_call *call = &self->call;
     const fc_moe_copies copies = copies_of(call->path, call->op, algorithm, &self->places);
     const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
     const double payload_bytes = copies.scale_up * call->size_bytes;
-    const double kernel_bytes = payload_bytes * self->framing;
     const double network_bytes = copies.network * call->size_bytes;
     const double network_s = network_bytes * self->framing *
                              (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
@@ -145,6 +155,10 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
         return;
     }
     const fc_moe_kernels *kernels = &call->library->moe;
+    const double chance =
+        algorithm == FC_ALGORITHM_DIRECT ? 0 : self->places.ranks / (double)call->path->ranks;
+    const double kernel_bytes =
+        payload_bytes * self->framing * busiest_over_mean(self, copies.scale_up, chance);
     fc_schedule exchange;
     fc_load *inner = &exchange.scale_up;
     fc_load *outer = &exchange.network;
@@ -154,7 +168,10 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
     inner->fill_s = outer->fill_s = 0; /* tokens are chunks of a fixed size */
     inner->transfer_s =
         kernel_bytes * self->scale_up_s_per_byte / kernel_efficiency(call, algorithm);
-    outer->transfer_s = network_s;
+    outer->transfer_s =
+        network_s *
+        busiest_over_mean(self, copies.network,
+                          fans_out ? self->places.domains / call->network.members : chance);
     exchange.start_s += kernels->start_s + (fans_out ? kernels->layout_s : 0);
     if (call->network.members > 1 && fans_out && !call->takes_turns) {
         fc_load_hold(inner, kernel_bytes / (kernels->forward_bytes_per_s * adding_efficiency(call)),

@@ -6,6 +6,13 @@
 #include "model/moe.h"
 
 /* Of one fabric; one that the group does not cross has at most the time of the copy channels. */
+/* The part of a ring's hop time that hides behind its transfer. A ring that crosses the network
+ * moves in step with its NICs, and gains only while its scale-up links wait for them: `busy_s` is
+ * then those links' own transfer, and otherwise 0. */
+static inline double fc_hidden_s(double overlap, double hops_s, double transfer_s, double busy_s) {
+    return fc_min(overlap * fc_min(hops_s, transfer_s), transfer_s - busy_s);
+}
+
 typedef struct {
     double hops;
     double hop_s;       /* under LL */

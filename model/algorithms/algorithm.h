@@ -37,8 +37,8 @@ extern const fc_algorithm_descriptor fc_ring_algorithm, fc_tree_algorithm,
 
 /* Stages that several algorithms share. */
 
-/* The stage between domains of a double binary tree, at `efficiency` where nodes have children. */
-void fc_tree_network_load(const fc_call *call, double efficiency, fc_load *load);
+/* The stage between domains of a double binary tree. */
+void fc_tree_network_load(const fc_call *call, fc_load *load);
 
 /* The stage inside a domain, by one exchange between all its ranks for each pass. */
 void fc_direct_domain_load(const fc_call *call, fc_load *load);

@@ -91,13 +91,22 @@ static void cross_sites(fc_call *call) {
          FC_LIMIT_SITES);
 }
 
-/* A ring or tree has only the rails that all its domains have, so those of the emptiest.
+/* A ring or tree has only the rails that all its domains have, so those of the emptiest. Each of
+ * its channels takes one NIC and passes through every GPU of the domain, so beyond one node's NICs
+ * the library lays only as many as a GPU's scale-up ports can feed: 18 of an NVL72 rack's 72 at
+ * 400 Gb/s.
  * Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
  * a stretch s becomes max(1, u s). */
 static void choose_rails(fc_call *call) {
-    const double stretch = call->path->network.neighbour_stretch;
-    const double ranks = (double)call->path->fewest_ranks;
+    const fc_group_path *path = call->path;
+    const double stretch = path->network.neighbour_stretch;
+    const double ranks = (double)path->fewest_ranks;
     call->rail_count = fc_min(ranks, call->library->max_rails);
+    if (path->fewest_ranks > path->ranks_per_node) {
+        const double fed =
+            path->scale_up.injection_bytes_per_s / path->network.injection_bytes_per_s;
+        call->rail_count = fc_min(call->rail_count, fc_max(fed, (double)path->ranks_per_node));
+    }
     call->even_bytes = call->size_bytes / ranks;
     call->rail_bytes = call->size_bytes / call->rail_count;
     if (stretch > 1 && call->rail_count < ranks) {

@@ -100,6 +100,12 @@ static inline double fc_ring_hops(const fc_leg *leg) {
                : leg->members - 1;
 }
 
+/* The busiest rail's share of S in a ring or tree. The library gives a small message fewer
+ * channels, and so fewer rails. */
+static inline double fc_busiest_rail_bytes(const fc_call *call) {
+    return fc_max(call->rail_bytes, fc_min(call->size_bytes, call->library->least_rail_bytes));
+}
+
 /* `bytes` sent to neighbours, over `hops` hops; nothing if the group does not cross the fabric. */
 static inline void fc_load_near(fc_load *load, const fc_leg *leg, double hops, double bytes) {
     const bool is_crossed = leg->path->members > 1;

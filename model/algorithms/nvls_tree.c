@@ -5,7 +5,7 @@
 
 static void plan(const fc_call *call, fc_schedule *tree) {
     fc_nvls_domain_plan(call, tree);
-    fc_tree_network_load(call, call->library->nvls_tree_efficiency, &tree->network);
+    fc_tree_network_load(call, &tree->network);
     if (call->library->nvls_tree_bytes_per_s > 0) {
         const double share = call->network.members > 2 ? call->library->nvls_tree_efficiency : 1;
         fc_load_hold(&tree->scale_up,
@@ -14,7 +14,7 @@ static void plan(const fc_call *call, fc_schedule *tree) {
                      FC_LIMIT_CHANNELS);
     }
     tree->start_s += call->rail_count * call->library->nvls_rail_s;
-    tree->step_bytes = call->rail_bytes;
+    tree->step_bytes = fc_busiest_rail_bytes(call);
 }
 
 const fc_algorithm_descriptor fc_nvls_tree_algorithm = {

@@ -13,7 +13,8 @@ static void plan_chain(const fc_call *call, fc_schedule *chain) {
     const double outer_hops = call->network.members - 1;
     fc_load_near(&chain->scale_up, &call->scale_up, 1 + (inner_hops - 1) * exposed,
                  call->size_bytes);
-    fc_load_near(&chain->network, call->rails, 1 + (outer_hops - 1) * exposed, call->rail_bytes);
+    fc_load_near(&chain->network, call->rails, 1 + (outer_hops - 1) * exposed,
+                 fc_busiest_rail_bytes(call));
     chain->step_bytes = call->size_bytes;
 }
 
@@ -30,7 +31,7 @@ static void plan_loop(const fc_call *call, fc_schedule *ring) {
                  call->passes * (domains > 1 ? ranks - domains : fc_ring_hops(&call->scale_up)),
                  domains > 1 ? sent_bytes * call->scale_up.others : sent_bytes);
     fc_load_near(&ring->network, call->rails, call->passes * (domains - 1),
-                 sent_share * call->rail_bytes);
+                 sent_share * fc_busiest_rail_bytes(call));
     ring->step_bytes = call->part_bytes;
     ring->overlap = call->library->ring_overlap;
     ring->scale_up.transfer_s += fc_local_copy_s(call);

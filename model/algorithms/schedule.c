@@ -71,7 +71,8 @@ static inline void try_protocol(const fc_call *call, const fc_schedule *schedule
     const double both_s =
         schedule->style & FC_STYLE_IN_TURN ? inner_s + outer_s : fc_max(inner_s, outer_s);
     const double hops_s = waits->once_s + waits->repeated_s * cost.hop_factor;
-    const double hidden_s = schedule->overlap * fc_min(hops_s, both_s);
+    const double hidden_s =
+        fc_hidden_s(schedule->overlap, hops_s, both_s, schedule->network.hops > 0 ? inner_s : 0);
     const double time_s =
         cost.start_s + fc_max(hops_s + both_s - hidden_s, waits->pace_s * cost.hop_factor);
     if (time_s < best->time_s) {

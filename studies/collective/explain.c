@@ -104,11 +104,15 @@ static void explain_stage(const char *name, const fc_group_path *path, const fc_
                     SHOW(time->fill_s, SECONDS));
         return;
     }
-    const double hidden_s = terms->overlap * fc_min(all_hops_s, transfer_s);
+    const double busy_s = outer->hops > 0 ? inner->protocol_s : 0;
+    const double both_s = terms->is_in_turn ? inner->protocol_s + outer->protocol_s
+                                            : fc_max(inner->protocol_s, outer->protocol_s);
+    const double hidden_s = fc_hidden_s(terms->overlap, all_hops_s, both_s, busy_s);
     const double pace_s = terms->paced_hops * outer->handshake_s * factor;
     fc_doc_term(document, "Hidden", CELL(hidden_s, SECONDS),
-                "ring_overlap %s x min(hops %s, transfer %s)", SHOW(terms->overlap, FRACTION),
-                SHOW(all_hops_s, SECONDS), SHOW(transfer_s, SECONDS));
+                "min(ring_overlap %s x min(hops %s, transfer %s), slack %s)",
+                SHOW(terms->overlap, FRACTION), SHOW(all_hops_s, SECONDS),
+                SHOW(transfer_s, SECONDS), SHOW(both_s - busy_s, SECONDS));
     fc_doc_term(document, "Pace", CELL(pace_s, SECONDS),
                 "%.4g paced steps x the network's handshake %s x protocol's factor %.4g",
                 terms->paced_hops, SHOW(outer->handshake_s, SECONDS), factor);
