@@ -130,6 +130,12 @@ static double paired_rate(const pairing *pair) {
                   (double)pair->replicas * pair->replica_rate);
 }
 
+/* What the two would sustain on `gpus`, if they could be cut to any size. */
+static double balanced_rate(const pairing *pair, int64_t gpus) {
+    return (double)gpus / ((double)fc_replica_gpus(&pair->replica->layout) / pair->replica_rate +
+                           (double)fc_replica_gpus(&pair->worker->layout) / pair->worker_rate);
+}
+
 /* The pools keep pace where workers x their rate = replicas x theirs. Each count is rounded both
  * ways, and the other pool takes the rest. */
 static void balance(const search *self, pairing *pair) {
@@ -143,10 +149,8 @@ static void balance(const search *self, pairing *pair) {
     const int64_t gpus = self->job->allocation.gpus;
     const int64_t spare_workers = fc_spares_among(spares, gpus / worker_gpus / 2, worker_gpus);
     const int64_t spare_replicas = fc_spares_among(spares, gpus / replica_gpus / 2, replica_gpus);
-    const double rate =
-        (double)fc_max_count(gpus - spare_workers * worker_gpus - spare_replicas * replica_gpus,
-                             0) /
-        ((double)replica_gpus / pair->replica_rate + (double)worker_gpus / pair->worker_rate);
+    const double rate = balanced_rate(
+        pair, fc_max_count(gpus - spare_workers * worker_gpus - spare_replicas * replica_gpus, 0));
     const int64_t workers = (int64_t)(rate / pair->worker_rate) + spare_workers;
     const int64_t replicas = fc_max_count((int64_t)(rate / pair->replica_rate), 1) + spare_replicas;
     const int64_t counts[] = {
@@ -252,8 +256,10 @@ static void search_two_pools(search *self, const pool *replicas, const pool *wor
         for (size_t j = 0; j < workers->count; j++) {
             pair.worker = &workers->replicas[j];
             pair.worker_rate = worker_rates[j];
-            balance(self, &pair);
-            best = paired_rate(&pair) > paired_rate(&best) ? pair : best;
+            if (balanced_rate(&pair, self->job->allocation.gpus) > paired_rate(&best)) {
+                balance(self, &pair);
+                best = paired_rate(&pair) > paired_rate(&best) ? pair : best;
+            }
         }
         keep_finalist(kept, (finalist){best, try_pair(self, &best, kept[FINALISTS - 1].merit)});
     }
