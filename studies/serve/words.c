@@ -27,14 +27,16 @@ const fc_serve_term *fc_token_part_term(fc_token_part part) {
 
 const fc_serve_term *fc_serving_bound_term(fc_serving_bound bound) {
     static const fc_serve_term terms[] = {
-        [FC_SERVING_CACHE] = {"kv-cache", "the batch that the KV cache holds"},
-        [FC_SERVING_MAX_BATCH] = {"max-batch", "the engine's largest batch, serving.max_batch"},
-        [FC_SERVING_TOKEN_BUDGET] = {"token-budget", "prefill, which fills every step"},
-        [FC_SERVING_PREFILL_POOL] = {"prefill-pool", "the prefill pool"},
-        [FC_SERVING_CACHE_TRANSFER] = {"kv-transfer", "the KV transfer between the pools"},
-        [FC_SERVING_TTFT_TARGET] = {"ttft-target", "the target for the first token"},
-        [FC_SERVING_TPOT_TARGET] = {"tpot-target", "the target for the time per token"},
-        [FC_SERVING_LATENCY_TARGET] = {"latency-target", "the target for the whole request"}};
+        [FC_SERVING_CACHE] = {"kv-cache", .label = "the batch that the KV cache holds"},
+        [FC_SERVING_MAX_BATCH] = {"max-batch",
+                                  .label = "the engine's largest batch, serving.max_batch"},
+        [FC_SERVING_TOKEN_BUDGET] = {"token-budget", .label = "prefill, which fills every step"},
+        [FC_SERVING_PREFILL_POOL] = {"prefill-pool", .label = "the prefill pool"},
+        [FC_SERVING_CACHE_TRANSFER] = {"kv-transfer", .label = "the KV transfer between the pools"},
+        [FC_SERVING_TTFT_TARGET] = {"ttft-target", .label = "the target for the first token"},
+        [FC_SERVING_TPOT_TARGET] = {"tpot-target", .label = "the target for the time per token"},
+        [FC_SERVING_LATENCY_TARGET] = {"latency-target",
+                                       .label = "the target for the whole request"}};
     return &terms[bound];
 }
 
