@@ -146,6 +146,7 @@ TEST(a_given_layout_is_priced_as_its_stack_would_run_it_or_refused) {
                     number(STAGES "--set training.global_batch=24", "activations_bytes"),
                 45.0 / 29, 1e-6);
     assert_contains(shell_ok("%s", five), "groups of 5");
+    assert_contains(shell_refused("%s --set cluster.memory=40GB", five), "groups of 5");
     assert_contains(
         shell_refused(STAGES "--set training.global_batch=28 --set training.stack=fsdp"),
         "2 does not divide 7");

@@ -1,5 +1,6 @@
 #include "workloads/training/search/search.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "core/counts.h"
@@ -192,6 +193,18 @@ static fc_status check_given(const fc_search_request *request, fc_error *error) 
                : FC_OK;
 }
 
+/* Where the stack's rule is what swells the activations, the rule comes first. */
+static fc_status refuse_overflow(const fc_search_request *request, const fc_step *step,
+                                 fc_error *error) {
+    const fc_status status = fc_refuse_overflow(request->job, &request->given, step, error);
+    fc_error rule;
+    if (error != NULL && fc_stack_demand(request->job, step, FC_UNUSUAL_GROUPS, &rule)) {
+        fc_error_prefix(error, "%c%s (training.interleaving)",
+                        tolower((unsigned char)rule.message[0]), rule.message + 1);
+    }
+    return status;
+}
+
 fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *choice,
                            fc_error *error) {
     const fc_layout *given = &request->given;
@@ -204,7 +217,7 @@ fc_status fc_layout_search(const fc_search_request *request, fc_layout_choice *c
     if (!request->really_ran) {
         FC_TRY(fc_stack_check(request->job->training, &choice->step, error));
         if (!fc_memory_fits(&choice->step.memory)) {
-            return fc_refuse_overflow(request->job, given, &choice->step, error);
+            return refuse_overflow(request, &choice->step, error);
         }
     }
     return request->most_days > 0 && choice->fastest_days >= request->most_days
