@@ -151,18 +151,18 @@ typedef struct {
     size_t ranged, held;
 } publisher_tally;
 
+/* Publishers past the last that there is room for are counted with it. */
 static void count_range(const fc_prediction *prediction, publisher_tally *tallies, size_t *count) {
     const char *name = prediction->row->publisher != NULL ? prediction->row->publisher : "";
-    size_t i = *count;
-    while (i > 0 && strcmp(tallies[i - 1].name, name) != 0) {
-        i--;
+    size_t i = 0;
+    while (i + 1 < FC_MAX_MEASURED_GROUPS && tallies[i].name != NULL &&
+           strcmp(tallies[i].name, name) != 0) {
+        i++;
     }
-    if (i == 0 && *count < FC_MAX_MEASURED_GROUPS) {
-        tallies[(*count)++] = (publisher_tally){.name = name};
-    }
-    publisher_tally *tally = &tallies[(i > 0 ? i : *count) - 1];
-    tally->ranged++;
-    tally->held += fc_prediction_is_within(prediction);
+    *count += tallies[i].name == NULL;
+    tallies[i].name = name;
+    tallies[i].ranged++;
+    tallies[i].held += fc_prediction_is_within(prediction);
 }
 
 static void sum_coverage(const publisher_tally *tallies, fc_accuracy *accuracy) {
