@@ -14,6 +14,8 @@
     "{\"name\": \"chat\", \"model\": {\"preset\": \"llama-3.1-70b\"}, \"serving\": " \
     "{\"request_rate\": 300, \"tpot_target\": \"50 ms\"}}"
 
+#define PLAN_RANGE "fabricast plan %s --range jobs.chat.serving.request_rate=%s --format csv"
+
 enum { ALL, RUN_ROW, STREAM_ROW, SERVICE_ROW };
 
 static const char *load_file(const char *name, const char *jobs) {
@@ -196,6 +198,20 @@ TEST(faulty_loads_are_refused_with_the_cause) {
                     "no job is named \"cat\"");
 }
 
+/* A rate of 100 to 225 has its median at 150, well under the 300 that the cluster is bought for. */
+TEST(a_range_on_a_rate_moves_the_chance) {
+    const char *chat = load_file("chat.json", SERVICE);
+    assert_between(csv_number(shell_ok(PLAN_RANGE, chat, "100..225"), 0, "deadline_chance"), 0.6,
+                   1);
+    assert_between(csv_number(shell_ok(PLAN_RANGE, chat, "400..900"), 0, "deadline_chance"), 0,
+                   0.3);
+}
+
+TEST(a_load_past_any_cluster_still_has_a_part_that_fits) {
+    const char *part = planned(site(), "--set goal.power=20MW --set serving.request_rate=1e6");
+    assert_between(csv_number(part, 0, "load_share"), 1e-3, 0.1);
+}
+
 TEST(a_job_that_no_cluster_carries_is_named) {
     const shell_result late = shell("fabricast plan %s --set jobs.run.goal.deadline=10min", site());
     assert_int_equal(late.status, 1);
@@ -217,6 +233,8 @@ int main(void) {
         cmocka_unit_test(a_job_wins_over_the_rest_of_its_file),
         cmocka_unit_test(a_saved_plan_gives_the_same_answer),
         cmocka_unit_test(faulty_loads_are_refused_with_the_cause),
+        cmocka_unit_test(a_range_on_a_rate_moves_the_chance),
+        cmocka_unit_test(a_load_past_any_cluster_still_has_a_part_that_fits),
         cmocka_unit_test(a_job_that_no_cluster_carries_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

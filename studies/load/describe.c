@@ -1,6 +1,7 @@
 /* A load for people, and its terms for --explain. */
 #include <math.h>
 
+#include "studies/load/spread.h"
 #include "studies/load/study.h"
 
 #define SHOW(value, unit) (fc_show((double)(value), FC_UNIT_##unit).text)
@@ -125,7 +126,7 @@ static void describe_risk(const fc_load_result *result, fc_document *document) {
         worst =
             row->gpus * (row->growth_p90 - 1) > worst->gpus * (worst->growth_p90 - 1) ? row : worst;
     }
-    if (worst->growth_p90 >= FC_HOPELESS_GROWTH) {
+    if (worst->growth_p90 >= FC_HOPELESS_GROWTH / 2) {
         FC_DOC_SAY(document,
                    "The largest risk is \"%s\": at the slow end of its 80%% range no "
                    "number of these GPUs meets its latency targets.",

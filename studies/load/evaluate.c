@@ -1,12 +1,9 @@
 /* From shares to each job's figures, which come from its own study. */
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "studies/load/sizing.h"
+#include "studies/load/spread.h"
 #include "studies/load/study.h"
-#include "studies/serve/study.h"
-#include "workloads/serving/job.h"
 
 static const double million = 1e6;
 
@@ -27,20 +24,6 @@ static double number_of(const fc_study *study, const char *name, const void *res
     return column != NULL ? fc_column_cell(column, result).number : FC_ABSENT;
 }
 
-/* The jobs' errors are taken to move together, and GPUs to pass from one job to another. So the
- * GPUs needed are as uncertain as the mean of the jobs' spans, weighted by their GPUs. */
-static void add_spread(const fc_spread *own, double weight, fc_spread *all) {
-    all->range.fast += weight * own->range.fast;
-    all->range.slow += weight * own->range.slow;
-    all->range.least_share += weight * own->range.least_share;
-    all->is_sampled |= own->is_sampled;
-    for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
-        all->factors[i] +=
-            weight *
-            fc_min(fc_spread_quantile(own, ((double)i + 0.5) / FC_SPREAD_SAMPLES), FLT_MAX);
-    }
-}
-
 static void copy_figures(const fc_job_case *job, const void *answer, fc_load_row *row) {
     const fc_study *study = job->workload->study;
     row->used_gpus = number_of(study, "used_gpus", answer);
@@ -55,33 +38,6 @@ static void copy_figures(const fc_job_case *job, const void *answer, fc_load_row
     row->placement = fc_placement_names[job->own.allocation.tenancy.placement];
 }
 
-/* A service on a cluster k times as slow has the span that it would with targets k times as tight,
- * times k. It would be deployed afresh there, so its layout is sought again. */
-static void spread_job(const fc_job_case *job, double span_days, fc_case *sized, const void *answer,
-                       fc_spread *spread) {
-    const fc_latency_targets given = sized->scenario.serving.targets;
-    sized->scenario.serving.targets = (fc_latency_targets){0};
-    job->workload->spread(sized, answer, spread);
-    const double slowdown = exp(spread->range.slow);
-    if (job->workload != &fc_serving_plannable || !fc_has_targets(&given) || slowdown <= 1) {
-        return;
-    }
-    fc_case slower = job->own;
-    slower.scenario.serving.targets =
-        (fc_latency_targets){given.ttft_s / slowdown, given.tpot_s / slowdown,
-                             given.latency_s / slowdown, given.percentile};
-    fc_workload_fit fit;
-    const double log_growth = job->workload->fit(&slower, FLT_MAX, &fit, NULL) == FC_OK
-                                  ? fc_max(log(fit.span_days / span_days), 0)
-                                  : log(FC_HOPELESS_GROWTH) / slower.allocation.cluster_share;
-    const double power = 1 + log_growth / spread->range.slow;
-    spread->range.slow *= power;
-    for (size_t i = 0; spread->is_sampled && i < FC_SPREAD_SAMPLES; i++) {
-        const double factor = spread->factors[i];
-        spread->factors[i] = fc_max(factor, fc_min(pow(factor, power), FLT_MAX));
-    }
-}
-
 /* Runs the job's own study on its share at the peak, and puts that pace on its curve. */
 static fc_status run_job(fc_jobs *jobs, size_t job, void *answer, fc_load_result *result,
                          fc_error *error) {
@@ -92,9 +48,8 @@ static fc_status run_job(fc_jobs *jobs, size_t job, void *answer, fc_load_result
     fc_workload_fit fit;
     FC_TRY(fc_job_fit(jobs, job, gpus, result->cluster_gpus, &fit, error));
     fc_curve_add(&terms->curve, (fc_pace){gpus, 1 / fit.span_days});
-    fc_case sized = own->own;
-    sized.scenario.serving.request_rate *= result->shares.scale;
-    fc_case chosen = sized;
+    fc_case chosen = own->own;
+    chosen.scenario.serving.request_rate *= result->shares.scale;
     own->workload->apply(&fit.choices, &chosen);
     FC_TRY(fc_study_evaluate(own->workload->study, &chosen, answer, error));
     fc_load_row *row = &result->jobs[job];
@@ -104,9 +59,11 @@ static fc_status run_job(fc_jobs *jobs, size_t job, void *answer, fc_load_result
     copy_figures(own, answer, row);
     if (jobs->input->with_ranges) {
         fc_spread spread;
-        spread_job(own, fit.span_days, &sized, answer, &spread);
-        row->growth_p90 = fc_min(fc_spread_quantile(&spread, 0.9), FC_HOPELESS_GROWTH);
-        add_spread(&spread, row->gpus, &result->spread);
+        fc_job_spread(own, terms->kind, fit.span_days, answer, &spread);
+        row->growth_p90 = fc_spread_quantile(&spread, 0.9);
+        for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
+            result->spread.factors[i] += row->gpus * spread.factors[i];
+        }
     }
     return FC_OK;
 }
@@ -200,7 +157,8 @@ static double or_larger(double so_far, double value) {
     return fc_is_absent(so_far) || value > so_far ? value : so_far;
 }
 
-/* The whole pays for every GPU. Its layout and basis are those of the largest job. */
+/* The whole pays for every GPU. Its layout and basis are those of the largest job. The jobs'
+ * errors are taken to move together, and GPUs to pass from one job to another. */
 static void add_up(const fc_load *load, fc_load_result *result) {
     fc_load_row *all = &result->all;
     *all = blank_row("all", "load", result->shares.scale);
@@ -236,12 +194,9 @@ static void add_up(const fc_load *load, fc_load_result *result) {
     all->global_batch = largest->global_batch;
     all->basis = largest->basis;
     price_row(result, all);
-    const fc_spread sum = result->spread;
-    result->spread = (fc_spread){.is_sampled = sum.is_sampled,
-                                 .range = {sum.range.fast / weight, sum.range.slow / weight,
-                                           sum.range.least_share / weight}};
+    result->spread.is_sampled = true;
     for (size_t i = 0; i < FC_SPREAD_SAMPLES; i++) {
-        result->spread.factors[i] = sum.factors[i] / weight;
+        result->spread.factors[i] /= weight;
     }
 }
 

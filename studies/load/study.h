@@ -4,9 +4,6 @@
 
 #include "studies/load/jobs.h"
 
-/* Targets that no layout meets count as the whole load needing this many times the GPUs. */
-#define FC_HOPELESS_GROWTH 1e4
-
 /* One job, or all together. Means are over the horizon. What does not apply is FC_ABSENT. */
 typedef struct {
     const char *name;
