@@ -138,14 +138,23 @@ static fc_status complete_plan(const void *context, size_t index, fc_error *erro
     return FC_OK;
 }
 
-/* Where a limit keeps out the whole of a load, the most of it is sought. */
+/* Where a limit keeps out the whole of a load, the most of it is sought. If that leaves much of the
+ * room unused, the fault may lie with one job instead. */
 static fc_status rank_by_part(fc_planner *self, fc_proposal *proposals, fc_plan_result *result,
                               fc_error *error) {
-    FC_TRY(fc_plan_check_reach(self, error));
+    const double nearly_full = 0.9;
+    if (!fc_limits_hold_back(&self->limits)) {
+        FC_TRY(fc_plan_check_reach(self, error));
+    }
     result->is_partial = true;
     self->limits.span_days = (double)INFINITY;
     self->objective = FC_FASTEST;
-    return fc_plan_rank(self, proposals, &result->ranked_count, error);
+    FC_TRY(fc_plan_rank(self, proposals, &result->ranked_count, error));
+    const bool limit_binds =
+        result->ranked_count > 0 &&
+        (double)proposals->fit.needed_gpus >=
+            nearly_full * (double)self->scans[proposals->design_index].largest.gpus;
+    return limit_binds ? FC_OK : fc_plan_check_reach(self, error);
 }
 
 static fc_status plan(fc_planner *self, fc_proposal *proposals, fc_plan_result *result,

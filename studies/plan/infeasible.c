@@ -157,8 +157,7 @@ static bool nothing_is_priced(const fc_planner *self) {
     return i == self->designs.count;
 }
 
-/* Whether the limits kept the search from any cluster that could be built. */
-static bool is_held_back(const fc_limits *limits) {
+bool fc_limits_hold_back(const fc_limits *limits) {
     return isfinite(limits->cost_usd) || isfinite(limits->facility_watts) ||
            limits->fixed_gpus != FC_AUTO || limits->most_gpus < fc_limits_relaxed(limits).most_gpus;
 }
@@ -189,7 +188,7 @@ fc_status fc_plan_refuse(const fc_planner *self, fc_error *error) {
         fc_limits untimed = self->limits;
         untimed.span_days = (double)INFINITY;
         FC_TRY(best_of_all(self, untimed, &within, error));
-        if (is_held_back(&self->limits)) {
+        if (fc_limits_hold_back(&self->limits)) {
             FC_TRY(best_of_all(self, fc_limits_relaxed(&self->limits), &in_time, error));
         }
     }

@@ -10,6 +10,9 @@ fc_status fc_plan_list_flawed(const fc_planner *self, fc_plan_result *result, fc
 /* With no proposal at all: which limit binds, and the nearest plans. */
 fc_status fc_plan_refuse(const fc_planner *self, fc_error *error);
 
+/* Whether the limits keep the search from any cluster that could be built. */
+bool fc_limits_hold_back(const fc_limits *limits);
+
 /* Refuses a load that no design carries at any size, with the job that is the reason. */
 fc_status fc_plan_check_reach(const fc_planner *self, fc_error *error);
 
