@@ -13,7 +13,8 @@ static void plan(const fc_call *call, fc_schedule *tree) {
                          (share * call->library->nvls_tree_bytes_per_s),
                      FC_LIMIT_CHANNELS);
     }
-    tree->start_s += call->rail_count * call->library->nvls_rail_s;
+    const double heads = fc_min((double)call->path->fewest_ranks, call->library->max_rails);
+    tree->start_s += heads * call->library->nvls_rail_s;
     tree->step_bytes = fc_busiest_rail_bytes(call);
 }
 

@@ -131,8 +131,8 @@ static const fc_parameter rows[] = {
     {"nvls_tree_rate", FIELD(nvls_tree_bytes_per_s), FC_UNIT_BYTES_PER_S, 1e6, 1e15, "unlimited",
      "unlimited", .help = "Top rate, up and down together, of the channels of NVLS's tree."},
     {"nvls_rail_time", FIELD(nvls_rail_s), FC_UNIT_SECONDS, 0, 1, "5 us", .standing = FC_ASSUMED,
-     .help = "What each rail adds to the start of NVLS's tree, since ranks hand the rails their "
-             "parts in turn."},
+     .help = "What each rank of a domain, up to max_rails, adds to the start of NVLS's tree, since "
+             "they are handed their parts in turn."},
     {"nvls_fill_share", FIELD(nvls_fill_share), FC_UNIT_NONE, 0, 100, "0.5", .standing = FC_ASSUMED,
      .help = "What each rank adds to the fill time of NVLS, as a share of scale_up.fill_time."},
     {"sharp_efficiency", FIELD(sharp_efficiency), FC_UNIT_FRACTION, 0.05, 1, "0.8",
