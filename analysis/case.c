@@ -12,17 +12,14 @@ fc_status fc_case_refresh(fc_case *self, fc_error *error) {
 
 /* A checkpoint in the background stops nothing, yet is as large: the weights in 16 bits and the
  * optimiser's state. Software failures need no repair, and cables and switches no spare node. */
-fc_cost_needs fc_case_needs(const fc_case *self, fc_stored stored, int64_t idle_gpus) {
+void fc_case_costs_of(const fc_case *self, double parameters, fc_stored stored, int64_t idle_gpus,
+                      fc_costs *costs) {
     const fc_scenario *scenario = &self->scenario;
     const fc_reliability_spec *reliability = &scenario->reliability;
-    fc_cost_needs needs = {.idle_gpus = idle_gpus};
-    fc_transformer model;
-    if (fc_transformer_prepare(&scenario->model, &model, NULL) == FC_OK) {
-        needs.checkpoint_bytes = model.parameters * FC_HALF_BYTES;
-        if (stored == FC_STORES_CHECKPOINTS) {
-            needs.checkpoint_bytes += model.parameters * scenario->training.optimizer_bytes;
-            needs.write_bytes_per_s = reliability->storage_bytes_per_s;
-        }
+    fc_cost_needs needs = {.idle_gpus = idle_gpus, .checkpoint_bytes = parameters * FC_HALF_BYTES};
+    if (stored == FC_STORES_CHECKPOINTS && parameters > 0) {
+        needs.checkpoint_bytes += parameters * scenario->training.optimizer_bytes;
+        needs.write_bytes_per_s = reliability->storage_bytes_per_s;
     }
     if (reliability->failures) {
         const double *mtbf_s = reliability->mtbf_s;
@@ -30,5 +27,11 @@ fc_cost_needs fc_case_needs(const fc_case *self, fc_stored stored, int64_t idle_
                                     (double)self->system.nics_per_node / mtbf_s[FC_FAILURE_NIC] +
                                     1 / mtbf_s[FC_FAILURE_HOST];
     }
-    return needs;
+    fc_costs_evaluate(&scenario->costs, &self->system, &needs, costs);
+}
+
+void fc_case_costs(const fc_case *self, fc_stored stored, int64_t idle_gpus, fc_costs *costs) {
+    fc_transformer model;
+    const bool has_model = fc_transformer_prepare(&self->scenario.model, &model, NULL) == FC_OK;
+    fc_case_costs_of(self, has_model ? model.parameters : 0, stored, idle_gpus, costs);
 }

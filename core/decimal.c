@@ -2,12 +2,13 @@
 #include "core/decimal.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGITS = 9, SMALLEST_PLAIN_EXPONENT = -4 };
+enum { DIGITS = 9, SMALLEST_PLAIN_EXPONENT = -4, HUNDRED_MILLION = 100000000 };
 
 double fc_scale_by_ten(double value, int exponent) {
     static const double powers[FC_LARGEST_EXACT_POWER + 1] = {
@@ -16,56 +17,72 @@ double fc_scale_by_ten(double value, int exponent) {
     return exponent < 0 ? value / powers[-exponent] : value * powers[exponent];
 }
 
-/* Writes the last `count` digits of `whole`, two at a time. */
-static char *write_digits(uint64_t whole, int count, char *text) {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    int left = count;
-    for (; left >= 2; left -= 2, whole /= 100) {
-        memcpy(text + left - 2, pairs + 2 * (whole % 100), 2);
+/* The eight digits of `whole`, the first in the lowest byte. Each step splits every lane in two,
+ * and divides by multiplying: x / 100 = x 10486 / 2^20 below 10,000, x / 10 = x 103 / 2^10 below
+ * 100. */
+static uint64_t eight_digits(uint32_t whole) {
+    const uint64_t fours = whole / 10000 | (uint64_t)(whole % 10000) << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* Writes eight bytes, of which the caller keeps what it needs. */
+static void write_eight(uint64_t digits, char *text) {
+    const uint64_t bytes = digits + UINT64_C(0x3030303030303030);
+    for (int i = 0; i < 8; i++) {
+        text[i] = (char)(bytes >> 8 * i);
     }
-    if (left == 1) {
-        text[0] = (char)('0' + whole % 10);
-    }
-    return text + count;
 }
 
 static char *write_whole(uint64_t whole, char *text) {
-    int count = 1;
-    for (uint64_t bound = 10; whole >= bound; bound *= 10) {
-        count++;
+    if (whole < 10) {
+        *text = (char)('0' + whole);
+        return text + 1;
     }
-    return write_digits(whole, count, text);
+    const bool is_long = whole >= HUNDRED_MILLION;
+    const uint64_t first = eight_digits((uint32_t)(is_long ? whole / HUNDRED_MILLION : whole));
+    const int zeros = __builtin_ctzll(first) / 8;
+    write_eight(first >> 8 * zeros, text);
+    text += 8 - zeros;
+    if (is_long) {
+        write_eight(eight_digits((uint32_t)(whole % HUNDRED_MILLION)), text);
+        text += 8;
+    }
+    return text;
 }
 
 /* Lays out d.dddddddd x 10^exponent as %g does. */
-static char *write_significant(uint64_t digits, int exponent, char *text) {
-    const int plain = exponent >= SMALLEST_PLAIN_EXPONENT && exponent < DIGITS;
-    char *end = NULL;
-    if (plain && exponent < 0) {
+static char *write_significant(uint32_t digits, int exponent, char *text) {
+    const bool plain = exponent >= SMALLEST_PLAIN_EXPONENT && exponent < DIGITS;
+    const uint64_t rest = eight_digits(digits % HUNDRED_MILLION);
+    const int kept = rest != 0 ? 8 - __builtin_clzll(rest) / 8 : 0; /* without trailing zeros */
+    const bool is_small = plain && exponent < 0;
+    if (is_small) {
         memset(text, '0', 2 - SMALLEST_PLAIN_EXPONENT);
         text[1] = '.';
-        end = write_digits(digits, DIGITS, text + 1 - exponent);
-    } else {
-        const int whole_digits = plain ? exponent + 1 : 1;
-        end = write_digits(digits, DIGITS, text + 1);
-        for (int i = 0; i < whole_digits; i++) {
-            text[i] = text[i + 1];
-        }
-        text[whole_digits] = '.';
+        text += 1 - exponent;
     }
-    while (end[-1] == '0') {
-        end--;
+    *text++ = (char)('0' + digits / HUNDRED_MILLION);
+    write_eight(rest, text);
+    if (is_small) {
+        return text + kept;
     }
-    end -= end[-1] == '.';
+    const int before_point = plain ? exponent : 0;
+    text += before_point;
+    if (kept > before_point) {
+        *text++ = '.';
+        write_eight(rest >> 8 * before_point, text);
+        text += kept - before_point;
+    }
     if (!plain) {
-        *end++ = 'e';
-        *end++ = exponent < 0 ? '-' : '+';
-        end = write_digits((uint64_t)abs(exponent), 2, end);
+        *text++ = 'e';
+        *text++ = exponent < 0 ? '-' : '+';
+        *text++ = (char)('0' + abs(exponent) / 10);
+        *text++ = (char)('0' + abs(exponent) % 10);
     }
-    return end;
+    return text;
 }
 
 size_t fc_decimal_write(double value, char text[FC_DECIMAL_BYTES]) {
@@ -86,7 +103,7 @@ size_t fc_decimal_write(double value, char text[FC_DECIMAL_BYTES]) {
         }
         const int64_t digits = (int64_t)(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings)
         if (fabs((double)digits - scaled) < 0.49999 && digits < 1000000000) {
-            return (size_t)(write_significant((uint64_t)digits, exponent, start) - text);
+            return (size_t)(write_significant((uint32_t)digits, exponent, start) - text);
         }
     }
     return (size_t)snprintf(text, FC_DECIMAL_BYTES, "%.*g", DIGITS, value);

@@ -35,7 +35,7 @@ static void write_csv_text(const char *text, fc_buffer *out) {
     }
 }
 
-static void write_number(double number, bool decimal_comma, fc_buffer *out) {
+static inline void write_number(double number, bool decimal_comma, char after, fc_buffer *out) {
     char *end = fc_buffer_reserve(out, FC_DECIMAL_BYTES);
     if (end != NULL) {
         const size_t length = fc_decimal_write(number, end);
@@ -43,22 +43,25 @@ static void write_number(double number, bool decimal_comma, fc_buffer *out) {
         if (point != NULL) {
             *point = ',';
         }
-        fc_buffer_commit(out, length);
+        end[length] = after;
+        fc_buffer_commit(out, length + (after != '\0'));
     }
 }
 
-static void write_csv_cell(const fc_row_layout *layout, const fc_cell *cell, size_t column,
-                           fc_buffer *out) {
+static inline void write_csv_cell(const fc_row_layout *layout, const fc_cell *cell, size_t column,
+                                  fc_buffer *out) {
+    const char after = (char)(column + 1 == layout->column_count ? '\n'
+                              : layout->decimal_comma            ? ';'
+                                                                 : ',');
     if (cell->text != NULL) {
         write_csv_text(cell->text, out);
     } else if (isfinite(cell->number)) {
-        write_number(cell->number, layout->decimal_comma, out);
+        write_number(cell->number, layout->decimal_comma, after, out);
+        return;
     } else if (layout->column_count == 1) {
         fc_buffer_add_text(out, "\"\""); /* or the row would be a blank line, which readers skip */
     }
-    fc_buffer_add_byte(out, (char)(column + 1 == layout->column_count ? '\n'
-                                   : layout->decimal_comma            ? ';'
-                                                                      : ','));
+    fc_buffer_add_byte(out, after);
 }
 
 void fc_write_json_string(const char *text, fc_buffer *out) {
@@ -86,7 +89,7 @@ static void write_json_row(const fc_row_layout *layout, const fc_cell *cells, ui
         if (cells[i].text != NULL) {
             fc_write_json_string(cells[i].text, out);
         } else if (fc_cell_is_number(cells[i])) {
-            write_number(cells[i].number, false, out);
+            write_number(cells[i].number, false, '\0', out);
         } else {
             fc_buffer_add_text(out, "null");
         }
@@ -94,8 +97,8 @@ static void write_json_row(const fc_row_layout *layout, const fc_cell *cells, ui
     fc_buffer_add_byte(out, '}');
 }
 
-static void write_cell(const fc_row_layout *layout, const fc_cell *cell, size_t column,
-                       fc_buffer *out) {
+static inline void write_cell(const fc_row_layout *layout, const fc_cell *cell, size_t column,
+                              fc_buffer *out) {
     if (layout->format == FC_FORMAT_CSV) {
         write_csv_cell(layout, cell, column, out);
     } else {
@@ -120,8 +123,9 @@ void fc_write_row(const fc_row_layout *layout, const fc_cell *cells, uint64_t in
         write_json_row(layout, cells, index, out);
         return;
     }
-    for (size_t i = 0; i < layout->column_count; i++) {
-        write_cell(layout, &cells[i], i, out);
+    const fc_row_layout own = *layout; /* which no write to the text can change */
+    for (size_t i = 0; i < own.column_count; i++) {
+        write_cell(&own, &cells[i], i, out);
     }
 }
 

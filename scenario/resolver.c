@@ -44,8 +44,22 @@ static size_t slot_of(const signature *self) {
     return (hash ^ hash >> 16) % FC_RESOLVER_SLOTS;
 }
 
+/* Whether the row sets the keys that the row before did. */
+static bool remember_keys(fc_resolver *resolver, const fc_setting *row, size_t row_count) {
+    bool same = row_count == resolver->last_count && row_count <= FC_RESOLVER_KEYS;
+    for (size_t i = 0; i < row_count && i < FC_RESOLVER_KEYS; i++) {
+        same = same && fc_key_equal(row[i].key, resolver->last_keys[i]);
+        resolver->last_keys[i] = row[i].key;
+    }
+    resolver->last_count = row_count;
+    return same;
+}
+
 fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t row_count,
                            fc_scenario *scenario, fc_error *error) {
+    const struct fc_resolver_slot *held =
+        remember_keys(resolver, row, row_count) ? resolver->last_slot : NULL;
+    resolver->last_slot = NULL;
     fc_setting selectors[MOST_SELECTORS];
     size_t selector_count = 0;
     signature chosen;
@@ -61,7 +75,9 @@ fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t 
     struct fc_resolver_slot **slot = &resolver->slots[slot_of(&chosen)];
     if (*slot != NULL && (*slot)->chosen.length == chosen.length &&
         memcmp((*slot)->chosen.bytes, chosen.bytes, chosen.length) == 0) {
-        *scenario = (*slot)->scenario;
+        if (*slot != held) {
+            *scenario = (*slot)->scenario;
+        }
     } else {
         FC_TRY(fc_resolve(resolver->inputs, selectors, selector_count, scenario, error));
         *slot = *slot != NULL ? *slot : malloc(sizeof **slot);
@@ -72,10 +88,12 @@ fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t 
         (*slot)->scenario = *scenario;
     }
     fc_scenario_put_all(scenario, row, row_count);
+    resolver->last_slot = *slot;
     return FC_OK;
 }
 
 void fc_resolver_free(fc_resolver *resolver) {
+    resolver->last_slot = NULL;
     for (size_t i = 0; i < FC_RESOLVER_SLOTS; i++) {
         free(resolver->slots[i]);
         resolver->slots[i] = NULL;

@@ -1,5 +1,8 @@
 #include "scenario/scenario.h"
 
+enum { WORD_BITS = 64, PLACE_BITS = 509 }; /* a prime, since most places are multiples of 8 */
+_Static_assert(PLACE_BITS <= 8 * sizeof((fc_scenario *)NULL)->user_places, "too few bits");
+
 fc_value fc_scenario_get(const fc_scenario *scenario, fc_key key) {
     const fc_value *own = key.job != NULL ? fc_job_value(&scenario->load, key) : NULL;
     return own != NULL ? *own : fc_field_load(fc_key_field(key), scenario);
@@ -15,6 +18,8 @@ void fc_scenario_put(fc_scenario *scenario, fc_key key, fc_value value) {
     const fc_field field = fc_key_field(key);
     fc_field_store(field, scenario, value);
     scenario->user_set[key.group] |= UINT64_C(1) << key.row;
+    const uint32_t place = (uint32_t)field.offset % PLACE_BITS;
+    scenario->user_places[place / WORD_BITS] |= UINT64_C(1) << place % WORD_BITS;
     fc_nominal_follow(&scenario->nominal, (const char *)scenario + field.offset,
                       &scenario->hardware, &scenario->costs);
 }
@@ -27,8 +32,12 @@ static size_t offset_in(const fc_scenario *scenario, const void *member) {
     return (size_t)((const char *)member - (const char *)scenario);
 }
 
-/* Looks only at the few keys that are set, so that a study may ask on every row. */
+/* A study may ask on every row: the hash rules out most members, and only set keys are tried. */
 bool fc_scenario_member_is_set(const fc_scenario *scenario, const void *member) {
+    const uint32_t place = (uint32_t)offset_in(scenario, member) % PLACE_BITS;
+    if ((scenario->user_places[place / WORD_BITS] >> place % WORD_BITS & 1) == 0) {
+        return false;
+    }
     for (size_t group = 0; group < FC_MAX_GROUPS; group++) {
         for (uint64_t rows = scenario->user_set[group]; rows != 0; rows &= rows - 1) {
             const fc_key key = {.group = (uint8_t)group, .row = (uint8_t)__builtin_ctzll(rows)};

@@ -33,6 +33,10 @@ static void size(const fc_system *system, int64_t gpus, int64_t idle_gpus,
 
 fc_allocation fc_allocation_spaced(const fc_system *system, const fc_allocation *allocation,
                                    int64_t gpus, int64_t idle_gpus) {
+    if (gpus == allocation->gpus &&
+        system->scale_up_domain - idle_gpus == allocation->domain_gpus) {
+        return *allocation;
+    }
     fc_allocation part = *allocation;
     size(system, gpus, idle_gpus, &part);
     return part;
@@ -68,8 +72,19 @@ static double run_gpus_of(const fc_system *system, const fc_allocation_spec *job
     return (double)(splits_domains ? block_gpus : fc_max_count(block_gpus, unit_gpus));
 }
 
-static void lay_out(const fc_system *system, const fc_allocation_spec *job,
-                    fc_allocation *allocation) {
+/* Where a scheduler puts a job is part of the prepared fabric: it is redone when either changes. */
+static void prepare_tenancy(fc_system *system, fc_tenancy *tenancy) {
+    const fc_tenancy *last = &system->last_tenancy;
+    if (tenancy->placement == last->placement && tenancy->run_gpus == last->run_gpus &&
+        tenancy->job_share == last->job_share && tenancy->occupancy == last->occupancy) {
+        *tenancy = *last;
+    } else {
+        fc_tenancy_prepare(&system->network, tenancy);
+        system->last_tenancy = *tenancy;
+    }
+}
+
+static void lay_out(fc_system *system, const fc_allocation_spec *job, fc_allocation *allocation) {
     const bool fills_cluster = allocation->nodes == system->nodes;
     fc_tenancy *tenancy = &allocation->tenancy;
     tenancy->placement = job->placement != FC_PLACEMENT_AUTO ? job->placement
@@ -84,7 +99,9 @@ static void lay_out(const fc_system *system, const fc_allocation_spec *job,
     allocation->has_neighbours =
         job->neighbours == FC_NEIGHBOURS_ALIKE && tenancy->occupancy > 0 && tenancy->job_share < 1;
     allocation->neighbour_duty = allocation->has_neighbours ? 1 : 0;
-    fc_tenancy_prepare(&system->network, tenancy);
+    if (!fills_cluster || tenancy->placement != FC_PLACEMENT_PACKED) {
+        prepare_tenancy(system, tenancy);
+    }
 }
 
 static fc_status size_by_nodes(const fc_system *system, const fc_allocation_spec *job,

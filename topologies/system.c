@@ -166,6 +166,7 @@ fc_status fc_system_prepare(const fc_hardware_spec *spec, fc_system *system, fc_
     const fc_hardware_spec *before = system->prepared ? &system->spec : NULL;
     const bool alternated = system->alternates;
     system->prepared = false;
+    system->last_tenancy.run_gpus = 0;
     FC_TRY(resolve_sizes(spec, system, error));
     FC_TRY(prepare_network(spec, before, system, error));
     FC_TRY(system->alternates

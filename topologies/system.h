@@ -7,6 +7,7 @@
 #include "model/path.h"
 #include "topologies/parts_list.h"
 #include "topologies/sites.h"
+#include "topologies/tenancy.h"
 
 enum { FC_MAX_GPUS = 1 << 24, FC_MAX_DOMAIN = 1 << 16 };
 
@@ -44,6 +45,7 @@ typedef struct {
     fc_sites sites;
     fc_parts scale_up_parts; /* of all the domains */
     fc_parts network_parts;  /* none inside one domain, unless network.topology asks for it */
+    fc_tenancy last_tenancy; /* of the last job given a part of it; run_gpus is 0 if none was */
 } fc_system;
 
 /* Brings a zeroed or earlier prepared system up to date, redoing only what `spec` changes. */

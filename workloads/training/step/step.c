@@ -26,20 +26,29 @@ typedef struct {
     const fc_job *job;
     fc_split split;
     fc_slice slice;
+    fc_layer_costs costs;
+    bool costs_are_settled; /* known, and inside scale-up domains, where no neighbour sends */
     fc_step *step;
 } evaluation;
 
-static fc_status time_step(const fc_job *job, const evaluation *self, fc_error *error) {
-    fc_layer_paths paths;
-    fc_layer_paths_place(job, &self->split.layout, &paths);
-    fc_layer_costs costs;
-    FC_TRY(fc_layer_costs_evaluate(job, &self->split, &paths, &self->slice, &costs, error));
-    return fc_step_assemble(job, &self->split, &self->slice, &costs, self->step, error);
+static fc_status time_step(const fc_job *job, evaluation *self, fc_error *error) {
+    if (!self->costs_are_settled) {
+        const fc_layout *layout = &self->split.layout;
+        fc_layer_paths paths;
+        fc_layer_paths_place(job, layout, &paths);
+        FC_TRY(
+            fc_layer_costs_evaluate(job, &self->split, &paths, &self->slice, &self->costs, error));
+        self->costs_are_settled = (layout->tp == 1 || paths.tensor.network.members == 1) &&
+                                  (layout->cp == 1 || paths.context.network.members == 1) &&
+                                  (layout->ep == 1 || paths.expert.network.members == 1) &&
+                                  (layout->etp == 1 || paths.expert_tensor.network.members == 1);
+    }
+    return fc_step_assemble(job, &self->split, &self->slice, &self->costs, self->step, error);
 }
 
 static fc_status time_among_neighbours(const fc_allocation *allocation, void *context,
                                        double *busy_share, fc_error *error) {
-    const evaluation *self = context;
+    evaluation *self = context;
     fc_job job = *self->job;
     job.allocation = *allocation;
     FC_TRY(time_step(&job, self, error));
@@ -51,8 +60,9 @@ static fc_status time_among_neighbours(const fc_allocation *allocation, void *co
     return FC_OK;
 }
 
-static fc_status time_settled(const fc_job *job, evaluation *self, fc_error *error) {
-    self->job = job;
+static fc_status time_settled(evaluation *self, fc_error *error) {
+    const fc_job *job = self->job;
+    self->costs_are_settled = false;
     self->step->time_s = 0; /* until timed: settling does that only where neighbours matter */
     if (job->allocation.has_neighbours) {
         fc_allocation shared = job->allocation;
@@ -61,20 +71,21 @@ static fc_status time_settled(const fc_job *job, evaluation *self, fc_error *err
     return self->step->time_s == 0 ? time_step(job, self, error) : FC_OK;
 }
 
-static fc_status economise(const fc_job *job, evaluation self, fc_error *error) {
-    fc_job slowed = *job;
-    slowed.saver_layer_s = fc_economise(job, &self.split, &self.slice, self.step);
-    return slowed.saver_layer_s > 0 ? time_settled(&slowed, &self, error) : FC_OK;
-}
-
 fc_status fc_step_evaluate(const fc_job *job, const fc_layout *layout, fc_step *step,
                            fc_error *error) {
     evaluation self;
+    self.job = job;
     self.step = step;
     FC_TRY(fc_split_prepare(job, layout, &self.split, error));
     fc_slice_prepare(job, layout, &self.slice);
-    FC_TRY(time_settled(job, &self, error));
+    FC_TRY(time_settled(&self, error));
     const fc_footprint footprint = fc_footprint_of(job, &self.slice, layout->recompute);
     fc_memory_evaluate(job, &self.split, &footprint, &step->memory);
-    return fc_memory_fits(&step->memory) ? FC_OK : economise(job, self, error);
+    if (fc_memory_fits(&step->memory)) {
+        return FC_OK;
+    }
+    fc_job slowed = *job;
+    slowed.saver_layer_s = fc_economise(job, &self.split, &self.slice, step);
+    self.job = &slowed;
+    return slowed.saver_layer_s > 0 ? time_settled(&self, error) : FC_OK;
 }
