@@ -1,5 +1,7 @@
-# `make bench PART=library` or `PART=program` runs one half.
+# `make bench PART=library`, `program`, `commands` or `scale` runs one part, and NAMED=serve only the
+# subjects with that text in their name.
 PART ?= all
+BENCH_FILES := $(BUILD)/bench-files
 
 .PHONY: bench
 
@@ -7,14 +9,20 @@ $(BUILD)/bench: $(call objects_of,$(call sources_in,tools/bench)) $(LIBRARY)
 	$(LINK) $^ $(LDLIBS) -o $@
 
 # 3,000 synthetic measurements: the model's own times on a slower link, with 5% of seeded noise.
-$(BUILD)/bench-fit.csv: $(PROGRAM)
+$(BENCH_FILES)/fit.csv: $(PROGRAM)
+	@mkdir -p $(@D)
 	$< collective --set network.load=0.2 --sweep cluster.gpus=8..240:+8 \
 	    --sweep collective.op=allreduce,allgather,reducescatter,alltoall \
 	    --sweep collective.size=512..8GiB:x2 --format csv \
 	    --columns cluster.gpus,collective.op,collective.size,time_s | LC_ALL=C awk -F, -v OFS=, \
 	    'NR == 1 { srand(1); $$4 = "measured_s" } NR > 1 { $$4 *= 0.95 + 0.1 * rand() } 1' > $@
 
+$(BENCH_FILES)/cables.csv: $(PROGRAM)
+	@mkdir -p $(@D)
+	$< topology --set cluster.gpus=1024 --set network.oversubscription=4 --cabling $@ > /dev/null
+
 tools: $(BUILD)/bench
 
-bench: $(BUILD)/bench $(PROGRAM) $(BUILD)/bench-fit.csv ## time everything against its target
-	@PATH="$(abspath $(BUILD)):$$PATH" $< $(PART) $(BUILD)
+bench: $(BUILD)/bench $(BENCH_FILES)/fit.csv $(BENCH_FILES)/cables.csv ## time everything against its target
+	@ln -sf $(abspath examples tools/bench/inputs calibration/published.csv) $(BENCH_FILES)/
+	@cd $(BENCH_FILES) && PATH="$(abspath $(BUILD)):$$PATH" ../bench $(PART) '$(NAMED)'

@@ -15,6 +15,13 @@ typedef struct {
 
 enum { BENCH_AXES = 3 };
 
+/* Evaluations or rows a CPU-second; 0 where there is no target. */
+typedef struct {
+    double library, sweep, cases;
+    double most_query_ms;
+    double rows; /* that take up to about a second */
+} bench_targets;
+
 typedef struct {
     const char *name;
     const char *study;
@@ -22,7 +29,7 @@ typedef struct {
     bench_axis job[BENCH_AXES];    /* these leave the prepared fabric as it is */
     bench_axis fabric[BENCH_AXES]; /* these make it be prepared again */
     const char *presets[2];        /* a key, and its values separated by spaces, for case tables */
-    double library_target_per_s;
+    bench_targets per_s;
     const char *large_cluster_settings; /* that suit 64 and 1,000,000 GPUs; NULL to skip that */
 } bench_workload;
 
@@ -40,16 +47,18 @@ void bench_report(const char *measure, const char *subject, double value, const 
 /* Prints the message and exits 1. */
 _Noreturn void bench_fail(const char *what, const char *why);
 
+/* The least wall time of many runs of `fabricast` with these words. */
+double bench_query_ms(const char *words);
+
 /* The least CPU time of a few runs of `fabricast` with these words, and their peak memory. */
 double bench_cpu_s(double *peak_mb, const char *words);
 
-/* Evaluations through the library, in which the fabric axes vary too if it `prepares`. */
-double bench_rate_per_s(const bench_workload *workload, const char *more_settings, bool prepares);
-
-void bench_serving(void);
+/* The working folder is scratch space, with the files that mk/bench.mk puts there. `only` is part
+ * of a subject's name, or empty. */
+void bench_commands(const char *only);
 void bench_fabric_files(const char *folder);
-void bench_load(void);
-void bench_library(void);
-void bench_program(const char *folder);
+void bench_library(const char *only);
+void bench_program(const char *only);
+void bench_threads_and_memory(void);
 
 #endif

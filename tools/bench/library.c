@@ -7,7 +7,7 @@
 #include "core/numeric.h"
 #include "tools/bench/bench.h"
 
-enum { EVALUATIONS = 100000, REPEATS = 5 };
+enum { REPEATS = 5 };
 
 static fc_query *query_for(const bench_workload *workload, const char *more_settings) {
     fc_query *query = fc_query_new(workload->study);
@@ -24,7 +24,7 @@ static fc_query *query_for(const bench_workload *workload, const char *more_sett
 }
 
 /* The best of a few runs, since other work on the machine only ever slows one. */
-double bench_rate_per_s(const bench_workload *workload, const char *more_settings, bool prepares) {
+static double rate_per_s(const bench_workload *workload, const char *more_settings, bool prepares) {
     fc_query *query = query_for(workload, more_settings);
     const bench_axis *axes[2 * BENCH_AXES];
     int handles[2 * BENCH_AXES];
@@ -36,10 +36,11 @@ double bench_rate_per_s(const bench_workload *workload, const char *more_setting
             count++;
         }
     }
+    const long evaluations = (long)workload->per_s.rows / REPEATS;
     double best = 0;
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         const clock_t start = clock();
-        for (long i = 0; i < EVALUATIONS; i++) {
+        for (long i = 0; i < evaluations; i++) {
             bool accepted = true;
             for (size_t at = 0; at < count; at++) {
                 accepted &= fc_query_set_number(query, handles[at],
@@ -49,7 +50,7 @@ double bench_rate_per_s(const bench_workload *workload, const char *more_setting
                 bench_fail(workload->name, fc_query_message(query));
             }
         }
-        best = fc_max(best, (double)EVALUATIONS * CLOCKS_PER_SEC / (double)(clock() - start));
+        best = fc_max(best, (double)evaluations * CLOCKS_PER_SEC / (double)(clock() - start));
     }
     fc_query_free(query);
     return best;
@@ -64,21 +65,20 @@ static void compare_sizes(const bench_workload *workload, const char *settings) 
     snprintf(small, sizeof small, "%s cluster.gpus=64", settings);
     snprintf(large, sizeof large, "%s cluster.gpus=1000000", settings);
     bench_report("cost, 1,000,000 GPUs over 64", workload->name,
-                 bench_rate_per_s(&one_axis, small, false) /
-                     bench_rate_per_s(&one_axis, large, false),
-                 "times", BENCH_AT_MOST, 1.5);
+                 rate_per_s(&one_axis, small, false) / rate_per_s(&one_axis, large, false), "times",
+                 BENCH_AT_MOST, 1.5);
 }
 
-void bench_library(void) {
+void bench_library(const char *only) {
     const bench_workload *workload = NULL;
     for (size_t i = 0; (workload = bench_workload_at(i)) != NULL; i++) {
-        bench_report("library, prepared fabric", workload->name,
-                     bench_rate_per_s(workload, "", false), "/CPU-s", BENCH_AT_LEAST,
-                     workload->library_target_per_s);
-        bench_report("library, with preparation", workload->name,
-                     bench_rate_per_s(workload, "", true), "/CPU-s", BENCH_NO_TARGET, 0);
-    }
-    for (size_t i = 0; (workload = bench_workload_at(i)) != NULL; i++) {
+        if (strstr(workload->name, only) == NULL) {
+            continue;
+        }
+        bench_report("library, prepared fabric", workload->name, rate_per_s(workload, "", false),
+                     "/CPU-s", BENCH_AT_LEAST, workload->per_s.library);
+        bench_report("library, with preparation", workload->name, rate_per_s(workload, "", true),
+                     "/CPU-s", BENCH_NO_TARGET, 0);
         if (workload->large_cluster_settings != NULL) {
             compare_sizes(workload, workload->large_cluster_settings);
         }

@@ -1,10 +1,12 @@
-/* Whole processes: sweeps, case tables, single queries, plans and a fit. `fabricast` is on PATH. */
+/* Whole processes: sweeps, case tables, single queries, threads and memory. `fabricast` is on PATH.
+ */
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): wait4
 #include <fcntl.h>
 #include <omp.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -14,13 +16,7 @@
 
 extern char **environ;
 
-enum {
-    COMMAND_BYTES = 2048,
-    MOST_WORDS = 128,
-    CASE_ROWS = 300000,
-    SMALL_CASE_ROWS = 1000,
-    HUGE_ROWS = 10000000
-};
+enum { COMMAND_BYTES = 2048, MOST_WORDS = 128, SMALL_CASE_ROWS = 100, HUGE_ROWS = 10000000 };
 
 typedef struct {
     double cpu_s, wall_s, peak_mb;
@@ -41,6 +37,7 @@ static usage run_once(const char *command) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, 1, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, 1, 2);
     const double start = omp_get_wtime();
     pid_t child = 0;
     int status = 0;
@@ -75,6 +72,10 @@ double bench_cpu_s(double *peak_mb, const char *words) {
     return used.cpu_s;
 }
 
+double bench_query_ms(const char *words) {
+    return 1e3 * best_of(20, "%s", words).wall_s;
+}
+
 typedef struct {
     char text[COMMAND_BYTES / 2];
     double rows;
@@ -107,7 +108,7 @@ static invocation sweep_of(const bench_workload *workload, double rows, bool fab
     enum { OUTER_SHARE = 600 };
     invocation sweep = query_of(workload);
     add_axes(fabric_last ? workload->job : workload->fabric,
-             rows / (fabric_last ? OUTER_SHARE : 10 * OUTER_SHARE), &sweep);
+             fc_max(rows / (fabric_last ? OUTER_SHARE : 10 * OUTER_SHARE), 2), &sweep);
     add_axes(fabric_last ? workload->fabric : workload->job, rows, &sweep);
     fc_text_append(sweep.text, sizeof sweep.text, " --format csv");
     return sweep;
@@ -145,7 +146,8 @@ static void write_cases(const bench_workload *workload, long rows, const char *p
     fclose(file);
 }
 
-static usage time_cases(const bench_workload *workload, long rows, int repeats, const char *path) {
+static usage time_cases(const bench_workload *workload, long rows, int repeats) {
+    const char *path = "cases.csv";
     write_cases(workload, rows, path);
     const usage used =
         best_of(repeats, "%s --cases %s --format csv --threads 1", query_of(workload).text, path);
@@ -153,21 +155,32 @@ static usage time_cases(const bench_workload *workload, long rows, int repeats, 
     return used;
 }
 
-static void bench_workload_rows(const bench_workload *workload, const char *cases_path) {
+static void bench_workload_rows(const bench_workload *workload) {
+    const bench_targets *targets = &workload->per_s;
     for (int fabric_last = 0; fabric_last < 2; fabric_last++) {
-        const invocation sweep = sweep_of(workload, 5e5, fabric_last);
+        const invocation sweep = sweep_of(workload, targets->rows, fabric_last);
         bench_report(fabric_last ? "sweep, new fabric each row" : "sweep", workload->name,
                      sweep.rows / best_of(3, "%s --threads 1", sweep.text).cpu_s, "/CPU-s",
-                     BENCH_AT_LEAST, 5e5);
+                     BENCH_AT_LEAST, targets->sweep);
     }
+    const long case_rows = (long)targets->rows / 2;
     bench_report("cases", workload->name,
-                 CASE_ROWS / time_cases(workload, CASE_ROWS, 3, cases_path).cpu_s, "/CPU-s",
-                 BENCH_AT_LEAST, 2.5e5);
-    bench_report("1,000 cases, whole process", workload->name,
-                 1e3 * time_cases(workload, SMALL_CASE_ROWS, 5, cases_path).wall_s, "ms",
-                 BENCH_NO_TARGET, 0);
+                 (double)case_rows / time_cases(workload, case_rows, 3).cpu_s, "/CPU-s",
+                 BENCH_AT_LEAST, targets->cases);
+    bench_report("100 cases, whole process", workload->name,
+                 1e3 * time_cases(workload, SMALL_CASE_ROWS, 5).wall_s, "ms", BENCH_NO_TARGET, 0);
     bench_report("one query, whole process", workload->name,
-                 1e3 * best_of(20, "%s", query_of(workload).text).wall_s, "ms", BENCH_AT_MOST, 5);
+                 bench_query_ms(query_of(workload).text), "ms", BENCH_AT_MOST,
+                 targets->most_query_ms);
+}
+
+void bench_program(const char *only) {
+    const bench_workload *workload = NULL;
+    for (size_t i = 0; (workload = bench_workload_at(i)) != NULL; i++) {
+        if (strstr(workload->name, only) != NULL) {
+            bench_workload_rows(workload);
+        }
+    }
 }
 
 static void bench_threads(const char *name, const char *command) {
@@ -177,52 +190,13 @@ static void bench_threads(const char *name, const char *command) {
                  "times", BENCH_AT_LEAST, 1.8);
 }
 
-#define PLAN                                                                                      \
-    "plan --set model.preset=llama-3.1-70b --set training.tokens=15T --set goal.deadline=30days " \
-    "--set goal.max_gpus=32768"
-#define WIDE_PLAN                                                                                 \
-    PLAN " --set goal.candidate_gpus=h100,h200,b200 --set goal.candidate_links=ib-ndr,roce-400g " \
-         "--set "                                                                                 \
-         "goal.candidate_oversubscription=1,2"
-
-void bench_program(const char *folder) {
-    char cases_path[512];
-    snprintf(cases_path, sizeof cases_path, "%s/bench-cases.csv", folder);
-    const bench_workload *workload = NULL;
-    for (size_t i = 0; (workload = bench_workload_at(i)) != NULL; i++) {
-        bench_workload_rows(workload, cases_path);
-    }
-    bench_report("one query, whole process", "train, layout on auto",
-                 1e3 * best_of(20, "train examples/llama-405b.json").wall_s, "ms", BENCH_AT_MOST,
-                 5);
-    bench_report(
-        "one query, whole process", "train, MoE on auto",
-        1e3 * best_of(20, "train --set model.preset=deepseek-v3 --set cluster.gpus=2048").wall_s,
-        "ms", BENCH_AT_MOST, 5);
-    bench_report("one query, whole process", "workload",
-                 1e3 * best_of(20, "workload examples/moe-decode.json").wall_s, "ms", BENCH_AT_MOST,
-                 5);
-    bench_report("sweep", "workload",
-                 2e5 / best_of(3,
-                               "workload examples/moe-decode.json --sweep "
-                               "network.rate=100001Mb/s..300Gb/s:+1Mb/s --format csv --threads 1")
-                           .cpu_s,
-                 "/CPU-s", BENCH_NO_TARGET, 0);
-    bench_report("plan", "one GPU kind", best_of(3, PLAN " --threads 1").cpu_s, "CPU-s",
-                 BENCH_AT_MOST, 1);
-    bench_report("plan", "3 GPU kinds x 4 fabrics", best_of(3, WIDE_PLAN " --threads 1").cpu_s,
-                 "CPU-s", BENCH_AT_MOST, 5);
-    bench_report(
-        "calibrate", "3,000 points",
-        best_of(3, "calibrate %s/bench-fit.csv -o %s/bench-fit.json", folder, folder).cpu_s,
-        "CPU-s", BENCH_AT_MOST, 1);
-
-    workload = bench_workload_at(2);
+void bench_threads_and_memory(void) {
+    const bench_workload *workload = bench_workload_at(0);
     bench_threads("sweep", sweep_of(workload, 2e6, false).text);
-    bench_threads("plan", WIDE_PLAN);
+    bench_threads("plan, 48 designs", "plan inputs/site.json");
     bench_report("memory, ten million rows", "sweep",
                  best_of(1, "%s", sweep_of(workload, 1.1 * HUGE_ROWS, false).text).peak_mb, "MB",
                  BENCH_AT_MOST, 32);
-    bench_report("memory, ten million rows", "cases",
-                 time_cases(workload, HUGE_ROWS, 1, cases_path).peak_mb, "MB", BENCH_AT_MOST, 32);
+    bench_report("memory, ten million rows", "cases", time_cases(workload, HUGE_ROWS, 1).peak_mb,
+                 "MB", BENCH_AT_MOST, 32);
 }
