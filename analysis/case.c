@@ -12,8 +12,8 @@ fc_status fc_case_refresh(fc_case *self, fc_error *error) {
 
 /* A checkpoint in the background stops nothing, yet is as large: the weights in 16 bits and the
  * optimiser's state. Software failures need no repair, and cables and switches no spare node. */
-void fc_case_costs_of(const fc_case *self, double parameters, fc_stored stored, int64_t idle_gpus,
-                      fc_costs *costs) {
+fc_cost_needs fc_case_needs_of(const fc_case *self, double parameters, fc_stored stored,
+                               int64_t idle_gpus) {
     const fc_scenario *scenario = &self->scenario;
     const fc_reliability_spec *reliability = &scenario->reliability;
     fc_cost_needs needs = {.idle_gpus = idle_gpus, .checkpoint_bytes = parameters * FC_HALF_BYTES};
@@ -27,11 +27,11 @@ void fc_case_costs_of(const fc_case *self, double parameters, fc_stored stored, 
                                     (double)self->system.nics_per_node / mtbf_s[FC_FAILURE_NIC] +
                                     1 / mtbf_s[FC_FAILURE_HOST];
     }
-    fc_costs_evaluate(&scenario->costs, &self->system, &needs, costs);
+    return needs;
 }
 
-void fc_case_costs(const fc_case *self, fc_stored stored, int64_t idle_gpus, fc_costs *costs) {
+fc_cost_needs fc_case_needs(const fc_case *self, fc_stored stored, int64_t idle_gpus) {
     fc_transformer model;
     const bool has_model = fc_transformer_prepare(&self->scenario.model, &model, NULL) == FC_OK;
-    fc_case_costs_of(self, has_model ? model.parameters : 0, stored, idle_gpus, costs);
+    return fc_case_needs_of(self, has_model ? model.parameters : 0, stored, idle_gpus);
 }

@@ -26,11 +26,17 @@ fc_status fc_case_refresh(fc_case *self, fc_error *error);
 /* What storage keeps of the case's model. */
 typedef enum { FC_STORES_CHECKPOINTS, FC_STORES_WEIGHTS } fc_stored;
 
-/* The cluster, with the storage and the spares that the case's job asks of it. */
-void fc_case_costs(const fc_case *self, fc_stored stored, int64_t idle_gpus, fc_costs *costs);
+/* What the case's job asks of the cluster that is bought for it. */
+fc_cost_needs fc_case_needs(const fc_case *self, fc_stored stored, int64_t idle_gpus);
 
 /* The same, for a caller that has counted the model's parameters. */
-void fc_case_costs_of(const fc_case *self, double parameters, fc_stored stored, int64_t idle_gpus,
-                      fc_costs *costs);
+fc_cost_needs fc_case_needs_of(const fc_case *self, double parameters, fc_stored stored,
+                               int64_t idle_gpus);
+
+static inline void fc_case_costs(const fc_case *self, fc_stored stored, int64_t idle_gpus,
+                                 fc_costs *costs) {
+    const fc_cost_needs needs = fc_case_needs(self, stored, idle_gpus);
+    fc_costs_evaluate(&self->scenario.costs, &self->system, &needs, costs);
+}
 
 #endif

@@ -20,6 +20,10 @@ typedef struct {
 #define PLAN                                                                                      \
     "plan --set model.preset=llama-3.1-70b --set training.tokens=15T --set goal.deadline=30days " \
     "--set goal.max_gpus=32768"
+#define MIXED_SITE                                                                     \
+    "plan examples/mixed-site.json --set goal.candidate_gpus=b200,gb200,gb300,mi355x " \
+    "--set goal.candidate_links=ib-ndr,ib-xdr,roce-400g,roce-800g "                    \
+    "--set goal.candidate_oversubscription=1,2,4" ONE_THREAD
 
 static const command commands[] = {
     {QUERY, "train on auto, Llama 3.1 405B", "train examples/llama-405b.json", .target = 5},
@@ -56,6 +60,8 @@ static const command commands[] = {
      "plan examples/deepseek-fleet.json --set goal.candidate_links=ib-ndr,roce-400g --set "
      "goal.candidate_oversubscription=1,2" ONE_THREAD,
      .target = 1},
+    {RUN, "plan, five jobs on 48 designs", MIXED_SITE, .target = 5},
+    {RUN, "plan, the same under a power cap", MIXED_SITE " --set goal.power=5MW", .target = 5},
     {RUN, "check of an acceptance log",
      "check examples/acceptance.txt --set network.link=ib-ndr --tolerance 90%", .target = 1},
     {RUN, "validate, the shipped sample", "validate published.csv", .target = 1},
