@@ -38,6 +38,7 @@ typedef struct {
     fc_job_layers load;
     const fc_phase_list *phases;      /* borrowed from the inputs; NULL if there are none */
     uint64_t user_set[FC_MAX_GROUPS]; /* one bit for each key */
+    uint64_t user_places[8];          /* the same keys, hashed by their place in this struct */
 } fc_scenario;
 
 /* The parameter that sizes the job: job.gpus, or cluster.gpus while that is on auto. */

@@ -116,6 +116,7 @@ TEST(written_numbers_match_printf) {
     for (int i = 0; i < 200000; i++) {
         double value = random_log_uniform(&random, 1e-20, 1e25) * (i % 7 == 0 ? -1 : 1);
         value = i % 3 == 0 ? (double)random_count(&random, 0, 100000) / 1024 : value;
+        value = i % 5 == 0 && fabs(value) > 1 ? trunc(value) : value;
         value =
             i % 1000 == 1 ? nextafter(pow(10, (double)random_count(&random, -12, 20)), 0) : value;
         char expected[64];

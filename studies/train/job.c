@@ -49,7 +49,9 @@ fc_status fc_train_batches(const fc_scenario *scenario, fc_batch_window *batches
 fc_status fc_train_setup_prepare(const fc_case *input, fc_train_setup *setup, fc_error *error) {
     const fc_scenario *scenario = &input->scenario;
     FC_TRY(fc_train_job(input, &setup->job, error));
-    fc_case_costs(input, FC_STORES_CHECKPOINTS, 0, &setup->costs);
+    const fc_cost_needs needs =
+        fc_case_needs_of(input, setup->job.model.parameters, FC_STORES_CHECKPOINTS, 0);
+    fc_costs_evaluate(&scenario->costs, &input->system, &needs, &setup->costs);
     fc_search_request *request = &setup->request;
     request->job = &setup->job;
     request->hazards = fc_hazards_of(&scenario->reliability, &input->system, &setup->costs,
