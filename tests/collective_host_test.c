@@ -1,6 +1,7 @@
 /* What hosts, transports and buffers do to a collective, against published figures. */
 #include "studies/collective/study.h"
 #include "tests/support/cases.h"
+#include "tests/support/ideal_path.h"
 #include "tests/support/shell.h"
 
 #define COLUMN(name, ...) study_number(&fc_collective_study, name, __VA_ARGS__)
@@ -13,6 +14,48 @@ TEST(two_racks_are_bound_by_nvlink_and_not_by_a_few_rails) {
         "cluster.gpu=gb200 cluster.gpus=144 network.link=roce-400g collective.size=16GiB";
     assert_near(BUSBW("%s", racks), 748e9, 0.08);
     assert_near(BUSBW("%s collective.op=allgather", racks), 674e9, 0.08);
+}
+
+/* github.com/coreweave/nccl-tests, README.md: 20 racks take 15.0 ms for 2 GiB and 24.8 for 4. */
+TEST(twenty_racks_are_slower_than_two) {
+    const char *racks = "cluster.gpu=gb200 cluster.gpus=1440 network.link=ib-ndr";
+    assert_near(TIME("%s collective.size=2GiB", racks), 14.98e-3, 0.15);
+    assert_near(TIME("%s collective.size=4GiB", racks), 24.78e-3, 0.15);
+}
+
+/* A tree's inner domain sends 2 S. Ports of 400 GB/s feed 8 NICs of 50, however many there are;
+ * a message below least_rail_size stays on one. */
+TEST(a_tree_drives_the_nics_that_its_ports_feed_and_its_size_fills) {
+    ideal_path ideal;
+    fc_collective_time time;
+    ideal_path_open(&ideal, 64, 4);
+    ideal.path.ranks_per_node = ideal.path.gpus_per_node = 4;
+    ideal.library.least_rail_bytes = 1000;
+    static const double sizes[][2] = {{500, 1000}, {4000, 2000}, {8e9, 2e9}};
+    for (size_t i = 0; i < FC_COUNT_OF(sizes); i++) {
+        assert_int_equal(fc_collective_evaluate(&ideal.path, FC_OP_ALLREDUCE, FC_ALGORITHM_TREE,
+                                                sizes[i][0], &time, NULL),
+                         FC_OK);
+        assert_near(time.network_bytes, sizes[i][1], 1e-9);
+    }
+}
+
+static double ring_latency_s(double nic_bytes_per_s) {
+    ideal_path ideal;
+    fc_collective_time time;
+    ideal_path_open(&ideal, 8, 4);
+    ideal.library.ring_overlap = 0.5;
+    ideal.path.network.neighbour_bytes_per_s = nic_bytes_per_s;
+    assert_int_equal(
+        fc_collective_evaluate(&ideal.path, FC_OP_ALLGATHER, FC_ALGORITHM_RING, 8e9, &time, NULL),
+        FC_OK);
+    return time.latency_s;
+}
+
+/* 28 hops of 1 us and 3 of 5 us. */
+TEST(a_ring_across_the_network_hides_hops_only_while_it_waits_for_nics) {
+    assert_near(ring_latency_s(10e9), 43e-6 / 2, 1e-6);
+    assert_near(ring_latency_s(100e9), 43e-6, 1e-6);
 }
 
 /* The same EFA link takes 161 us on P4de, which has only Simple, and 77 us on P5. */
@@ -104,6 +147,9 @@ TEST(copy_engines_hold_no_sms_and_start_later) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_racks_are_bound_by_nvlink_and_not_by_a_few_rails),
+        cmocka_unit_test(twenty_racks_are_slower_than_two),
+        cmocka_unit_test(a_tree_drives_the_nics_that_its_ports_feed_and_its_size_fills),
+        cmocka_unit_test(a_ring_across_the_network_hides_hops_only_while_it_waits_for_nics),
         cmocka_unit_test(efa_has_flag_protocols_only_from_hopper_on),
         cmocka_unit_test(a_protocol_does_not_repeat_the_flight),
         cmocka_unit_test(tcp_is_bound_by_the_stack_and_not_by_the_wire),

@@ -151,6 +151,34 @@ TEST(multicast_helps_dispatch_and_not_combine) {
     assert_near(run(&ideal, &exchange).time_s, unicast_s, 1e-9);
 }
 
+/* 64 ranks each route 32 tokens at random, and the busiest receiver is counted. */
+TEST(chance_loads_the_busiest_rank_as_in_simulated_routing) {
+    enum { RANKS = 64, ROUNDS = 50, TOP_K = 8 };
+    const fc_moe_exchange exchange = exchange_of(FC_ALGORITHM_PER_RANK, TOP_K, 0);
+    test_random random = {11};
+    double busiest = 0, mean = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        double received[RANKS] = {0};
+        double most = 0;
+        for (int token = 0; token < RANKS * (int)exchange.tokens; token++) {
+            const uint64_t reached = route_token(&random, RANKS / 8, RANKS / 8, TOP_K);
+            mean += __builtin_popcountll(reached) / (double)RANKS;
+            for (int rank = 0; rank < RANKS; rank++) {
+                received[rank] += (double)(reached >> rank & 1);
+                most = fc_max(most, received[rank]);
+            }
+        }
+        busiest += most;
+    }
+    ideal_path ideal;
+    ideal_path_open(&ideal, RANKS, 1);
+    const fc_collective_time even = run(&ideal, &exchange);
+    ideal.library.moe.routing_scatter = 1;
+    const fc_collective_time drawn = run(&ideal, &exchange);
+    assert_near((drawn.time_s - drawn.latency_s) / (even.time_s - even.latency_s), busiest / mean,
+                0.015);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_trip_is_a_dispatch_and_a_combine),
@@ -159,6 +187,7 @@ int main(void) {
         cmocka_unit_test(the_study_prints_deepseeks_bound_and_stays_above_it),
         cmocka_unit_test(the_hierarchical_exchange_matches_deepep),
         cmocka_unit_test(every_rank_waits_for_the_busiest),
+        cmocka_unit_test(chance_loads_the_busiest_rank_as_in_simulated_routing),
         cmocka_unit_test(multicast_helps_dispatch_and_not_combine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,7 +93,7 @@ static void cross_sites(fc_call *call) {
 
 /* A ring or tree has only the rails that all its domains have, so those of the emptiest. Each of
  * its channels takes one NIC and passes through every GPU of the domain, so beyond one node's NICs
- * the library lays only as many as a GPU's scale-up ports can feed: 18 of an NVL72 rack's 72 at
+ * the library lays only as many as a GPU's scale-up ports can feed: 17 of an NVL72 rack's 72 at
  * 400 Gb/s.
  * Where the library drives only a share u of a domain's NICs, the others leave the uplinks free, so
  * a stretch s becomes max(1, u s). */
