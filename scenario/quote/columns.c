@@ -60,7 +60,8 @@ fc_column_role fc_column_role_of(const char *heading) {
     fc_wording_add(&words, heading);
     const bool is_taxed = fc_wording_has(&words, "tax,vat,mwst,ttc,brutto") &&
                           !fc_wording_has(&words, "ex,excl*,before,without,pre,zzgl,net");
-    if (words.count > MOST_HEADING_WORDS || is_taxed || fc_wording_has(&words, "weight,power")) {
+    if (words.count > MOST_HEADING_WORDS || is_taxed ||
+        fc_wording_has(&words, "weight,power,date,year,source,valid*,basis")) {
         return FC_HOLDS_NOTHING;
     }
     if (fc_wording_has(&words, discount) && !fc_wording_has(&words, "after,before,net,nach")) {

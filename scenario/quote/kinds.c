@@ -261,6 +261,9 @@ bool fc_line_read_kind(fc_quote_line *line) {
                                    : kind_by_use(&words, line, kind_in_words(&words, line));
     } else if (fc_text_same_name(line->stated_kind, "rack") && fc_gpu_named(&words, &at) != 0) {
         line->kind = FC_LINE_SERVER;
+    } else if (fc_text_has_word("cable cables", line->stated_kind)) {
+        const fc_line_kind own = kind_in_words(&words, line);
+        line->kind = own > FC_LINE_FIBRE && fc_line_is_network(own) ? own : FC_LINE_FIBRE;
     }
     if (fc_line_is_network(line->kind) && fc_wording_is_at(&words, 0, "scale up")) {
         line->kind = FC_LINE_SCALE_UP;

@@ -162,6 +162,17 @@ static void describe_like_for_like(const fc_case *input, const fc_quote_result *
     }
 }
 
+/* A scenario that sizes a cluster of its own may be what was asked of the vendors. */
+static void note_sizes(const fc_case *input, const fc_quote_result *result, fc_document *document) {
+    const double asked = (double)input->scenario.hardware.gpus;
+    for (const fc_bid *bid = result->ranked; bid < result->ranked + result->count; bid++) {
+        if (asked > 0 && bid->gpus < asked) {
+            FC_DOC_NOTE(document, "%s has %s GPUs, where your scenario has %s.", bid->name,
+                        fc_show(bid->gpus, FC_UNIT_COUNT).text, fc_show(asked, FC_UNIT_COUNT).text);
+        }
+    }
+}
+
 static void note_basis(const fc_quote_result *result, fc_document *document) {
     if (!result->has_load) {
         FC_DOC_NOTE(document,
@@ -185,6 +196,7 @@ void fc_quote_describe(const fc_case *input, const void *answer, fc_document *do
     }
     say_gaps(result, document);
     describe_ranking(result, document);
+    note_sizes(input, result, document);
     note_basis(result, document);
     describe_like_for_like(input, result, document);
     for (size_t i = 0; i < result->count; i++) {

@@ -59,7 +59,8 @@ static void price(const fc_case *cluster, const fc_costs *costs, fc_bid *bid) {
                                  fc_peak_flops_per_s(&scenario->hardware.gpu, FC_PRECISION_BF16);
     const double cost_usd =
         goal->cost_basis == FC_COST_PURCHASE ? bid->purchase_usd : bid->ownership_usd;
-    bid->flaw = goal->budget_usd > 0 && cost_usd > goal->budget_usd             ? FC_BID_OVER_BUDGET
+    bid->flaw = fc_supply_short(&bid->audit.of[FC_NEED_SERVERS]) > 0  ? FC_BID_LACKS_SERVERS
+                : goal->budget_usd > 0 && cost_usd > goal->budget_usd ? FC_BID_OVER_BUDGET
                 : goal->power_watts > 0 && bid->power_watts > goal->power_watts ? FC_BID_OVER_POWER
                                                                                 : FC_BID_SOUND;
 }
@@ -161,6 +162,7 @@ static const char *verdict_on(const fc_case *input, const fc_quote_result *resul
                               const fc_bid *bid) {
     static const char *const flaws[] = {[FC_BID_OVER_POWER] = "over the power limit",
                                         [FC_BID_OVER_BUDGET] = "over the budget",
+                                        [FC_BID_LACKS_SERVERS] = "does not price its servers",
                                         [FC_BID_UNPRICED] = "a part has no price",
                                         [FC_BID_CANNOT_RUN] = "cannot run the load",
                                         [FC_BID_NO_CLUSTER] = "builds no cluster"};

@@ -70,14 +70,16 @@ static void add_servers(sheet *self, const fc_case *cluster, const fc_costs *cos
 }
 
 /* The longest of the layers whose cables are of this part's kind. */
-static double length_m(const fc_parts *parts, fc_part_kind kind) {
+static double length_m(const fc_parts *parts, double reach_m, fc_part_kind kind) {
     double longest_m = 0;
     for (size_t i = 0; i < parts->layer_count; i++) {
         const fc_part_kind own = parts->medium[i] == FC_MEDIUM_COPPER ? FC_PART_COPPER_CABLE
                                  : parts->medium[i] == FC_MEDIUM_ACTIVE_COPPER
                                      ? FC_PART_ACTIVE_CABLE
                                      : FC_PART_FIBRE;
-        longest_m = fc_max(longest_m, own == kind ? parts->layer[i].cable_length_m : 0);
+        const double own_m = parts->layer[i].cable_length_m;
+        longest_m = fc_max(longest_m,
+                           own == kind && (own != FC_PART_FIBRE || own_m <= reach_m) ? own_m : 0);
     }
     return kind == FC_PART_LONG_FIBRE ? parts->longest_m : longest_m;
 }
@@ -123,7 +125,7 @@ static void add_fabric(sheet *self, const char *use, const fc_fabric_spec *spec,
     for (fc_part_kind kind = FC_PART_COPPER_CABLE; kind <= FC_PART_LONG_FIBRE; kind++) {
         add(self, (item){cables[kind][0], link->name, .quantity = (double)parts->part[kind].count},
             "%s %s for one link, up to %s", use, cables[kind][1],
-            SHOW(length_m(parts, kind), METRES));
+            SHOW(length_m(parts, spec->topology.parts.optics_reach_m, kind), METRES));
     }
     add(self,
         (item){"optical-switch", .quantity = (double)parts->part[FC_PART_OPTICAL_SWITCH].count},

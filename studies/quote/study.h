@@ -63,6 +63,7 @@ typedef enum {
     FC_BID_OVER_POWER,
     FC_BID_OVER_BUDGET,
     FC_BID_TOO_SLOW,
+    FC_BID_LACKS_SERVERS, /* so default prices decide its cost */
     FC_BID_UNPRICED,
     FC_BID_CANNOT_RUN,
     FC_BID_NO_CLUSTER
