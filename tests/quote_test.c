@@ -40,6 +40,9 @@ TEST(quotes_in_many_styles_are_read_whole) {
                    1024, 1.25 * 34269524.8, 0},
                   {FIXTURES "supermicro.csv", "mi325x", "roce-400g", 1024, 31374400, 0},
                   {FIXTURES "white-box.csv", "h100", "roce-400g", 1024, 35136800, 0},
+                  {FIXTURES "part-numbers.csv", "gb200", "ib-ndr", 288, 16699200, 0},
+                  {FIXTURES "german.csv", "h200", "ib-ndr", 256, 9617280, 0},
+                  {FIXTURES "sections.csv", "mi355x", "roce-400g", 2048, 91000000, 0},
                   {FIXTURES "dgx.csv", "b200", "ib-ndr", 256, 16349500, 1},
                   {FIXTURES "nvl72-xdr.csv", "gb300", "ib-xdr", 1152, 92040160, 1},
                   {FIXTURES "wrong-sums.csv", "h200", "ib-ndr", 512, 23003000, 2}};
@@ -109,6 +112,14 @@ TEST(cables_and_nics_are_counted_in_links) {
                               "NDR AOC,1024,900\n",
                        "", "missing_usd"),
                 0, 0);
+}
+
+TEST(a_quantity_is_never_guessed_to_be_one) {
+    assert_near(figure("Item;Qty;Unit price\nHGX B200 server;1.024;$400,000.00\n", "", "gpus"),
+                8192, 0);
+    assert_near(
+        figure("Item,Qty,Unit price,Total\nHGX B200 server,n/a,400000,1600000\n", "", "gpus"), 32,
+        0);
 }
 
 TEST(twin_port_modules_do_not_fit_nics) {
@@ -246,6 +257,7 @@ int main(void) {
         cmocka_unit_test(the_planted_omission_is_found_and_said_first),
         cmocka_unit_test(any_shortage_is_priced_at_the_quotes_own_prices),
         cmocka_unit_test(cables_and_nics_are_counted_in_links),
+        cmocka_unit_test(a_quantity_is_never_guessed_to_be_one),
         cmocka_unit_test(twin_port_modules_do_not_fit_nics),
         cmocka_unit_test(spines_are_held_to_the_promised_bisection),
         cmocka_unit_test(a_line_that_cannot_be_placed_counts_until_it_is_placed),

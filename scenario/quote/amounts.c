@@ -165,6 +165,10 @@ static double read_number(fc_amount_reader *self, const fc_sheet_row *row, fc_co
         FATAL(self, row, "%.40s: %s", column_of(self, role)->name, error.message);
         return FC_ABSENT;
     }
+    if (unit == FC_UNIT_COUNT && value != floor(value)) {
+        notation.mark = FC_DECIMAL_UNKNOWN; /* 1.024 pieces are 1,024 */
+        fc_quantity_parse(fc_text_trim(number), unit, &notation, &value, NULL);
+    }
     if (value > (unit == FC_UNIT_USD ? most_usd : most_quantity)) {
         FATAL(self, row, "%.40s: \"%.40s\" is too large", column_of(self, role)->name, cell);
         return FC_ABSENT;
@@ -305,6 +309,23 @@ static bool costs_nothing(const fc_amount_reader *self, const fc_sheet_row *row)
     return is_free;
 }
 
+/* A row with a price and a total says its quantity even if that cell does not. */
+static void recover_quantity(fc_amount_reader *self, const fc_sheet_row *row, const figures *given,
+                             fc_quote_line *line) {
+    const double each_usd =
+        first_given(given->net_usd, given->discount > 0 ? FC_ABSENT : given->before_usd);
+    const double quantity = round(given->total_usd / each_usd);
+    if (line->has_quantity || !self->quote->has_quantities || !(quantity > 1) ||
+        quantity > most_quantity || fabs(quantity * each_usd - given->total_usd) > rounding_usd) {
+        return;
+    }
+    line->quantity = quantity;
+    line->has_quantity = true;
+    fc_quote_add_problem(self->quote, self->arena, (fc_quote_problem){.row = row->line},
+                         "it has no quantity that can be read; its price and total make it %g",
+                         quantity);
+}
+
 void fc_amounts_read(fc_amount_reader *self, const fc_sheet_row *row, fc_quote_line *line) {
     const double quantity = read_number(self, row, FC_HOLDS_QUANTITY, FC_UNIT_COUNT);
     line->has_quantity = !fc_is_absent(quantity);
@@ -312,6 +333,7 @@ void fc_amounts_read(fc_amount_reader *self, const fc_sheet_row *row, fc_quote_l
     line->gpus = first_given(read_number(self, row, FC_HOLDS_GPUS, FC_UNIT_COUNT), 0);
     line->ports = first_given(read_number(self, row, FC_HOLDS_PORTS, FC_UNIT_COUNT), 0);
     const figures given = read_figures(self, row, line);
+    recover_quantity(self, row, &given, line);
     multiply_out(self, row, &given, line);
     if (!line->has_price && !line->has_quantity && given.discount > 0 && given.discount <= 100) {
         line->off_share = given.discount < 1 ? given.discount : given.discount / 100;

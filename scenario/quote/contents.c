@@ -214,13 +214,19 @@ static void sort_networks(fc_quote *quote) {
     const bool switches_match =
         widest(quote, FC_LINE_SWITCH) != NULL &&
         widest(quote, FC_LINE_SWITCH)->facts.family == family_of(contents->link);
+    bool has_foreign_switch = false;
+    EACH_LINE(line, quote) {
+        has_foreign_switch |= (line->kind == FC_LINE_SWITCH || line->kind == FC_LINE_FRONT_END) &&
+                              line->facts.family != family_of(contents->link);
+    }
     EACH_LINE(line, quote) {
         const fc_line_facts *facts = &line->facts;
         if (!fc_line_is_network(line->kind) || line->kind_is_stated) {
             continue;
         }
         const bool is_slower = facts->gbps > 0 && facts->gbps < gbps;
-        const bool is_foreign = switches_match && facts->family != 0 && line->kind != FC_LINE_NIC &&
+        const bool is_foreign = switches_match && has_foreign_switch && facts->family != 0 &&
+                                line->kind != FC_LINE_NIC &&
                                 facts->family != family_of(contents->link) &&
                                 (line->kind == FC_LINE_SWITCH || facts->gbps <= gbps);
         const bool is_extra_nic =

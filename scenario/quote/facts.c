@@ -4,6 +4,7 @@
 
 enum {
     RACK_GPUS = 72,
+    TRAY_GPUS = 4,
     MOST_PORTS = 2048,
     MOST_NICS = 128,
     MOST_YEARS = 10,
@@ -36,7 +37,8 @@ static const struct {
     {"vr200", NULL, "rubin"},
 };
 
-/* From the makers' data sheets. They serve where the description itself gives no ports. */
+/* As recalled from the makers' data sheets, not verified. They serve where the description itself
+ * gives no ports. */
 static const struct {
     const char *phrases;
     double ports, gbps;
@@ -125,7 +127,7 @@ double fc_gpus_counted(const fc_wording *words) {
     }
     gpus = gpus == 0 && (is_tray || fc_wording_has(words, "nvl4")) &&
                    fc_wording_has(words, "gb200,gb300")
-               ? 4
+               ? TRAY_GPUS
                : gpus;
     return gpus <= RACK_GPUS && gpus == floor(gpus) ? gpus : 0;
 }
@@ -240,6 +242,15 @@ static void read_switch(const fc_wording *words, fc_line_facts *facts) {
     facts->ports = facts->ports <= MOST_PORTS ? floor(facts->ports) : 0;
 }
 
+/* NVIDIA's part numbers, as recalled from its catalogue, for a line that has nothing else. */
+static void read_plug_number(const fc_wording *words, fc_line_facts *facts) {
+    if (fc_wording_has(words, "mms4a00*")) {
+        facts->gbps = 1600;
+    } else if (fc_wording_has(words, "mma4z00,mms4x00,mcp4y*,mcp7y*,mca4j*,mca7j*")) {
+        facts->gbps = fc_wording_has(words, "ns400,ns 400") ? 400 : 800;
+    }
+}
+
 /* A module or a cable, by the whole rate of its widest end. A twin-port one that names only a
  * generation or 400G has that rate twice. */
 static void read_plug(const fc_wording *words, fc_line_facts *facts) {
@@ -254,11 +265,15 @@ static void read_plug(const fc_wording *words, fc_line_facts *facts) {
     facts->gbps =
         split_gbps > 0 ? fc_max(split_gbps, stated) : fc_max(stated, one_port * (is_twin ? 2 : 1));
     facts->ports = fc_max(facts->ports, is_twin ? 2 : 0);
+    if (facts->gbps == 0) {
+        read_plug_number(words, facts);
+    }
     facts->fits_host = fc_wording_has(words, "flat top,flattop,flt,rhs");
 }
 
 static double branches_of(const fc_wording *words) {
-    if (!fc_wording_has(words, "splitter*,breakout,break out,fanout,fan out,y cable,harness,to 2 x,"
+    if (!fc_wording_has(words, "splitter*,mfp7e20,mfp7e40,mcp7y*,mca7j*,breakout,break "
+                               "out,fanout,fan out,y cable,harness,to 2 x,"
                                "to 4 x,to 8 x,trunk")) {
         return 0;
     }
@@ -341,6 +356,9 @@ fc_line_facts fc_line_facts_of(const fc_wording *words, fc_line_kind kind) {
         facts.fits_host = fc_wording_has(words, "dgx");
         facts.years = fc_wording_has(words, "support,prosupport,warranty") ? years_in(words) : 0;
         read_server_nics(words, &facts);
+        if (facts.gpus == RACK_GPUS && facts.nics <= TRAY_GPUS) {
+            facts.nics *= (double)RACK_GPUS / TRAY_GPUS; /* they are those of one tray */
+        }
     } else if (kind == FC_LINE_SWITCH) {
         read_switch(words, &facts);
     } else if (kind == FC_LINE_NIC) {

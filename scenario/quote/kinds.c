@@ -48,15 +48,17 @@ static const rule rules[] = {
     {FC_LINE_RACKS, .phrases = "cable manage*,cable tray*,pdu*,cdu*,cabinet*,busbar*,manifold*,"
                                "rear door,patch panel*,coolant,power distribution,schrank"},
     {FC_LINE_MANAGEMENT, .phrases = "cat5*,cat6*,cat 5,cat 6,rj45,rj 45,kvm,ufm appliance*"},
-    {FC_LINE_OPTICAL_CABLE, .phrases = "aoc,aocs,active optical,active fib*"},
-    {FC_LINE_ACTIVE_CABLE, .phrases = "acc,aec,aecs,lacc,active copper,active electrical,"
-                                      "active cable*,active dac,active twinax"},
-    {FC_LINE_COPPER_CABLE, .phrases = "dac,dacs,direct attach*,twinax,copper,kupfer*"},
+    {FC_LINE_OPTICAL_CABLE,
+     .phrases = "aoc,aocs,active optical,active fib*,aktiv* optisch*,mfs1s*"},
+    {FC_LINE_ACTIVE_CABLE, .phrases =
+                               "acc,aec,aecs,lacc,active copper,active electrical,"
+                               "active cable*,active dac,active twinax,aktiv* kupfer*,mca4*,mca7*"},
+    {FC_LINE_COPPER_CABLE, .phrases = "dac,dacs,direct attach*,twinax,copper,kupfer*,mcp4*,mcp7*"},
     {FC_LINE_TRANSCEIVER, .phrases = "transceiver*,xcvr*,trx,optical module*,optic module*"},
     {FC_LINE_FIBRE, .phrases = "optic* cable*,fib* optic*,fib* cable*,patch*,jumper*,mpo* cable*"},
     {FC_LINE_TRANSCEIVER, .phrases = "optic,optics,optik,osfp* module*,qsfp* module*,g module*,"
                                      "port module*,sr4,sr8,dr4,dr8,vr4,vr8,fr4,lr4"},
-    {FC_LINE_FIBRE, .phrases = "fibre*,fiber*,mpo*,mtp*,om3,om4,om5,os2,glasfaser*,lwl"},
+    {FC_LINE_FIBRE, .phrases = "fibre*,fiber*,mpo*,mtp*,om3,om4,om5,os2,glasfaser*,lwl,mfp7*"},
     {FC_LINE_FIBRE, any_cable, .is_weak = true},
     {FC_LINE_NIC, .phrases = "nic,nics,supernic*,hca*,adapter*,adptr,dpu*,network card*,"
                              "network interface*,netzwerkkarte*"},
@@ -72,6 +74,7 @@ static const rule rules[] = {
     {FC_LINE_NIC, "connectx*,cx 7,cx7,cx 8,cx8,bluefield*,pollara,thor*,mcx*", .is_weak = true},
     {FC_LINE_TRANSCEIVER, "mma*,mms*,osfp module,twin port", .is_weak = true},
     {FC_LINE_SWITCH, "leaf,spine,leaves,spines,tomahawk*,quantum*,spectrum*", .is_weak = true},
+    {FC_LINE_INSTALLATION, "services", .is_weak = true},
     {FC_LINE_LICENCE, "ufm,rhel,ubuntu", .is_weak = true},
     {FC_LINE_SERVER, server_brands, .is_weak = true},
     {FC_LINE_RACKS, .phrases = "rack,racks,enclosure*"},
@@ -213,7 +216,8 @@ static fc_line_kind side_network(const fc_wording *words, fc_line_kind kind) {
     const size_t at = fc_wording_find(words, 0, words->count, management_cues);
     const bool is_feature = fc_wording_is_at(words, at + 1, "port*") ||
                             fc_wording_is_at(words, at - 1, "internal,external,subnet,with");
-    return at < words->count && !is_feature ? FC_LINE_MANAGEMENT : kind;
+    const bool is_fast = fc_wording_has(words, "400 g*,800 g*,ndr*,xdr*");
+    return at < words->count && !is_feature && !is_fast ? FC_LINE_MANAGEMENT : kind;
 }
 
 /* The same parts serve storage and management, which the line or its section then says. */

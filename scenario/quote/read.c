@@ -143,9 +143,11 @@ static void take_row(reader *self, const fc_sheet_row *row, fc_quote_line *line)
     const bool is_reduction =
         fc_text_has_phrase(line->description, "discount,rebate,rabatt,remise") &&
         !fc_text_has_phrase(line->description, "after,before,incl*,with,nach");
-    const bool names_sum = fc_text_states_sum(line->description) &&
-                           (!line->has_quantity || strchr(line->description, ' ') == NULL ||
-                            fc_text_has_phrase(line->description, "grand total,subtotal"));
+    const bool names_sum =
+        fc_text_states_sum(line->description) &&
+        (!line->has_quantity || strchr(line->description, ' ') == NULL ||
+         fc_text_has_phrase(line->description,
+                            "grand total,subtotal,quote total,total price,total amount,total net"));
     const bool is_charge = fc_text_has_phrase(line->description, "total tax,tax total,total vat,"
                                                                  "total freight,total shipping");
     if (!line->has_price && is_reduction && line->off_share == 0 &&

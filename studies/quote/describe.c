@@ -7,6 +7,9 @@
 /* Wider tables do not fit a page. */
 enum { MOST_SIDE_BY_SIDE = 4 };
 
+/* Unplaced lines above this share of the total may hold what seems to be missing. */
+static const double notable_share = 0.005;
+
 static const char *merit_words(const fc_quote_result *result) {
     return result->has_load ? "a million tokens" : "a peak PFLOP/s for an hour";
 }
@@ -80,6 +83,10 @@ static void say_gaps(const fc_quote_result *result, fc_document *document) {
         if (bid->audit.surplus_ends > 0 || bid->audit.misplaced_ends > 0) {
             fc_text_append(text, sizeof text, "%s counts its transceivers wrongly",
                            *text != '\0' ? ", and" : "");
+        }
+        if (bid->other_usd > notable_share * bid->total_usd) {
+            fc_text_append(text, sizeof text, "%s has %s in lines that could not be placed",
+                           *text != '\0' ? ", and" : "", USD(bid->other_usd));
         }
         if (faults > 0) {
             fc_text_append(text, sizeof text, "%s has %zu problem%s in its rows or sums",
