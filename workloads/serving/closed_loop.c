@@ -177,21 +177,19 @@ typedef struct {
     double lone_s;    /* of a prompt alone */
     double service_s; /* of one in full steps */
     double variety;   /* the lengths' second moment over the square of their mean */
-    double crowding;  /* of the users, before they have drifted over a whole round */
+    double scatter;   /* the share of a round over which their answers' lengths spread the users */
 } pool_of_workers;
 
 static pool_of_workers workers_of(const fc_deployment *deployment, const loop *self) {
-    const double most_crowding = 1.5; /* the first round's stagger keeps them that far apart */
     const fc_traffic_shape *traffic = &deployment->replica.requests.traffic;
     const double users = self->users;
     const double spread = deployment->worker_costs.spread;
-    return (pool_of_workers){
-        .others = fc_max(users / (double)deployment->workers - 1, 0),
-        .lone_s = fc_wave_of(&deployment->worker_costs, 1).last_s,
-        .service_s = 1 / fc_worker_requests_per_s(deployment),
-        .variety = 1 + spread * spread,
-        .crowding = fc_clamp(sqrt(traffic->decode_steps / scatter_steps(traffic, self->rounds)), 1,
-                             most_crowding)};
+    return (pool_of_workers){.others = fc_max(users / (double)deployment->workers - 1, 0),
+                             .lone_s = fc_wave_of(&deployment->worker_costs, 1).last_s,
+                             .service_s = 1 / fc_worker_requests_per_s(deployment),
+                             .variety = 1 + spread * spread,
+                             .scatter = scatter_steps(traffic, self->rounds) /
+                                        (traffic->decode_steps + 1)};
 }
 
 /* A prompt waits out the running step of a gated queue, whose mean residual at load u is
@@ -208,8 +206,10 @@ static double worker_wait_s(const fc_deployment *deployment, const pool_of_worke
     const double busy = fc_min(rate * pool->lone_s, 1);
     const double residual_s =
         (load * pool->service_s * pool->variety + busy * fixed_s) / (2 * (1 - load * load));
-    const double wait_s = pool->crowding * residual_s *
-                          (1 + (1 + fc_min(deployment->worker_costs.per_step - 1, 1)) * load);
+    /* The first round staggered the users over the share `load` of a round. */
+    const double crowding = 1 / fc_min(pool->scatter + load, 1);
+    const double wait_s =
+        crowding * residual_s * (1 + (1 + fc_min(deployment->worker_costs.per_step - 1, 1)) * load);
     const double most_s = sqrt(pool->others) * pool->service_s + fixed_s;
     return wait_s > 0 ? wait_s * most_s / hypot(wait_s, most_s) : 0;
 }
