@@ -212,6 +212,25 @@ TEST(a_load_past_any_cluster_still_has_a_part_that_fits) {
     assert_between(csv_number(part, 0, "load_share"), 1e-3, 0.1);
 }
 
+TEST(the_report_gives_each_jobs_keys_and_evidence_of_both_kinds) {
+    const char *page = shell("fabricast report %s", site()).out;
+    assert_contains(page, "serving.request_rate=300");
+    assert_contains(page, "Training steps, all");
+    const char *const evidence = "These published runs are the nearest";
+    assert_non_null(strstr(strstr(page, evidence) + 1, evidence));
+}
+
+/* 100B tokens a day for three days end the long run ten days later. */
+TEST(the_run_with_the_tight_deadline_sets_the_size) {
+    const char *file = load_file(
+        "two.json",
+        RUN ", {\"name\": \"rush\", \"model.preset\": "
+            "\"llama-3.1-70b\", \"training.tokens\": \"300B\", \"goal.deadline\": \"3 days\"}");
+    const char *words = shell_ok("fabricast load %s", file);
+    assert_contains(words, "The size is set by \"rush\"");
+    assert_contains(words, "take turns");
+}
+
 TEST(a_job_that_no_cluster_carries_is_named) {
     const shell_result late = shell("fabricast plan %s --set jobs.run.goal.deadline=10min", site());
     assert_int_equal(late.status, 1);
@@ -235,6 +254,8 @@ int main(void) {
         cmocka_unit_test(faulty_loads_are_refused_with_the_cause),
         cmocka_unit_test(a_range_on_a_rate_moves_the_chance),
         cmocka_unit_test(a_load_past_any_cluster_still_has_a_part_that_fits),
+        cmocka_unit_test(the_report_gives_each_jobs_keys_and_evidence_of_both_kinds),
+        cmocka_unit_test(the_run_with_the_tight_deadline_sets_the_size),
         cmocka_unit_test(a_job_that_no_cluster_carries_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* A load for people, and its terms for --explain. */
 #include <math.h>
 
+#include "scenario/value.h"
 #include "studies/load/spread.h"
 #include "studies/load/study.h"
 
@@ -139,6 +140,30 @@ static void describe_risk(const fc_load_result *result, fc_document *document) {
     }
 }
 
+static void describe_layers(const fc_job_layers *layers, fc_document *document) {
+    if (layers->jobs.count == 0) {
+        return;
+    }
+    FC_DOC_HEADING(document, "What the jobs ask");
+    fc_doc_mark_details(document);
+    FC_DOC_TABLE(document, "Job", "Its own keys");
+    for (size_t job = 0; job < layers->jobs.count; job++) {
+        char keys[FC_MESSAGE_BYTES] = "";
+        for (size_t i = 0; i < layers->setting_count; i++) {
+            const fc_key key = layers->settings[i].key;
+            if (key.job != NULL && fc_text_same_name(key.job, layers->jobs.names[job])) {
+                fc_text_append(
+                    keys, sizeof keys, "%s%s=%s", *keys != '\0' ? "; " : "",
+                    fc_key_full_name(fc_key_shared(key)).text,
+                    fc_value_show(fc_key_parameter(key), *fc_job_value(layers, key)).text);
+            }
+        }
+        FC_DOC_ROW(document, fc_doc_format(document, "%s", layers->jobs.names[job]),
+                   fc_doc_format(document, "%s", keys));
+    }
+    fc_doc_end_details(document);
+}
+
 void fc_load_describe_jobs(const fc_case *input, const void *answer, fc_document *document) {
     const fc_load_result *result = answer;
     fc_doc_fact(document, "Occupancy",
@@ -149,6 +174,7 @@ void fc_load_describe_jobs(const fc_case *input, const void *answer, fc_document
     describe_risk(result, document);
     describe_schedule(result, document);
     fc_load_describe_renting(input, result, document);
+    describe_layers(&input->scenario.load, document);
 }
 
 void fc_load_describe(const fc_case *input, const void *answer, fc_document *document) {

@@ -122,20 +122,20 @@ static void fill_service(const fc_jobs *jobs, size_t job, fc_load_result *result
 
 /* A service does not pay for its GPUs while a run has them. */
 static void credit_lenders(const fc_load *load, fc_load_result *result) {
-    double block_gpus = 0;
+    double day_gpus = 0;
     double freed_gpus = 0;
     for (size_t job = 0; job < load->count; job++) {
         const fc_load_row *row = &result->jobs[job];
         const bool borrows = row->kind == FC_JOB_RUN && !fc_is_absent(row->off_peak_gpus);
         if (borrows || fc_job_set_has(result->shares.in_turn, job)) {
-            block_gpus = fc_max(block_gpus, row->gpus);
+            day_gpus = fc_max(day_gpus, row->gpus);
         }
         freed_gpus += fc_load_freed(load, &result->shares, job);
     }
     double lent_gpus = 0;
     for (const fc_load_row *row = result->jobs; row < result->jobs + load->count; row++) {
         if (row->kind == FC_JOB_RUN && !fc_is_absent(row->off_peak_gpus)) {
-            lent_gpus += result->night * fc_max(row->off_peak_gpus - block_gpus, 0) *
+            lent_gpus += result->night * fc_max(row->off_peak_gpus - day_gpus, 0) *
                          (row->days - row->start_days) / result->horizon_days;
         }
     }
@@ -157,6 +157,28 @@ static double or_larger(double so_far, double value) {
     return fc_is_absent(so_far) || value > so_far ? value : so_far;
 }
 
+static double block_gpus(const fc_load_result *result, size_t job) {
+    double gpus = result->jobs[job].gpus;
+    for (size_t other = 0; fc_job_set_has(result->shares.in_turn, job) && other < result->job_count;
+         other++) {
+        gpus = fc_job_set_has(result->shares.in_turn, other)
+                   ? fc_max(gpus, result->jobs[other].gpus)
+                   : gpus;
+    }
+    return gpus;
+}
+
+/* Runs that take turns hold the same GPUs, and the one that ends nearest its deadline sets them. */
+static bool sets_size_before(const fc_load *load, const fc_load_result *result, size_t job,
+                             size_t other) {
+    if (fc_job_set_has(result->shares.in_turn, job) &&
+        fc_job_set_has(result->shares.in_turn, other)) {
+        return result->jobs[job].days / load->jobs[job].deadline_days >
+               result->jobs[other].days / load->jobs[other].deadline_days;
+    }
+    return block_gpus(result, job) > block_gpus(result, other);
+}
+
 /* The whole pays for every GPU. Its layout and basis are those of the largest job. The jobs'
  * errors are taken to move together, and GPUs to pass from one job to another. */
 static void add_up(const fc_load *load, fc_load_result *result) {
@@ -176,11 +198,8 @@ static void add_up(const fc_load *load, fc_load_result *result) {
         all->days = row->kind == FC_JOB_RUN ? or_larger(all->days, row->days) : all->days;
         all->wait_s = or_larger(all->wait_s, row->wait_s);
         weight += row->gpus;
-        const fc_load_row *largest = &result->jobs[result->largest];
-        if (row->gpus > largest->gpus ||
-            (row->gpus == largest->gpus && row->share > largest->share)) {
-            result->largest = job;
-        }
+        result->largest =
+            sets_size_before(load, result, job, result->largest) ? job : result->largest;
     }
     const fc_load_row *largest = &result->jobs[result->largest];
     all->gpus = (double)fc_load_gpus(load, &result->shares);
