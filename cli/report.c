@@ -35,18 +35,10 @@ static void describe_command(const cli_request *request, fc_document *document) 
     fc_buffer_free(&line);
 }
 
-static void describe_accuracy(fc_report *report) {
-    const fc_study *study = report->study;
-    const fc_forecast_kind kind = report->entry->forecast;
+static void describe_nearest(fc_report *report, const fc_case *input, fc_forecast_kind kind) {
     fc_document *document = &report->sections[FC_REPORT_ACCURACY].document;
-    if (report->entry->borrows_evidence) {
-        FC_DOC_SAY(document,
-                   "No error has been measured for the %s study as a whole. The nearest "
-                   "evidence is that for collectives, which rest on the same links and fabrics.",
-                   study->name);
-    }
     const fc_published_run *nearest[FC_NEAREST_RUNS];
-    const size_t count = fc_nearest_runs(&report->cluster, kind, nearest);
+    const size_t count = fc_nearest_runs(input, kind, nearest);
     fc_nearest_runs_describe(nearest, count, document);
     fc_accuracy_point points[FC_NEAREST_RUNS];
     for (size_t i = 0; i < count; i++) {
@@ -56,6 +48,25 @@ static void describe_accuracy(fc_report *report) {
     fc_accuracy_figure(points, count, FC_ACCURACY_ERROR, &figure);
     fc_report_add_figure(report, FC_REPORT_ACCURACY, &figure);
     fc_shipped_accuracy_describe(kind, document);
+}
+
+static void describe_accuracy(fc_report *report) {
+    const fc_study *study = report->study;
+    fc_document *document = &report->sections[FC_REPORT_ACCURACY].document;
+    if (report->entry->borrows_evidence) {
+        FC_DOC_SAY(document,
+                   "No error has been measured for the %s study as a whole. The nearest "
+                   "evidence is that for collectives, which rest on the same links and fabrics.",
+                   study->name);
+    }
+    const fc_review_part *part = &report->entry->review;
+    for (fc_forecast_kind kind = 0; (int)kind < FC_FORECAST_KINDS; kind++) {
+        fc_case own = report->cluster;
+        if (part->evidence_case != NULL ? part->evidence_case(&report->cluster, kind, &own)
+                                        : kind == report->entry->forecast) {
+            describe_nearest(report, &own, kind);
+        }
+    }
 }
 
 /* What the request varies from row to row. */

@@ -2,6 +2,7 @@
 
 #include "studies/collective/study.h"
 #include "studies/link/study.h"
+#include "studies/load/review.h"
 #include "studies/load/study.h"
 #include "studies/optical/study.h"
 #include "studies/plan/review.h"
@@ -23,10 +24,11 @@ static const fc_study_entry entries[] = {
      .review = {"serving", .title = fc_serve_title}},
     {&fc_workload_study, fc_workload_figures, FC_FORECAST_COLLECTIVE, .borrows_evidence = true,
      .review = {.claims = "phases"}},
-    {&fc_load_study, fc_load_figures, .forecast = FC_FORECAST_TRAINING},
+    {&fc_load_study, fc_load_figures, FC_FORECAST_TRAINING,
+     .review = {.evidence_case = fc_largest_job_case}},
     {&fc_plan_study, fc_plan_figures, FC_FORECAST_TRAINING,
      .review = {"goal", .choose_cluster = fc_plan_cluster, .title = fc_plan_title,
-                .subtitle = fc_plan_subtitle}},
+                .subtitle = fc_plan_subtitle, .evidence_case = fc_largest_job_case}},
     {&fc_quote_study, fc_quote_figures, FC_FORECAST_TRAINING,
      .review = {.choose_cluster = fc_quote_best_cluster, .title = fc_quote_title}},
 };

@@ -14,6 +14,10 @@ typedef struct {
     fc_status (*choose_cluster)(const fc_case *input, const void *result, fc_case *cluster,
                                 fc_error *error);
 
+    /* For a study of several kinds of job: the case that measurements of one kind are sought for,
+     * or false if it has none of that kind. */
+    bool (*evidence_case)(const fc_case *cluster, fc_forecast_kind kind, fc_case *own);
+
     /* The page's title and subtitle, kept in `words`. */
     const char *(*title)(fc_figure *words, const fc_case *cluster);
     const char *(*subtitle)(fc_figure *words, const fc_case *cluster, const void *result);

@@ -12,6 +12,9 @@
 /* A plan this close to the largest size allowed was held back by it. */
 static const double near_limit = 0.9;
 
+/* Nobody buys over this many times the GPUs to be safe. */
+static const int64_t far_larger = 2;
+
 typedef struct {
     const fc_scenario *scenario;
     const fc_plannable *workload;
@@ -186,6 +189,13 @@ static void say_confidence(const decision *self) {
     const fc_shown wanted = fc_show(self->scenario->goal.confidence, FC_UNIT_FRACTION);
     if (!self->result->has_confident) {
         fc_text_append(text, sizeof text, ", and no size reaches %s", wanted.text);
+    } else if (confident->proposal.paid_gpus > far_larger * self->best->proposal.paid_gpus) {
+        fc_text_append(text, sizeof text,
+                       ". For %s it would take %.2g times the GPUs, so narrow the range with a "
+                       "trial and `calibrate` instead",
+                       wanted.text,
+                       (double)confident->proposal.paid_gpus /
+                           (double)self->best->proposal.paid_gpus);
     } else if (confident->role != FC_ROLE_RECOMMENDED) {
         const fc_proposal *proposal = &confident->proposal;
         fc_text_append(text, sizeof text, ". For %s, buy %s GPUs", wanted.text,
