@@ -189,24 +189,23 @@ int64_t fc_idle_gpus(int64_t domain, int64_t gpus, const fc_layout *layout) {
     return gpus > domain ? domain - fc_quotient(domain, widest) * widest : 0;
 }
 
-static fc_replicas replicas_of(const fc_job *job, int64_t ranks, int64_t stride) {
+static fc_replicas replicas_of(const fc_job *job, fc_group group) {
+    const int64_t ranks = group.ranks;
     const int64_t shard_group = job->training->shard_group;
     const int64_t sharing = job->islands > 1 ? fc_ceil_div(ranks, job->islands) : ranks;
     const int64_t shard_ranks = shard_group == FC_AUTO ? sharing : fc_gcd(shard_group, sharing);
-    return (fc_replicas){.group = {.ranks = ranks, .stride = stride},
-                         .shard_ranks = shard_ranks,
-                         .shard_share = 1 / (double)shard_ranks};
+    return (fc_replicas){
+        .group = group, .shard_ranks = shard_ranks, .shard_share = 1 / (double)shard_ranks};
 }
 
 void fc_split_replicate(const fc_job *job, int64_t dp, fc_split *split) {
     const fc_layout *layout = &split->layout;
-    const int64_t stage_gpus = dp * layout->tp * layout->cp;
-    const int64_t expert_gpus = layout->ep * layout->etp;
     split->layout.dp = split->dp = dp;
-    split->gpus = stage_gpus * layout->pp;
+    split->gpus = fc_layout_gpus(layout);
     split->idle_gpus = fc_idle_gpus(job->system->scale_up_domain, split->gpus, layout);
-    split->replicas = replicas_of(job, dp * layout->cp, layout->tp);
-    split->expert_replicas = replicas_of(job, fc_quotient(stage_gpus, expert_gpus), expert_gpus);
+    split->replicas = replicas_of(job, fc_rank_group(fc_layout_grid(layout), FC_RANKS_COPIES));
+    split->expert_replicas =
+        replicas_of(job, fc_rank_group(fc_layout_grid(layout), FC_RANKS_EXPERT_COPIES));
 }
 
 static fc_status check_shard_group(const fc_job *job, const fc_split *split, fc_error *error) {

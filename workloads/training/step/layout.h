@@ -2,6 +2,7 @@
 #ifndef FC_WORKLOADS_TRAINING_STEP_LAYOUT_H
 #define FC_WORKLOADS_TRAINING_STEP_LAYOUT_H
 
+#include "workloads/ranks.h"
 #include "workloads/training/step/job.h"
 #include "workloads/training/step/schedule.h"
 
@@ -67,6 +68,10 @@ int64_t fc_least_micro_batches(fc_pipeline_schedule schedule, int64_t pp, int64_
 
 /* Of the pipeline's time, spent waiting for the slowest of this many GPUs. */
 double fc_straggler_share(const fc_job *job, int64_t gpus);
+
+static inline fc_rank_grid fc_layout_grid(const fc_layout *layout) {
+    return (fc_rank_grid){layout->tp, layout->cp, layout->dp, layout->pp, layout->ep, layout->etp};
+}
 
 /* One GPU's share of a stage's weights once they are sharded. */
 static inline double fc_sharded_weights(const fc_split *split, const fc_weights *weights) {
