@@ -1,5 +1,6 @@
 /* One phase, priced by the models that the other studies use. */
 #include "workloads/phases/model_part.h"
+#include "workloads/ranks.h"
 #include "workloads/transformer/exchange.h"
 #include "workloads/transformer/roofline.h"
 
@@ -7,7 +8,6 @@ static int64_t ways(int64_t degree) {
     return degree == FC_AUTO ? 1 : degree;
 }
 
-/* Ranks are numbered as in a training step: tensor first, then context, data and pipeline. */
 static fc_status layout_group(fc_phase_group name, const fc_layout *layout,
                               const fc_allocation *allocation, fc_group *group, fc_error *error) {
     const int64_t gpus = allocation->gpus;
@@ -20,13 +20,17 @@ static fc_status layout_group(fc_phase_group name, const fc_layout *layout,
                          (long long)tp, (long long)ways(layout->cp), (long long)pp,
                          allocation->size_key, (long long)gpus);
     }
-    const fc_group groups[] = {[FC_GROUP_TP] = {layout->tp, 1},
-                               [FC_GROUP_CP] = {ways(layout->cp), tp},
-                               [FC_GROUP_DP] = {stage / replica, replica},
-                               [FC_GROUP_PP] = {layout->pp, stage},
-                               [FC_GROUP_EP] = {layout->ep, ways(layout->etp)}};
-    *group = groups[name];
-    if (group->ranks == FC_AUTO) {
+    static const fc_rank_axis axes[] = {[FC_GROUP_TP] = FC_RANKS_TENSOR,
+                                        [FC_GROUP_CP] = FC_RANKS_CONTEXT,
+                                        [FC_GROUP_DP] = FC_RANKS_DATA,
+                                        [FC_GROUP_PP] = FC_RANKS_PIPELINE,
+                                        [FC_GROUP_EP] = FC_RANKS_EXPERT};
+    const fc_rank_grid grid = {tp, ways(layout->cp), stage / replica,
+                               pp, ways(layout->ep), ways(layout->etp)};
+    *group = fc_rank_group(grid, axes[name]);
+    if ((name == FC_GROUP_TP && layout->tp == FC_AUTO) ||
+        (name == FC_GROUP_PP && layout->pp == FC_AUTO) ||
+        (name == FC_GROUP_EP && layout->ep == FC_AUTO)) {
         return FC_REFUSE(error, "the group %s needs a size; set training.%s",
                          fc_phase_group_names[name], fc_phase_group_names[name]);
     }

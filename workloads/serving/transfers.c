@@ -1,6 +1,7 @@
 #include "workloads/serving/transfers.h"
 
 #include "model/moe.h"
+#include "workloads/ranks.h"
 
 /* One group of a replica, and the engine's way of calling the library on it. */
 typedef struct {
@@ -109,17 +110,18 @@ fc_status fc_replica_transfers_prepare(const fc_serving_job *job, const fc_repli
     const double reductions = layers * model->mixer_share +
                               (layers - expert_layers) * model->mlp_share + expert_layers -
                               exchanges;
+    const fc_rank_grid grid = {layout->tp, 1, layout->attention_dp, layout->pp, layout->ep, 1};
     channel self;
     self.job = job;
     self.layout = layout;
     self.token_bytes = (double)model->shape.hidden * FC_HALF_BYTES;
     *transfers = (fc_replica_transfers){0};
-    FC_TRY(trace_curve(&self, (fc_group){layout->tp, 1}, allreduce_s, reductions,
+    FC_TRY(trace_curve(&self, fc_rank_group(grid, FC_RANKS_TENSOR), allreduce_s, reductions,
                        &transfers->tensor, error));
-    FC_TRY(trace_curve(&self, (fc_group){layout->pp, stage_gpus}, send_s, (double)layout->pp,
+    FC_TRY(trace_curve(&self, fc_rank_group(grid, FC_RANKS_PIPELINE), send_s, (double)layout->pp,
                        &transfers->pipeline, error));
     if (exchanges > 0) {
-        FC_TRY(trace_curve(&self, (fc_group){stage_gpus, 1},
+        FC_TRY(trace_curve(&self, fc_rank_group(grid, FC_RANKS_STAGE),
                            layout->ep == stage_gpus ? exchange_s : gather_s, exchanges,
                            &transfers->experts, error));
         transfers->exchange_sm_share =

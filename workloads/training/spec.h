@@ -45,8 +45,7 @@ extern const char *const fc_site_split_names[];
 
 enum { FC_MOST_BATCH = 1 << 28, FC_LAST_ZERO_STAGE = 3 };
 
-/* How the work is split. Ranks are numbered tensor first, then context, data and pipeline. The
- * experts fold over the same GPUs of a stage: expert-tensor first, then expert, then data. */
+/* How the work is split; workloads/ranks.h says which ranks form each group. */
 typedef struct {
     int64_t tp, cp, pp, dp;
     int64_t ep, etp;

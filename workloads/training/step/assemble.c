@@ -43,7 +43,9 @@ static fc_status add_pipeline_traffic(const fc_job *job, const fc_split *split,
                                       const fc_siting *siting, const fc_slice *slice,
                                       fc_cover *cover, fc_step *step, fc_error *error) {
     const fc_layout *layout = &split->layout;
-    const fc_group group = {layout->pp, fc_quotient(siting->one_part.gpus, layout->pp)};
+    fc_rank_grid grid = fc_layout_grid(layout);
+    grid.dp = fc_quotient(siting->one_part.gpus, layout->tp * layout->cp * layout->pp);
+    const fc_group group = fc_rank_group(grid, FC_RANKS_PIPELINE);
     fc_group_path path;
     fc_system_place(job->system, &siting->one_part, group, &path);
     const double bytes =

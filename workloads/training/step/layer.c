@@ -18,8 +18,10 @@ void fc_layer_paths_place(const fc_job *job, const fc_layout *layout, fc_layer_p
     const fc_allocation used =
         fc_allocation_spaced(job->system, &job->allocation, gpus,
                              fc_idle_gpus(job->system->scale_up_domain, gpus, layout));
+    const fc_rank_grid grid = fc_layout_grid(layout);
     const fc_group groups[] = {
-        {layout->tp, 1}, {layout->cp, layout->tp}, {layout->ep, layout->etp}, {layout->etp, 1}};
+        fc_rank_group(grid, FC_RANKS_TENSOR), fc_rank_group(grid, FC_RANKS_CONTEXT),
+        fc_rank_group(grid, FC_RANKS_EXPERT), fc_rank_group(grid, FC_RANKS_EXPERT_TENSOR)};
     fc_group_path *const targets[] = {&paths->tensor, &paths->context, &paths->expert,
                                       &paths->expert_tensor};
     for (size_t i = 0; i < FC_COUNT_OF(groups); i++) {
