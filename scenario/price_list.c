@@ -128,7 +128,7 @@ static bool names_an_item(const fc_quote_line *line) {
 }
 
 static bool is_row(const fc_quote_line *line) {
-    return line->kind == FC_LINE_REMARK ? names_an_item(line) : line->kind < FC_LINE_OPTION;
+    return fc_line_is_bought(line->kind) || names_an_item(line);
 }
 
 static fc_status add_row(reader *self, const fc_quote_line *line, fc_error *error) {

@@ -38,6 +38,12 @@ TEST(a_discount_is_applied) {
                 quoted_purchase("item,price\nH100 server,255000\n"), 1e-12);
 }
 
+TEST(a_note_changes_nothing) {
+    assert_near(
+        quoted_purchase("item,price,note\nH100 server,255000,optional\nelectricity,0.1,discount\n"),
+        quoted_purchase("item,price\nH100 server,255000\n"), 0);
+}
+
 TEST(a_price_holds_only_for_its_hardware) {
     const char *const sheet = "item,hardware,price\nswitch,roce-400g,1\nserver,b200,1\n";
     assert_near(quoted_purchase(sheet), quoted_purchase("item,price\nelectricity,0.2\n"), 0);
@@ -165,6 +171,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_price_list_reads_as_spreadsheets_save_it),
         cmocka_unit_test(a_discount_is_applied),
+        cmocka_unit_test(a_note_changes_nothing),
         cmocka_unit_test(a_price_holds_only_for_its_hardware),
         cmocka_unit_test(a_members_price_wins_over_its_familys),
         cmocka_unit_test(a_server_without_nics_pays_for_them),

@@ -122,6 +122,14 @@ TEST(a_quantity_is_never_guessed_to_be_one) {
         0);
 }
 
+TEST(only_a_line_that_is_itself_optional_leaves_the_total) {
+    const char *const sheet =
+        HEADER "\"HGX B200 server, optional rails, NICs not included\",2,400000\n"
+               "Flash storage (optional),1,90000\n";
+    assert_near(figure(sheet, "", "total_usd"), 800000, 0);
+    assert_contains(words(sheet), "lacks 16 NICs");
+}
+
 TEST(twin_port_modules_do_not_fit_nics) {
     const char *const sheet = HEADER SERVERS SWITCHES "NDR twin-port transceiver,2048,900\n" FIBRES;
     assert_near(figure(sheet, "", "missing_usd"), 1024 * 450, 1e-9);
@@ -258,6 +266,7 @@ int main(void) {
         cmocka_unit_test(any_shortage_is_priced_at_the_quotes_own_prices),
         cmocka_unit_test(cables_and_nics_are_counted_in_links),
         cmocka_unit_test(a_quantity_is_never_guessed_to_be_one),
+        cmocka_unit_test(only_a_line_that_is_itself_optional_leaves_the_total),
         cmocka_unit_test(twin_port_modules_do_not_fit_nics),
         cmocka_unit_test(spines_are_held_to_the_promised_bisection),
         cmocka_unit_test(a_line_that_cannot_be_placed_counts_until_it_is_placed),

@@ -253,6 +253,16 @@ static fc_line_kind kind_by_use(const fc_wording *words, const fc_quote_line *li
     return !is_mixed && fc_wording_has(&section, management_cues) ? FC_LINE_MANAGEMENT : kind;
 }
 
+/* "Optional" counts as a clause of its own or at either end, and not as in "server, optional
+ * rails". */
+static bool is_offered_apart(const fc_wording *words, const char *section) {
+    return fc_wording_is_at(words, 0, "optional,option |,alternative,alternate") ||
+           fc_wording_has(words,
+                          "| optional |,| not included |,not included in total,not in total") ||
+           fc_wording_is_at(words, words->count - 1, "optional") ||
+           fc_text_has_phrase(section, "optional,alternative*");
+}
+
 bool fc_line_read_kind(fc_quote_line *line) {
     fc_wording words;
     words.count = 0;
@@ -277,9 +287,6 @@ bool fc_line_read_kind(fc_quote_line *line) {
     line->facts.link = fc_preset_find(FC_PRESET_LINK, line->hardware);
     line->facts.gpus = line->gpus > 0 ? line->gpus : line->facts.gpus;
     line->facts.ports = line->ports > 0 ? line->ports : line->facts.ports;
-    line->is_optional =
-        !line->kind_is_stated && (fc_wording_has(&words, "optional,not included") ||
-                                  fc_wording_is_at(&words, 0, "option,alternative,alternate") ||
-                                  fc_text_has_phrase(line->section, "optional,alternative*"));
+    line->is_optional = !line->kind_is_stated && is_offered_apart(&words, line->section);
     return line->kind_is_stated == is_stated;
 }

@@ -75,7 +75,7 @@ static void take_words(const reader *self, const fc_sheet_row *row, fc_quote_lin
         take_loose_words(self, row, text);
         line->description = kept(arena, text);
     }
-    add_cell(text, ", ", fc_quote_cell(cells, row, FC_HOLDS_NOTE));
+    add_cell(text, ", ", line->has_quantity ? fc_quote_cell(cells, row, FC_HOLDS_NOTE) : "");
     const char *term = fc_quote_cell(cells, row, FC_HOLDS_TERM);
     if (*term != '\0') {
         fc_text_append(text, sizeof text, ", %s%s", term,
