@@ -228,8 +228,8 @@ TEST(a_request_reads_back_as_prices_and_as_a_quote) {
     static const char *const clusters[] = {
         "--set cluster.gpu=b200 --set cluster.gpus=1024",
         "--set cluster.gpu=mi355x --set cluster.gpus=2048 --set network.oversubscription=2",
-        "--set cluster.gpu=gb200 --set cluster.gpus=1152 --set network.link=roce-400g --set "
-        "network.trunk_length=400m"};
+        ("--set cluster.gpu=gb200 --set cluster.gpus=1152 --set network.link=roce-400g --set "
+         "network.trunk_length=400m")};
     for (size_t i = 0; i < FC_COUNT_OF(clusters); i++) {
         char job[512] = "";
         fc_text_append(job, sizeof job, LOAD "%s --set costs.spares=0", clusters[i]);

@@ -10,8 +10,9 @@ static const double most_management_gbps = 25;
 static const double wide_fibre_gbps = 800;
 static const double bits_per_gigabit = 1e9;
 
-#define EACH_LINE(line, quote) \
-    for (fc_quote_line *line = (quote)->lines; line < (quote)->lines + (quote)->line_count; line++)
+static fc_quote_line *end_of(const fc_quote *quote) {
+    return quote->lines + quote->line_count;
+}
 
 static double link_number(fc_preset_id link, const char *name) {
     fc_key key = {0};
@@ -48,7 +49,7 @@ static fc_preset_id find_gpu(fc_quote *quote) {
     fc_wording headings;
     headings.count = 0;
     fc_wording_add(&headings, quote->title);
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         if (holds_gpus(line) && line->facts.gpu != 0 &&
             (dearest == NULL || line->usd > dearest->usd)) {
             dearest = line;
@@ -64,7 +65,7 @@ static fc_preset_id find_gpu(fc_quote *quote) {
 static const fc_quote_line *sort_servers(fc_quote *quote, fc_arena *arena) {
     const fc_preset_id gpu = quote->contents.gpu;
     const fc_quote_line *main = NULL;
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         const bool is_named = line->facts.gpu != 0;
         const bool main_is_named = main != NULL && main->facts.gpu != 0;
         if (line->kind == FC_LINE_SERVER &&
@@ -73,7 +74,7 @@ static const fc_quote_line *sort_servers(fc_quote *quote, fc_arena *arena) {
             main = line;
         }
     }
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         if (!holds_gpus(line) || line == main) {
             continue;
         }
@@ -99,7 +100,7 @@ static void count_gpus(fc_quote *quote, fc_arena *arena) {
     double in_servers = 0;
     double apart = 0;
     double servers = 0;
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         if (holds_gpus(line)) {
             line->facts.gpus = gpus_in_one(line, contents->gpu);
             const double gpus = line->quantity * line->facts.gpus;
@@ -141,7 +142,7 @@ static void complete_facts(fc_quote_line *line) {
 static const fc_quote_line *widest(fc_quote *quote, fc_line_kind kind) {
     const fc_quote_line *found = NULL;
     double most = -1;
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         const double ports = line->facts.ports > 0    ? line->facts.ports
                              : kind == FC_LINE_SWITCH ? 64
                                                       : 1;
@@ -161,7 +162,7 @@ static double host_gbps(fc_quote *quote) {
     const fc_quote_line *nic = widest(quote, FC_LINE_NIC);
     double listed = nic != NULL && 2 * nic->quantity >= contents->gpus ? nic->facts.gbps : 0;
     double plugs = 0;
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         listed = holds_gpus(line) && listed == 0 ? line->facts.nic_gbps : listed;
         if (line->kind >= FC_LINE_TRANSCEIVER && fc_line_is_network(line->kind) &&
             line->facts.gbps > 0 &&
@@ -181,7 +182,7 @@ static fc_preset_id find_link(fc_quote *quote) {
     fc_preset_id family = named != NULL ? named->facts.family : 0;
     const fc_preset_id ethernet = fc_preset_find(FC_PRESET_LINK, "ethernet");
     family = family == 0 && switch_gbps > 0 ? ethernet : family;
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         family = family == 0 && fc_line_is_network(line->kind) ? line->facts.family : family;
     }
     const double gbps = switch_gbps > 0 ? fc_min(host_gbps(quote), switch_gbps) : host_gbps(quote);
@@ -215,11 +216,11 @@ static void sort_networks(fc_quote *quote) {
         widest(quote, FC_LINE_SWITCH) != NULL &&
         widest(quote, FC_LINE_SWITCH)->facts.family == family_of(contents->link);
     bool has_foreign_switch = false;
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         has_foreign_switch |= (line->kind == FC_LINE_SWITCH || line->kind == FC_LINE_FRONT_END) &&
                               line->facts.family != family_of(contents->link);
     }
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         const fc_line_facts *facts = &line->facts;
         if (!fc_line_is_network(line->kind) || line->kind_is_stated) {
             continue;
@@ -336,13 +337,13 @@ static double promise_in(const char *text) {
 void fc_quote_find_contents(fc_quote *quote, fc_preset_id link, fc_arena *arena) {
     fc_quote_contents *contents = &quote->contents;
     count_gpus(quote, arena);
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         complete_facts(line);
     }
     contents->link = link != 0 ? link : find_link(quote);
     sort_networks(quote);
     contents->oversubscription = promise_in(quote->title);
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         if (line->has_price && fc_line_is_bought(line->kind) && line->kind != FC_LINE_FIBRE) {
             add_line(contents, line);
         }
@@ -353,7 +354,7 @@ void fc_quote_find_contents(fc_quote *quote, fc_preset_id link, fc_arena *arena)
         }
     }
     /* What a fibre carries depends on the modules. */
-    EACH_LINE(line, quote) {
+    for (fc_quote_line *line = quote->lines; line < end_of(quote); line++) {
         if (line->has_price && line->kind == FC_LINE_FIBRE) {
             add_line(contents, line);
         }
