@@ -152,10 +152,11 @@ void fc_call_prepare(const fc_group_path *path, fc_op op, double size_bytes, fc_
     call->rails = &call->network;
     if (path->network.members > 1) {
         pass_through_host(path, &call->network);
-        if (path->sites.members > 1 && fc_op_is_exchange(op)) {
+        if (!fc_op_is_exchange(op)) {
+            choose_rails(call);
+        } else if (path->sites.members > 1) {
             cross_sites(call);
         }
-        choose_rails(call);
     }
 }
 

@@ -96,7 +96,7 @@ unsigned fc_features_of(const fc_group_path *path, fc_op op) {
            feature_if(protocol == FC_PROTOCOL_AUTO || protocol == FC_PROTOCOL_SIMPLE,
                       FC_HAS_SIMPLE) |
            feature_if(is_symmetric(path), FC_HAS_SYMMETRIC) | library_features(path) |
-           switch_features(path, op);
+           (fc_op_is_exchange(op) ? 0 : switch_features(path, op));
 }
 
 const char *fc_features_lack(unsigned missing, size_t *rank) {

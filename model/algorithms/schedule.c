@@ -32,7 +32,7 @@ static inline double slice_s(const fc_transport_spec *transport, double step_byt
 
 static inline double handling_s(const fc_transport_spec *transport, const fc_load *load,
                                 double step_bytes) {
-    return (load->hops > 0 ? load->hops * slice_s(transport, step_bytes) : 0) +
+    return (load->hops > 0 && step_bytes > 0 ? load->hops * slice_s(transport, step_bytes) : 0) +
            load->peers * transport->peer_overhead_s;
 }
 
