@@ -57,7 +57,7 @@ TEST(a_report_takes_a_sweep_or_a_case_table) {
 TEST(the_evidence_is_the_runs_nearest_to_the_design) {
     static const char *const cases[][3] = {
         {"--set model.preset=llama-3.1-70b --set cluster.gpu=mi300x --set cluster.gpus=64",
-         "dense training", "MI300X"},
+         "dense training", "MI325X"}, /* its sibling: the tables have no training on MI300X */
         {"--set model.preset=deepseek-v3 --set cluster.gpu=gb200 --set cluster.gpus=256",
          "MoE training", "GB200"}};
     for (size_t i = 0; i < FC_COUNT_OF(cases); i++) {
