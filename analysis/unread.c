@@ -53,6 +53,9 @@ static bool try_value(probe *self, const fc_case *from, fc_key key, double numbe
         fc_resolve(from->inputs, &setting, 1, &self->tried.scenario, NULL) != FC_OK) {
         return false;
     }
+    if (fc_key_selects(key) && from == &self->pinned) {
+        fc_scenario_put_all(&self->tried.scenario, self->pins.settings, self->pins.setting_count);
+    }
     fc_scenario_put(&self->tried.scenario, key, setting.value);
     return fc_study_run(self->study, &self->tried, self->result, NULL) == FC_OK;
 }
@@ -147,14 +150,26 @@ static bool has_effect(probe *self, fc_key key) {
            moves_a_column(self, key, values, count) || changes_the_answer(self, key, values, count);
 }
 
-static void start_probe(const fc_study *study, const fc_inputs *inputs, probe *self) {
-    self->study = study;
-    self->asked.inputs = inputs;
+static bool find_answer(const fc_outcome *known, probe *self) {
+    if (known == NULL) {
+        return fc_resolve(self->asked.inputs, NULL, 0, &self->asked.scenario, NULL) == FC_OK &&
+               fc_study_run(self->study, &self->asked, self->pinned_result, NULL) == FC_OK;
+    }
+    if (known->status == FC_OK) {
+        self->asked = known->input;
+        fc_case_want(&self->asked, 0);
+        memcpy(self->pinned_result, known->result, self->study->result_bytes);
+    }
+    return known->status == FC_OK;
+}
+
+static void start_probe(const fc_asked *asked, size_t alternative, probe *self) {
+    const fc_study *study = self->study = asked->study;
+    self->asked.inputs = &asked->alternatives[alternative].inputs;
     self->result = fc_arena_alloc(&self->pins.arena, 1, study->result_bytes);
     self->pinned_result = fc_arena_alloc(&self->pins.arena, 1, study->result_bytes);
     if (self->pins.arena.exhausted ||
-        fc_resolve(inputs, NULL, 0, &self->asked.scenario, NULL) != FC_OK ||
-        fc_study_run(study, &self->asked, self->pinned_result, NULL) != FC_OK) {
+        !find_answer(asked->outcomes != NULL ? &asked->outcomes[alternative] : NULL, self)) {
         return;
     }
     self->pinned = self->asked;
@@ -207,7 +222,7 @@ static bool is_read(const fc_asked *asked, probe *probes, fc_key key) {
                    asked->varied_count > (size_t)is_among(key, asked->varied, asked->varied_count);
     for (size_t i = 0; i < asked->alternative_count && !is_used; i++) {
         if (probes[i].study == NULL) {
-            start_probe(asked->study, &asked->alternatives[i].inputs, &probes[i]);
+            start_probe(asked, i, &probes[i]);
         }
         is_used = has_effect(&probes[i], key);
     }

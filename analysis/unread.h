@@ -3,7 +3,7 @@
 #define FC_ANALYSIS_UNREAD_H
 
 #include "analysis/alternative.h"
-#include "analysis/study.h"
+#include "analysis/comparison.h"
 
 /* What a study is asked: its alternatives, and the keys that sweeps, columns or a search vary. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     size_t alternative_count;
     const fc_key *varied;
     size_t varied_count;
+    const fc_outcome *outcomes; /* of the alternatives, which spare a search; or NULL */
 } fc_asked;
 
 /* One note for each such key that has a counterpart, and one for all the others. A key is unread if
