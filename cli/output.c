@@ -151,10 +151,11 @@ void cli_remark_notes(const char *subject, const fc_document *notes) {
 }
 
 void cli_remark_unread(const fc_study *study, const cli_alternatives *alternatives,
-                       const fc_key *varied, size_t varied_count) {
+                       const fc_outcome *outcomes, const fc_key *varied, size_t varied_count) {
     fc_document notes = {0};
-    fc_unread_describe(
-        &(fc_asked){study, alternatives->items, alternatives->count, varied, varied_count}, &notes);
+    fc_unread_describe(&(fc_asked){study, alternatives->items, alternatives->count, varied,
+                                   varied_count, outcomes},
+                       &notes);
     cli_remark_notes("", &notes);
     fc_arena_free(&notes.arena);
 }

@@ -2,6 +2,7 @@
 #ifndef FC_CLI_OUTPUT_H
 #define FC_CLI_OUTPUT_H
 
+#include "analysis/comparison.h"
 #include "cli/command.h"
 
 typedef struct {
@@ -42,6 +43,6 @@ void cli_remark_notes(const char *subject, const fc_document *notes);
 
 /* Names the keys that have no effect; `varied` are those of sweeps, columns and --solve. */
 void cli_remark_unread(const fc_study *study, const cli_alternatives *alternatives,
-                       const fc_key *varied, size_t varied_count);
+                       const fc_outcome *outcomes, const fc_key *varied, size_t varied_count);
 
 #endif

@@ -143,7 +143,7 @@ static fc_status write_report(const cli_request *request, cli_alternatives *alte
     FC_TRY(read_variation(request, &report->described.arena, &varied, error));
     FC_TRY(choose_study(request, &varied, &study, error));
     FC_TRY(cli_alternatives_make(request, alternatives, error));
-    cli_remark_unread(study, alternatives, varied.keys, varied.key_count);
+    cli_remark_unread(study, alternatives, NULL, varied.keys, varied.key_count);
     const fc_report_subject subject = {alternatives->items, alternatives->count, &varied.sweep,
                                        varied.cases};
     FC_TRY(fc_report_build(study, &subject, report, error));

@@ -82,7 +82,8 @@ static fc_status run_rows(const cli_study_run *run, const fc_case_table *cases,
                       .threads = run->threads};
     FC_TRY(read_shard(run, &batch, error));
     fc_key varied[CLI_MOST_VARIED_KEYS];
-    cli_remark_unread(run->study, run->alternatives, varied, cli_varied_keys(cases, sweep, varied));
+    cli_remark_unread(run->study, run->alternatives, NULL, varied,
+                      cli_varied_keys(cases, sweep, varied));
     return stream(run, &batch, error);
 }
 

@@ -31,7 +31,6 @@ static fc_status evaluate_all(answers *self, fc_error *error) {
     FC_TRY_AT(fc_selection_make(&self->scope, cli_option_value(run->request, CLI_COLUMNS),
                                 run->arena, &self->selection, error),
               error, "--columns");
-    cli_remark_unread(run->study, run->alternatives, NULL, 0);
     while (self->count < run->alternatives->count) {
         const fc_alternative *alternative = &run->alternatives->items[self->count];
         fc_outcome *outcome = &self->outcomes[self->count++];
@@ -41,6 +40,7 @@ static fc_status evaluate_all(answers *self, fc_error *error) {
         }
         outcome->words = alternative->words;
     }
+    cli_remark_unread(run->study, run->alternatives, self->outcomes, NULL, 0);
     return FC_OK;
 }
 

@@ -49,7 +49,7 @@ fc_status cli_run_solve(const cli_study_run *run, fc_error *error) {
         .study = run->study, .inputs = &request->inputs, .column = run->followed};
     FC_TRY_AT(read_search(run, &question.search, error), error, "--solve");
     FC_TRY(read_target(run, &question, error));
-    cli_remark_unread(run->study, run->alternatives, &question.search.key, 1);
+    cli_remark_unread(run->study, run->alternatives, NULL, &question.search.key, 1);
     fc_break_even answer;
     FC_TRY(fc_break_even_solve(&question, &answer, error));
     fc_document document = {0};
