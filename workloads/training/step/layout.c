@@ -239,7 +239,7 @@ static fc_status count_replicas(const fc_job *job, const fc_layout *layout, int6
                          " x %" PRId64 "; it can be at most %s, %" PRId64,
                          layout->tp, layout->cp, layout->pp, *dp, job->allocation.size_key, gpus);
     }
-    if (layout->dp == FC_AUTO && most * model_gpus != gpus) {
+    if (layout->dp == FC_AUTO && (most == 0 || most * model_gpus != gpus)) {
         return FC_REFUSE(error,
                          "training.tp x cp x pp is %" PRId64 " x %" PRId64 " x %" PRId64
                          " = %" PRId64 "; it must divide %s, %" PRId64 "%s",
