@@ -125,7 +125,7 @@ fc_status fc_replica_transfers_prepare(const fc_serving_job *job, const fc_repli
                            layout->ep == stage_gpus ? exchange_s : gather_s, exchanges,
                            &transfers->experts, error));
         transfers->exchange_sm_share =
-            fc_min(self.library.moe.sms / (double)job->system->spec.gpu.sms, 1);
+            fc_min(job->system->spec.library.moe.sms / (double)job->system->spec.gpu.sms, 1);
         transfers->experts_cross_network = self.path.network.members > 1;
     }
     return FC_OK;
