@@ -112,6 +112,7 @@ fc_status fc_replica_transfers_prepare(const fc_serving_job *job, const fc_repli
                               exchanges;
     const fc_rank_grid grid = {layout->tp, 1, layout->attention_dp, layout->pp, layout->ep, 1};
     channel self;
+    self.path.network.members = 1;
     self.job = job;
     self.layout = layout;
     self.token_bytes = (double)model->shape.hidden * FC_HALF_BYTES;
