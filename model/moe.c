@@ -142,8 +142,8 @@ static inline double busiest_over_mean(const routes *self, double copies, double
     return copies > 0 ? 1 + sqrt(self->scatter * fc_max(1 - chance, 0) / copies) : 1;
 }
 
-/* Replaces `best` if this algorithm is faster. */
-static void compete(const routes *self, fc_algorithm algorithm, fc_collective_time *best) {
+/* Replaces `best` if this algorithm is faster. False if its network bytes alone take longer. */
+static bool compete(const routes *self, fc_algorithm algorithm, fc_collective_time *best) {
     const fc_call *call = &self->call;
     const fc_moe_copies copies = copies_of(call->path, call->op, algorithm, &self->places);
     const bool fans_out = algorithm == FC_ALGORITHM_HIERARCHICAL;
@@ -152,7 +152,7 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
     const double network_s = network_bytes * self->framing *
                              (fans_out ? self->rail_s_per_byte : self->cross_rail_s_per_byte);
     if (network_s >= best->time_s) {
-        return;
+        return false;
     }
     const fc_moe_kernels *kernels = &call->library->moe;
     const double chance =
@@ -179,6 +179,7 @@ static void compete(const routes *self, fc_algorithm algorithm, fc_collective_ti
         couple_stages(kernels->stage_interference, inner, outer);
     }
     fc_schedule_compete(call, &exchange, algorithm, best);
+    return true;
 }
 
 /* The busiest rank receives `imbalance` times the mean, and every rank waits for it. */
@@ -199,7 +200,9 @@ static fc_status price(routes *self, const fc_moe_exchange *exchange, fc_op op, 
         const fc_algorithm algorithm = algorithms[i];
         if ((asked == FC_ALGORITHM_AUTO || asked == algorithm) &&
             (algorithm == FC_ALGORITHM_HIERARCHICAL || fc_path_joins_all(path))) {
-            compete(self, algorithm, time);
+            if (!compete(self, algorithm, time) && algorithm == FC_ALGORITHM_PER_RANK) {
+                break; /* direct sends at least as many copies by the same routes */
+            }
         }
     }
     if (time->time_s == INFINITY) {
