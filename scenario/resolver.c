@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* More than the parameter table has keys that select. */
-enum { MOST_SELECTORS = 16, SIGNATURE_BYTES = 512 };
+enum { MOST_SELECTORS = 16, SIGNATURE_BYTES = 512, SLOTS_TRIED = 8 };
 
 /* The keys and values that select, as bytes to hash and compare. */
 typedef struct {
@@ -44,6 +44,23 @@ static size_t slot_of(const signature *self) {
     return (hash ^ hash >> 16) % FC_RESOLVER_SLOTS;
 }
 
+static bool holds(const struct fc_resolver_slot *slot, const signature *chosen) {
+    return slot != NULL && slot->chosen.length == chosen->length &&
+           memcmp(slot->chosen.bytes, chosen->bytes, chosen->length) == 0;
+}
+
+/* The slot that holds this choice, or a free one near its own, or else its own. */
+static struct fc_resolver_slot **find_slot(fc_resolver *resolver, const signature *chosen) {
+    const size_t own = slot_of(chosen);
+    for (size_t i = 0; i < SLOTS_TRIED; i++) {
+        struct fc_resolver_slot **slot = &resolver->slots[(own + i) % FC_RESOLVER_SLOTS];
+        if (*slot == NULL || holds(*slot, chosen)) {
+            return slot;
+        }
+    }
+    return &resolver->slots[own];
+}
+
 /* Whether the row sets the keys that the row before did. */
 static bool remember_keys(fc_resolver *resolver, const fc_setting *row, size_t row_count) {
     bool same = row_count == resolver->last_count && row_count <= FC_RESOLVER_KEYS;
@@ -72,9 +89,8 @@ fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t 
             selectors[selector_count++] = row[i];
         }
     }
-    struct fc_resolver_slot **slot = &resolver->slots[slot_of(&chosen)];
-    if (*slot != NULL && (*slot)->chosen.length == chosen.length &&
-        memcmp((*slot)->chosen.bytes, chosen.bytes, chosen.length) == 0) {
+    struct fc_resolver_slot **slot = find_slot(resolver, &chosen);
+    if (holds(*slot, &chosen)) {
         if (*slot != held) {
             *scenario = (*slot)->scenario;
         }
