@@ -20,7 +20,8 @@ static int compare_settings(const fc_measurement *left, const fc_measurement *ri
         const fc_setting *a = &left->settings[i];
         const fc_setting *b = &right->settings[i];
         const fc_parameter *parameter = fc_key_parameter(a->key);
-        order = memcmp(&a->key, &b->key, sizeof a->key);
+        order =
+            a->key.group != b->key.group ? a->key.group - b->key.group : a->key.row - b->key.row;
         if (order != 0 || is_size(a->key) || parameter->is_label) {
             continue;
         }
