@@ -121,7 +121,7 @@ static void describe_column(const fc_study *study, const fc_column *column,
 
 static void describe_headline(const fc_study *study, const fc_outcome *outcomes, size_t index,
                               fc_document *document) {
-    const fc_column *headline = fc_study_headline(study);
+    const fc_column *headline = fc_study_compared_by(study, &outcomes[0].input);
     const fc_outcome *outcome = &outcomes[index];
     const double value = cell_of(study, headline, outcome).number;
     const double change = fc_percent_change(cell_of(study, headline, &outcomes[0]).number, value);
@@ -139,7 +139,8 @@ static void describe_headline(const fc_study *study, const fc_outcome *outcomes,
 void fc_comparison_describe(const fc_study *study, const fc_outcome *outcomes, size_t count,
                             const fc_column *const *columns, size_t column_count,
                             fc_document *document) {
-    FC_DOC_TABLE(document, "Alternative", fc_study_headline(study)->label, "Change");
+    FC_DOC_TABLE(document, "Alternative", fc_study_compared_by(study, &outcomes[0].input)->label,
+                 "Change");
     for (size_t i = 0; i < count; i++) {
         describe_headline(study, outcomes, i, document);
     }

@@ -6,7 +6,7 @@
 
 static double answer_in_better_order(const fc_study *study, const fc_case *input) {
     const fc_node_set *given = input->scenario.hardware.network.topology.job_nodes;
-    const fc_column *headline = fc_study_headline(study);
+    const fc_column *headline = fc_study_compared_by(study, input);
     fc_arena arena = {0};
     fc_node_set better;
     fc_case moved = *input;
@@ -92,7 +92,7 @@ void fc_own_fabric_describe(const fc_study *study, const fc_case *input, double 
         fc_show(nodes->better_ring.tier[0].hop_share, FC_UNIT_FRACTION).text);
     const double better = study != NULL ? answer_in_better_order(study, input) : FC_ABSENT;
     if (study != NULL && !fc_is_absent(fc_percent_change(answer, better))) {
-        const fc_column *headline = fc_study_headline(study);
+        const fc_column *headline = fc_study_compared_by(study, input);
         FC_DOC_SAY(document, "%s would then be %s: %+.1f%%.", headline->label,
                    fc_show(better, headline->unit).text, fc_percent_change(answer, better));
     }

@@ -89,7 +89,7 @@ static void describe_placement(const fc_study *study, const fc_case *input, doub
         FC_DOC_SAY(document, "The job is %s.", fc_placement_in_words(input).text);
         return;
     }
-    const fc_column *headline = fc_study_headline(study);
+    const fc_column *headline = fc_study_compared_by(study, input);
     FC_DOC_HEADING(document, "Placement");
     FC_DOC_SAY(document, "The job is %s.", fc_placement_in_words(input).text);
     describe_holding(input, document);
@@ -113,7 +113,7 @@ static void describe_placement(const fc_study *study, const fc_case *input, doub
 
 static void describe_sites_cost(const fc_study *study, const fc_case *input, double answer,
                                 fc_document *document) {
-    const fc_column *headline = fc_study_headline(study);
+    const fc_column *headline = fc_study_compared_by(study, input);
     fc_case joined = *input;
     joined.scenario.hardware.gpus = input->system.gpus;
     joined.scenario.hardware.sites.count = 1;
@@ -176,7 +176,7 @@ void fc_study_describe(const fc_study *study, const fc_case *input, const void *
     }
     const fc_system *system = &input->system;
     const bool has_job = reads(study, input, &input->scenario.job.placement);
-    const double answer = fc_column_cell(fc_study_headline(study), result).number;
+    const double answer = fc_column_cell(fc_study_compared_by(study, input), result).number;
     if (has_job && input->allocation.domains > 1) {
         describe_placement(study, input, answer, document);
     }

@@ -23,6 +23,11 @@ const fc_column *fc_study_headline(const fc_study *study) {
     return NULL;
 }
 
+const fc_column *fc_study_compared_by(const fc_study *study, const fc_case *input) {
+    return study->compared_by != NULL ? fc_study_column(study, study->compared_by(&input->scenario))
+                                      : fc_study_headline(study);
+}
+
 bool fc_study_reads(const fc_study *study, fc_key key) {
     return fc_key_passes(&study->reads, key);
 }

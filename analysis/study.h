@@ -54,6 +54,10 @@ typedef struct {
      * NULL past the last. A sweep prints only row 0. */
     const void *(*row)(const void *result, size_t index);
 
+    /* Optional: the column by which words compare this scenario, where the headline would mislead.
+     */
+    const char *(*compared_by)(const fc_scenario *scenario);
+
     /* Optional, for --save: adds the settings that fix what the study chose. */
     fc_status (*pin)(const fc_case *input, const void *result, fc_inputs *pinned, fc_error *error);
 
@@ -67,6 +71,7 @@ bool fc_study_reads(const fc_study *study, fc_key key);
 /* NULL if the study has no such column. */
 const fc_column *fc_study_column(const fc_study *study, const char *name);
 const fc_column *fc_study_headline(const fc_study *study);
+const fc_column *fc_study_compared_by(const fc_study *study, const fc_case *input);
 
 /* For fc_case.memo; NULL if the study keeps none or memory runs out. */
 static inline void *fc_study_memo(const fc_study *study, fc_arena *arena) {

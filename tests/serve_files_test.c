@@ -42,6 +42,15 @@ TEST(each_kind_of_trace_gives_the_same_mix) {
     assert_near(mooncake.prefix_hits, 3.0 / 8, 1e-12);
 }
 
+/* Under a target every design has the same time per token. */
+TEST(alternatives_under_a_target_are_compared_by_their_rate) {
+#define FIRST_LINE                                                           \
+    "fabricast serve " SERVER " --set serving.tpot_target=30ms %s --versus " \
+    "cluster.gpu=b200 | head -n 1"
+    assert_contains(shell_ok(FIRST_LINE, ""), "Highest rate");
+    assert_contains(shell_ok(FIRST_LINE, "--set serving.request_rate=1"), "Time per token");
+}
+
 TEST(a_bad_trace_is_refused_with_its_place) {
     static const char *const cases[][2] = {
         {"TIMESTAMP,ContextTokens\n1,2\n", "no column GeneratedTokens"},
@@ -151,6 +160,7 @@ TEST(calibrating_on_a_slow_engine_moves_the_forecast_to_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_trace_gives_the_same_mix),
+        cmocka_unit_test(alternatives_under_a_target_are_compared_by_their_rate),
         cmocka_unit_test(a_bad_trace_is_refused_with_its_place),
         cmocka_unit_test(a_real_trace_sets_what_the_user_leaves_open),
         cmocka_unit_test(real_results_are_read_as_their_sources_say),

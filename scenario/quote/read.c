@@ -303,7 +303,7 @@ fc_status fc_quote_read(fc_inputs *inputs, const char *path, fc_quote *quote, fc
     fc_quote_add_up(quote, arena);
     const fc_setting *link = setting_of(inputs, "network.link");
     const bool overrides = link != NULL && inputs->quotes != NULL && fc_setting_is_option(link);
-    fc_quote_find_contents(quote, overrides ? (fc_preset_id)link->value.number : 0, arena);
+    fc_quote_find_contents(quote, (fc_preset_id)(overrides ? link->value.number : 0), arena);
     if (quote->problem_count > 0) {
         qsort(quote->problems, quote->problem_count, sizeof *quote->problems, by_row);
     }

@@ -10,7 +10,9 @@ static const struct {
     const char *adjective, *superlative;
     const char *columns[4];
 } virtues[] = {
-    {"cheap", "cheapest", {"cost_usd", "job_cost_usd", "network_cost_usd"}},
+    {"cheap",
+     "cheapest",
+     {"cost_usd", "job_cost_usd", "network_cost_usd", "usd_per_million_tokens"}},
     {"fast", "fastest", {"days", "time_s", "latency_s"}},
 };
 

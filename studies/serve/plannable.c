@@ -169,6 +169,7 @@ static void describe(const fc_case *sized, const void *answer, fc_document *docu
 const fc_plannable fc_serving_plannable = {.study = &fc_serve_study,
                                            .figures = fc_serve_figures,
                                            .applies = applies,
+                                           .stores = FC_STORES_WEIGHTS,
                                            .check = check,
                                            .deadline_days = deadline_days,
                                            .least_gpu_days = least_gpu_days,

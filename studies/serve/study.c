@@ -113,6 +113,13 @@ static const fc_column columns[] = {
     PART("stalls_s", FC_TOKEN_STALLS, "Other requests' prefill", "Part of tpot_s."),
 };
 
+/* Under targets and no load, every design runs up to the targets, and they differ in the rate. */
+static const char *compared_by(const fc_scenario *scenario) {
+    const fc_serving_spec *spec = &scenario->serving;
+    const bool has_load = spec->request_rate > 0 || spec->concurrency > 0;
+    return !has_load && fc_has_targets(&spec->targets) ? "max_requests_per_s" : "tpot_s";
+}
+
 const fc_study fc_serve_study = {
     .name = "serve",
     .summary = "First token, time per token, highest rate and cost of serving a model",
@@ -127,6 +134,7 @@ const fc_study fc_serve_study = {
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_serve_result),
+    .compared_by = compared_by,
     .memo_bytes = sizeof(fc_serving_memo),
     .evaluate = fc_serve_evaluate,
     .describe = fc_serve_describe,
