@@ -36,7 +36,7 @@ const fc_forecast_descriptor fc_serving_forecasts = {
         "serving.percentile,serving.input_spread,serving.output_spread,serving.burstiness",
     .choices_offset = offsetof(fc_scenario, serving.layout),
     .choices_bytes = sizeof(fc_serving_layout),
-    .aimed_coverage = 0.80,
+    .aimed_coverage = 0.84,
     .describe_work = describe_work,
     .work_name = work_name,
     .regime = fc_regime_by_experts,
