@@ -17,7 +17,7 @@ const fc_accuracy_target *fc_accuracy_target_at(size_t index) {
         {FC_PUBLISHER_LEFT_OUT, FC_CLASS_TTFT, .most = 0.30, .is_missed = true},
         {FC_PUBLISHER_LEFT_OUT, FC_CLASS_THROUGHPUT, .most = 0.15},
         {FC_PUBLISHER_LEFT_OUT, FC_CLASS_SEPARATE_TPOT, .most = 0.18},
-        {FC_PUBLISHER_LEFT_OUT, FC_CLASS_SEPARATE_TTFT, .most = 0.35, .is_missed = true},
+        {FC_PUBLISHER_LEFT_OUT, FC_CLASS_SEPARATE_TTFT, .most = 0.35},
         {FC_PUBLISHER_LEFT_OUT, FC_CLASS_SEPARATE_THROUGHPUT, .most = 0.18},
         {FC_GPU_LEFT_OUT, FC_CLASS_TPOT, .most = 0.20},
         {FC_WITH_SHIPPED, FC_CLASS_COLLECTIVES, .most = 0.10},
