@@ -1,5 +1,5 @@
 # Fabricast. `make help` lists the targets; the rules for each group are in mk/.
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 DATA ?= ../shared/measured
 
