@@ -104,7 +104,9 @@ fc_status fc_resolver_load(fc_resolver *resolver, const fc_setting *row, size_t 
         (*slot)->scenario = *scenario;
     }
     fc_scenario_put_all(scenario, row, row_count);
-    resolver->last_slot = *slot;
+    /* What a row changes in a load's jobs is added to the scenario, not written over it. */
+    resolver->last_slot =
+        scenario->load.jobs.count == 0 && scenario->load.change_count == 0 ? *slot : NULL;
     return FC_OK;
 }
 

@@ -89,7 +89,9 @@ static fc_status prepare_fabric(const fc_fabric_spec *spec, const fc_fabric_spec
                                 fc_error *error) {
     const bool same_link = before != NULL && SAME(spec->link, before->link);
     if (!same_link) {
-        FC_TRY_AT(fc_link_prepare(&spec->link, &fabric->link, error), error, "%s", site->section);
+        FC_TRY_AT(before != NULL ? fc_link_update(&spec->link, &fabric->link, error)
+                                 : fc_link_prepare(&spec->link, &fabric->link, error),
+                  error, "%s", site->section);
     }
     if (same_link && kind == fabric->kind && SAME(*site, fabric->site) &&
         fc_same_bytes(&spec->topology, &before->topology, offsetof(fc_topology_spec, parts))) {
