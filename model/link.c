@@ -74,10 +74,12 @@ static fc_status check_it_carries_traffic(const fc_link *link, fc_error *error) 
     return FC_OK;
 }
 
-fc_status fc_link_prepare(const fc_link_spec *spec, fc_link *link, fc_error *error) {
+static fc_status prepare(const fc_link_spec *spec, bool keeps_fec, fc_link *link, fc_error *error) {
     FC_TRY(fc_cable_check(&spec->cable, spec->cable_length_m, error));
     FC_TRY(fc_framing_check(&spec->framing, error));
-    FC_TRY(fc_fec_prepare(&spec->fec, spec->rate_bits_per_s, &link->fec, error));
+    if (!keeps_fec) {
+        FC_TRY(fc_fec_prepare(&spec->fec, spec->rate_bits_per_s, &link->fec, error));
+    }
     link->spec = *spec;
     link->phy_s = spec->serdes_s + fc_fec_latency_s(&link->fec);
     link->capacity = capacity_of(spec);
@@ -89,6 +91,17 @@ fc_status fc_link_prepare(const fc_link_spec *spec, fc_link *link, fc_error *err
                               &link->credits, error));
     FC_TRY(check_replay_buffer(link, error));
     return check_it_carries_traffic(link, error);
+}
+
+fc_status fc_link_prepare(const fc_link_spec *spec, fc_link *link, fc_error *error) {
+    return prepare(spec, false, link, error);
+}
+
+fc_status fc_link_update(const fc_link_spec *spec, fc_link *link, fc_error *error) {
+    return prepare(spec,
+                   spec->rate_bits_per_s == link->spec.rate_bits_per_s &&
+                       fc_same_bytes(&spec->fec, &link->spec.fec, sizeof spec->fec),
+                   link, error);
 }
 
 static double cable_s(const fc_link *link, double length_m) {

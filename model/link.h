@@ -89,6 +89,9 @@ typedef struct {
  * `capacity` are filled even then. Messages name keys without their section. */
 fc_status fc_link_prepare(const fc_link_spec *spec, fc_link *link, fc_error *error);
 
+/* The same for a link that was prepared before. Its FEC, the costly part, is kept if it can be. */
+fc_status fc_link_update(const fc_link_spec *spec, fc_link *link, fc_error *error);
+
 fc_message fc_link_message(const fc_link *link, double bytes);
 
 /* The mean time from a message's first bit leaving to its last bit arriving, item by item. */
