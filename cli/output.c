@@ -119,6 +119,7 @@ fc_status cli_output_close(cli_output *output, fc_status status, fc_error *error
 }
 
 fc_status cli_write_bytes(const char *path, const fc_buffer *bytes, fc_error *error) {
+    cli_progress_wipe(); /* a pipe may lead to the same terminal */
     cli_output output;
     FC_TRY(cli_output_open(path, &output, error));
     return cli_output_close(&output, cli_output_write(&output, bytes, error), error);
