@@ -21,8 +21,15 @@ $(BENCH_FILES)/cables.csv: $(PROGRAM)
 	@mkdir -p $(@D)
 	$< topology --set cluster.gpus=1024 --set network.oversubscription=4 --cabling $@ > /dev/null
 
+# 500,000 seeded requests, ten a second.
+$(BENCH_FILES)/trace.csv:
+	@mkdir -p $(@D)
+	awk 'BEGIN { srand(1); print "TIMESTAMP,ContextTokens,GeneratedTokens"; \
+	    for (i = 0; i < 500000; i++) printf "2024-05-01 %02d:%02d:%02d.%d,%d,%d\n", i / 36000, \
+	    i / 600 % 60, i / 10 % 60, i % 10, 100 + 3000 * rand(), 10 + 500 * rand() }' > $@
+
 tools: $(BUILD)/bench
 
-bench: $(BUILD)/bench $(BENCH_FILES)/fit.csv $(BENCH_FILES)/cables.csv ## time everything against its target
+bench: $(BUILD)/bench $(addprefix $(BENCH_FILES)/,fit.csv cables.csv trace.csv) ## time everything against its target
 	@ln -sf $(abspath examples tools/bench/inputs calibration/published.csv) $(BENCH_FILES)/
 	@cd $(BENCH_FILES) && PATH="$(abspath $(BUILD)):$$PATH" ../bench $(PART) '$(NAMED)'

@@ -62,6 +62,13 @@ static const command commands[] = {
      .target = 1},
     {RUN, "plan, five jobs on 48 designs", MIXED_SITE, .target = 5},
     {RUN, "plan, the same under a power cap", MIXED_SITE " --set goal.power=5MW", .target = 5},
+    {RUN, "quote, three offers",
+     "quote examples/quotes.json examples/quote-aster.csv examples/quote-birch.csv "
+     "examples/quote-cedar.csv",
+     .target = 1},
+    {RUN, "serve, a trace of 500,000 requests",
+     "serve --set model.preset=llama-3.1-70b --set cluster.gpus=64 --set serving.trace=trace.csv",
+     .target = 0},
     {RUN, "check of an acceptance log",
      "check examples/acceptance.txt --set network.link=ib-ndr --tolerance 90%", .target = 1},
     {RUN, "validate, the shipped sample", "validate published.csv", .target = 1},
