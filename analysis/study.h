@@ -54,7 +54,7 @@ typedef struct {
      * NULL past the last. A sweep prints only row 0. */
     const void *(*row)(const void *result, size_t index);
 
-    /* Optional: the column by which words compare this scenario, where the headline would mislead.
+    /* Optional: the column by which one scenario is compared, where the headline would mislead.
      */
     const char *(*compared_by)(const fc_scenario *scenario);
 

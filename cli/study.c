@@ -81,7 +81,8 @@ static fc_status choose_followed(cli_study_run *run, fc_error *error) {
              !is_numeric(run->followed) && (name = fc_text_next_item(&text)) != NULL;) {
             run->followed = fc_study_column(run->study, name);
         }
-        run->followed = is_numeric(run->followed) ? run->followed : fc_study_headline(run->study);
+        run->follows_by_default = !is_numeric(run->followed);
+        run->followed = run->follows_by_default ? fc_study_headline(run->study) : run->followed;
         return FC_OK;
     }
     char *equals = strchr(text, '=');

@@ -9,6 +9,7 @@ typedef struct {
     const fc_study *study;
     const cli_alternatives *alternatives;
     const fc_column *followed; /* by --plot, --range and --solve */
+    bool follows_by_default;   /* no option named it */
     const char *target;        /* what follows '=' in --target, or NULL */
     int threads;
     fc_arena *arena;

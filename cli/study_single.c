@@ -124,6 +124,10 @@ static fc_status write_cabling(const cli_study_run *run, const fc_case *input, c
     return status;
 }
 
+static const fc_column *followed_in(const cli_study_run *run, const fc_outcome *base) {
+    return run->follows_by_default ? fc_study_compared_by(run->study, &base->input) : run->followed;
+}
+
 static fc_status write_request(const cli_study_run *run, const fc_outcome *outcome,
                                const char *path, fc_error *error) {
     const fc_review_part *part = &fc_study_entry_of(run->study)->review;
@@ -195,7 +199,8 @@ static fc_status answer_single(answers *self, fc_document *document, fc_error *e
     fc_sensitivity sensitivity;
     const bool has_ranges = run->request->inputs.range_count > 0;
     if (has_ranges) {
-        FC_TRY(fc_sensitivity_run(run->study, &outcome->input, run->followed, &sensitivity, error));
+        FC_TRY(fc_sensitivity_run(run->study, &outcome->input, followed_in(run, outcome),
+                                  &sensitivity, error));
     }
     FC_TRY(present(self, has_ranges ? &sensitivity : NULL, document, error));
     const char *save_path = cli_option_value(run->request, CLI_SAVE);
@@ -236,8 +241,8 @@ static fc_status answer_comparison(answers *self, fc_document *document, fc_erro
     }
     FC_TRY(run->request->format == FC_FORMAT_TABLE ? write_comparison(self, document, error)
                                                    : write_rows(self, error));
-    return cli_plot_comparison(run->request, run->study, self->outcomes, self->count, run->followed,
-                               error);
+    return cli_plot_comparison(run->request, run->study, self->outcomes, self->count,
+                               followed_in(run, self->outcomes), error);
 }
 
 static fc_status run_with(const cli_study_run *run,

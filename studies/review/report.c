@@ -174,7 +174,8 @@ static fc_status add_alternatives(fc_report *report, fc_error *error) {
                            document_of(report, FC_REPORT_ALTERNATIVES));
     fc_figure figure = fc_report_new_figure(report);
     FC_TRY(fc_comparison_figure(study, report->outcomes, report->outcome_count,
-                                fc_study_headline(study), &figure, error));
+                                fc_study_compared_by(study, &report->outcomes[0].input), &figure,
+                                error));
     fc_report_add_figure(report, FC_REPORT_PICTURES, &figure);
     return FC_OK;
 }
@@ -191,7 +192,8 @@ static fc_status add_parts(fc_report *report, fc_error *error) {
 
 static fc_status add_sensitivity(fc_report *report, fc_sensitivity *sensitivity, fc_error *error) {
     FC_TRY(fc_sensitivity_run(report->study, &report->outcomes[0].input,
-                              fc_study_headline(report->study), sensitivity, error));
+                              fc_study_compared_by(report->study, &report->outcomes[0].input),
+                              sensitivity, error));
     fc_figure figure = fc_report_new_figure(report);
     fc_sensitivity_figure(sensitivity, &figure);
     fc_report_add_figure(report, FC_REPORT_PICTURES, &figure);
