@@ -65,9 +65,10 @@ typedef struct {
 
 fc_band_points fc_points_in(const fc_check_point *sorted, size_t count, fc_size_band band);
 
-/* The point that speaks for a band that has any: the median, or the better of the middle two. */
+/* The point that speaks for a band that has any: the median. Of the middle two it is the worse,
+ * unless one noisy size could then decide alone. */
 static inline const fc_check_point *fc_band_median(fc_band_points points) {
-    return &points.first[(points.count - 1) / 2];
+    return &points.first[points.count > 2 ? points.count / 2 : 0];
 }
 
 #endif

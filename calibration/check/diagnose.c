@@ -8,7 +8,7 @@
 #include "calibration/check/faults.h"
 
 /* Misfits are in tolerances, summed over a sweep's bands. */
-static const double TIE = 0.16;
+static const double TIE = 0.2;
 static const double TIE_SHARE = 0.2; /* of the best misfit, by which a poor fit widens a tie */
 static const double NOISE = 0.3;     /* a distance well under this hardly counts */
 static const double FALLBACK_RARITY = 0.1; /* of a library's second choice of algorithm */
@@ -19,7 +19,8 @@ enum { HALVINGS = 4 }; /* of the step between two levels of a fault */
 
 typedef struct {
     double misfit;
-    double distance; /* of the worst band's median; positive if that was slower than forecast */
+    double distance;     /* of the worst band's median; positive if that was slower than forecast */
+    double top_distance; /* of that band's largest size */
     double floor_distance; /* of the smallest size, if that is a small one */
 } fit;
 
@@ -63,6 +64,8 @@ static fit fit_witness(const witness *seen, fc_damage *done) {
             const fit sample = fit_point(done, seen->samples[band][i]);
             whole.misfit += sample.misfit / BAND_SAMPLES;
             whole.distance = band == seen->worst && i == 0 ? sample.distance : whole.distance;
+            whole.top_distance =
+                band == seen->worst && i == 2 ? sample.distance : whole.top_distance;
             whole.floor_distance =
                 band == FC_SIZES_SMALL && i == 1 ? sample.distance : whole.floor_distance;
         }
@@ -103,9 +106,10 @@ static bool hear(fc_sweep *sweep, const fc_inputs *inputs, const fc_slow_fabrics
     return is_open && sweep->shares_causes;
 }
 
-/* A fault explains a run if it brings the worst band within its tolerance, and at least halfway to
- * the measurement. It must explain half of the slow runs, and fit all better than health does. One
- * that would have slowed the smallest messages, which were not slow, is ruled out. */
+/* A fault explains a run if it brings the worst band's median or largest size within its tolerance,
+ * and at least halfway to the measurement. It must explain half of the slow runs, and fit all
+ * better than health does. One that would have slowed the smallest messages, which were not slow,
+ * is ruled out. */
 static double misfit_of(const fc_fault *fault, int form, double level, const witness *seen,
                         size_t count) {
     double healthy = 0;
@@ -127,8 +131,9 @@ static double misfit_of(const fc_fault *fault, int form, double level, const wit
                 return INFINITY;
             }
             gain += seen[i].healthy.misfit - damaged.misfit;
-            explained += seen[i].is_slow &&
-                         fabs(damaged.distance) <= fc_min(1, seen[i].healthy.distance / 2);
+            explained +=
+                seen[i].is_slow && fc_min(fabs(damaged.distance), fabs(damaged.top_distance)) <=
+                                       fc_min(1, seen[i].healthy.distance / 2);
         }
     }
     return 2 * explained >= slow && gain > 0 ? fault->rarity + (healthy - gain) / slow : INFINITY;

@@ -21,7 +21,7 @@ static const trial trials[TRIALS] = {
     [NETWORK] = {"The network went untested: it would pass at half its rate.", fc_halve_network,
                  .shown_by = FC_ON_EACH_PAIR},
     [ONE_NIC] = {"Single NICs went untested: a node that lacks one would pass.", fc_lose_nics,
-                 .form = FC_AS_STRETCH, .shown_by = FC_ON_EACH_PAIR},
+                 .shown_by = FC_ON_EACH_PAIR},
     [SPINE] = {"The spine went untested: it would pass with a quarter of its uplinks.",
                fc_thin_spine, .level = 1, .shown_by = FC_EXCHANGE_ON_ALL},
     [SHARP] = {"SHARP went untested: the runs would pass without it.", fc_stop_sharp,
