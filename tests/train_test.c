@@ -250,6 +250,24 @@ TEST(published_runs_are_predicted_within_the_targets) {
                    0, 5);
 }
 
+TEST(a_row_does_not_depend_on_the_rows_before_it) {
+    const char *const questions[] = {
+        "--set model.preset=llama-3.1-8b --set network.oversubscription=2",
+        "--set model.preset=mixtral-8x7b --set cluster.gpu=gb200",
+    };
+    const int sizes[] = {72, 144, 216, 1152, 1224, 2304, 2232, 576, 504, 72};
+    for (size_t i = 0; i < FC_COUNT_OF(questions); i++) {
+        const char *csv = shell_ok("fabricast train %s --threads 1 --format csv --sweep "
+                                   "cluster.gpus=72,144,216,1152,1224,2304,2232,576,504,72",
+                                   questions[i]);
+        for (size_t row = 0; row < FC_COUNT_OF(sizes); row++) {
+            const char *alone = shell_ok("fabricast train %s --format csv --sweep cluster.gpus=%d",
+                                         questions[i], sizes[row]);
+            assert_contains(csv, strchr(alone, '\n'));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_comes_first_then_where_the_time_goes),
@@ -269,6 +287,7 @@ int main(void) {
         cmocka_unit_test(megatron_does_not_hide_expert_traffic_under_full_recomputation),
         cmocka_unit_test(a_layout_that_needs_more_racks_says_so_first),
         cmocka_unit_test(a_range_of_sizes_lays_out_each_size),
+        cmocka_unit_test(a_row_does_not_depend_on_the_rows_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,6 +64,7 @@ static fc_status search_case(const fc_case *input, fc_train_setup *setup, fc_tra
     result->seq_len = input->scenario.training.seq_len;
     result->parameters = setup->job.model.parameters;
     result->active_parameters = setup->job.model.active_parameters;
+    setup->request.memo = input->memo;
     fc_layout_choice choice;
     choice.step.memory = (fc_memory){0};
     const fc_status status = fc_layout_search(&setup->request, &choice, error);

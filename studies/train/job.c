@@ -60,5 +60,6 @@ fc_status fc_train_setup_prepare(const fc_case *input, fc_train_setup *setup, fc
     request->really_ran = input->really_ran;
     request->size_is_free = false;
     request->most_days = 0;
+    request->memo = NULL;
     return fc_train_batches(scenario, &request->batches, error);
 }

@@ -1,5 +1,7 @@
 #include "studies/train/study.h"
 
+#include "workloads/training/search/memo.h"
+
 #define RESULT(member) FC_FIELD(fc_train_result, member)
 #define PART(name, part, label, help) \
     { name, RESULT(step.part_s[part]), FC_UNIT_SECONDS, 0, NULL, label, help }
@@ -138,6 +140,7 @@ const fc_study fc_train_study = {
     .columns = columns,
     .column_count = FC_COUNT_OF(columns),
     .result_bytes = sizeof(fc_train_result),
+    .memo_bytes = sizeof(fc_search_memo),
     .evaluate = fc_train_evaluate,
     .describe = fc_train_describe,
     .explain = fc_train_explain,

@@ -10,6 +10,12 @@ enum { LIKELY_DENSE_TP = 4, LIKELY_MOST_TP = 8, LIKELY_EP = 16 };
 enum { GUESSES = 8 };
 static const double first_margin = 0.125;
 
+/* The last search's time is a guess for up to this many times more or fewer GPUs. The margins are
+ * for a larger fabric's failures, and for a layout that no longer fits. */
+static const double farthest_guess = 1.25;
+static const double larger_margin = 1.002;
+static const double smaller_margin = 1.02;
+
 typedef enum {
     GROUPS_OPEN,
     GROUPS_REFUSED,
@@ -19,7 +25,7 @@ typedef enum {
 static double work_gpu_s(const fc_walk *walk, const fc_layer_costs *largest) {
     const fc_layout *layout = &walk->layers.split.layout;
     return fc_stage_s(&walk->job->whole, largest) * (double)(layout->tp * layout->cp) /
-           (double)walk->layers.largest.micro_batch;
+           (double)walk->layers.largest->micro_batch;
 }
 
 /* Moves the walk to this layout's groups, and gives their costs in its micro-batch, the largest. */
@@ -32,8 +38,10 @@ static groups_state open_groups(fc_walk *walk, const fc_layout *layout,
         fc_check_groups(job, layout, NULL) != FC_OK) {
         return GROUPS_REFUSED;
     }
-    fc_layer_cache_open(job, layout, &walk->layers);
-    *largest = fc_layers_costs(&walk->layers, &walk->layers.largest, recompute,
+    walk->group_memo = fc_memo_of_groups(walk->memo, layout);
+    fc_layer_cache_open(job, layout, walk->group_memo != NULL ? &walk->group_memo->layers : NULL,
+                        &walk->layers);
+    *largest = fc_layers_costs(&walk->layers, walk->layers.largest, recompute,
                                fc_may_pair(walk, recompute));
     if (*largest == NULL) {
         return GROUPS_REFUSED;
@@ -149,6 +157,58 @@ static bool find_step_to_beat(fc_walk *walk, fc_layout layout, bool is_hasty) {
     return ledger->limit_s <= guess_s;
 }
 
+/* `done` has a bit for each tp that is finished at the first ep. */
+static void try_all_groups(fc_walk *walk, fc_layout layout, size_t first_ep, uint64_t done) {
+    for (size_t turn = 0; turn < walk->space->ep.count; turn++) {
+        layout.ep = walk->space->ep.values[outwards(first_ep, turn)];
+        try_expert_ranks(walk, layout, turn == 0 ? done : 0);
+    }
+}
+
+static void walk_from_likely_groups(fc_walk *walk, fc_layout layout) {
+    const fc_layout_space *space = walk->space;
+    const size_t first_ep =
+        nearest_below(&space->ep, fc_max_count(walk->job->system->scale_up_domain, LIKELY_EP));
+    layout.ep = space->ep.values[first_ep];
+    size_t first_tp = layout.ep > 1 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP);
+    layout.tp = space->tp.values[first_tp];
+    bool is_done = find_step_to_beat(walk, layout, true);
+    if (walk->ledger->count == 0) {
+        first_tp = nearest_below(&space->tp, LIKELY_MOST_TP);
+        layout.tp = space->tp.values[first_tp];
+        is_done = find_step_to_beat(walk, layout, false);
+    }
+    try_all_groups(walk, layout, first_ep, is_done ? UINT64_C(1) << first_tp : 0);
+}
+
+/* Guesses that the last search's time can be met again, or on fewer GPUs a time longer in
+ * proportion. Returns false, with the ledger as it was, if that left out any layout that ties. */
+static bool walk_from_last_answer(fc_walk *walk, fc_layout layout) {
+    const fc_layout_space *space = walk->space;
+    const fc_search_memo *memo = walk->memo;
+    fc_ledger *ledger = walk->ledger;
+    const double limit_s = ledger->limit_s;
+    const double shrinking = (double)memo->last_gpus / (double)walk->job->allocation.gpus;
+    const double guess_s = memo->last_fastest_s * (1 + ledger->tie) *
+                           (shrinking > 1 ? shrinking * smaller_margin : larger_margin);
+    const size_t first_ep = nearest_below(&space->ep, memo->last_fastest.ep);
+    const size_t first_tp = nearest_below(&space->tp, memo->last_fastest.tp);
+    if (guess_s >= limit_s || shrinking < 1 / farthest_guess || shrinking > farthest_guess) {
+        return false;
+    }
+    layout.ep = space->ep.values[first_ep];
+    layout.tp = space->tp.values[first_tp];
+    ledger->limit_s = guess_s;
+    try_context_ranks(walk, layout, false);
+    try_all_groups(walk, layout, first_ep, UINT64_C(1) << first_tp);
+    if (ledger->limit_s < guess_s) {
+        return true;
+    }
+    ledger->limit_s = limit_s;
+    ledger->count = 0;
+    return false;
+}
+
 void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
     const fc_search_request *request = space->request;
     fc_walk walk; /* too large to clear: its caches are marked as they come into use */
@@ -165,21 +225,16 @@ void fc_search_fastest(const fc_layout_space *space, fc_ledger *ledger) {
     walk.per_batch = 1 / (double)request->batches.most;
     fc_paces_open(request, &walk.paces);
     walk.per_gpu = 1 / walk.paces.peak_pipeline_gpus;
+    walk.memo = fc_memo_recall(request);
     fc_layout layout = fc_plainest_layout(&request->given);
     layout.micro_batch = space->micro_batches[space->micro_batch_count - 1];
-    const size_t first_ep =
-        nearest_below(&space->ep, fc_max_count(walk.job->system->scale_up_domain, LIKELY_EP));
-    layout.ep = space->ep.values[first_ep];
-    size_t first_tp = layout.ep > 1 ? 0 : nearest_below(&space->tp, LIKELY_DENSE_TP);
-    layout.tp = space->tp.values[first_tp];
-    bool is_done = find_step_to_beat(&walk, layout, true);
-    if (ledger->count == 0) {
-        first_tp = nearest_below(&space->tp, LIKELY_MOST_TP);
-        layout.tp = space->tp.values[first_tp];
-        is_done = find_step_to_beat(&walk, layout, false);
+    fc_search_memo *memo = walk.memo;
+    if (memo == NULL || memo->last_gpus == 0 || !walk_from_last_answer(&walk, layout)) {
+        walk_from_likely_groups(&walk, layout);
     }
-    for (size_t turn = 0; turn < space->ep.count; turn++) {
-        layout.ep = space->ep.values[outwards(first_ep, turn)];
-        try_expert_ranks(&walk, layout, turn == 0 && is_done ? UINT64_C(1) << first_tp : 0);
+    if (memo != NULL && ledger->count > 0) {
+        memo->last_gpus = walk.job->allocation.gpus;
+        memo->last_fastest = ledger->contenders[ledger->count - 1].layout;
+        memo->last_fastest_s = ledger->contenders[ledger->count - 1].sequence_s;
     }
 }

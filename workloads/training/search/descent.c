@@ -57,7 +57,7 @@ static double try_micro_batch(descent *self, int64_t micro_batch) {
     for (size_t i = 0; i < self->count; i++) {
         fc_lane *lane = self->open[i].lane;
         const bool narrows =
-            self->narrows && (lane->most * cp <= size || layers == &walk->layers.largest);
+            self->narrows && (lane->most * cp <= size || layers == walk->layers.largest);
         if (size <= self->open[i].above) {
             continue;
         }
@@ -67,7 +67,7 @@ static double try_micro_batch(descent *self, int64_t micro_batch) {
             lane->has_tolls = true;
             lane->tolls = fc_tolls_of(&self->lanes->basis, lane->option->pp, lane->zero,
                                       &lane->option->stages[FC_MIDDLE_STAGE],
-                                      &lane->weights[FC_MIDDLE_STAGE], &self->lanes->tolls);
+                                      &lane->weights[FC_MIDDLE_STAGE], self->lanes->tolls);
             floor = fc_floor_of(walk, lane, &each);
             most = fc_min(most, fc_most_micro_batch(walk, lane, floor));
         }
@@ -111,7 +111,7 @@ bool fc_lanes_walk(fc_walk *walk, const fc_layer_costs *largest, fc_lanes *lanes
     const double cp = (double)walk->split.layout.cp;
     const bool is_least_cp = walk->split.layout.cp == space->cp.values[0];
     const fc_sequence_costs each =
-        fc_sequence_costs_of(walk->job, largest, walk->layers.largest.micro_batch);
+        fc_sequence_costs_of(walk->job, largest, walk->layers.largest->micro_batch);
     bool has_lane = false;
     descent self;
     self.walk = walk;

@@ -6,6 +6,11 @@
  * as long on the fewest. */
 static const double clearly_longer = 1.2;
 
+/* Tolls that are to last are probed on a little fewer GPUs than could win, and again when that
+ * number has grown by the second factor. */
+static const double toll_leeway = 1.02;
+static const double toll_reach = 1.15;
+
 /* Whether it could win with fewer micro-batches than stages, which idles each stage half the time.
  */
 static bool could_run_short(const fc_walk *walk, const fc_lane *lane, fc_floor floor) {
@@ -41,7 +46,7 @@ static bool shard_most(fc_walk *walk, const fc_pipeline_option *option) {
  * stage from it on, or else all that its copy has. */
 static double most_that_fits(fc_walk *walk, fc_recompute recompute, bool could_be_short) {
     const fc_split *split = &walk->split;
-    fc_sliced_layers *largest = &walk->layers.largest;
+    fc_sliced_layers *largest = walk->layers.largest;
     const size_t kind = split->layout.pp > 4 ? FC_MIDDLE_STAGE : FC_FIRST_STAGE;
     fc_memory memory;
     fc_stage_memory(walk->job, split, kind, 1,
@@ -98,7 +103,7 @@ static bool loses_to_sharding(opening *self, const fc_lane *lane) {
     for (int64_t zero = 0; zero < 2; zero++) {
         exchange_s[zero] =
             fc_tolls_of(&self->lanes->basis, option->pp, zero, &option->stages[FC_MIDDLE_STAGE],
-                        &lane->weights[FC_MIDDLE_STAGE], &self->lanes->tolls)
+                        &lane->weights[FC_MIDDLE_STAGE], self->lanes->tolls)
                 .exchange_s;
     }
     return exchange_s[0] > clearly_longer * exchange_s[1];
@@ -156,11 +161,29 @@ static void open_pipeline(opening *self, size_t index) {
     }
 }
 
+/* Tolls that were probed on fewer GPUs still hold, where a group's speed does not depend on the
+ * cluster around it. */
+static void open_tolls(const fc_walk *walk, fc_lanes *lanes) {
+    const fc_system *system = walk->job->system;
+    fc_group_memo *memo = walk->group_memo;
+    const bool lasts = memo != NULL && !system->network.can_congest && system->sites.count <= 1;
+    const double gpus = lanes->basis.least_gpus;
+    lanes->tolls = lasts ? &memo->tolls : &lanes->own_tolls;
+    if (!lasts || memo->probed_gpus == 0 || gpus < memo->probed_gpus ||
+        gpus > toll_reach * memo->probed_gpus) {
+        memset(lanes->tolls->known, 0, sizeof lanes->tolls->known);
+        if (lasts) {
+            memo->probed_gpus = gpus / toll_leeway;
+        }
+    }
+    lanes->basis.least_gpus = lasts ? memo->probed_gpus : gpus;
+}
+
 void fc_lanes_open(fc_walk *walk, const fc_layer_costs *largest, fc_lanes *lanes) {
     opening self;
     self.walk = walk;
     self.lanes = lanes;
-    self.largest = fc_sequence_costs_of(walk->job, largest, walk->layers.largest.micro_batch);
+    self.largest = fc_sequence_costs_of(walk->job, largest, walk->layers.largest->micro_batch);
     const double work_gpu_s = fc_stage_s(&walk->job->whole, largest) *
                               self.largest.per_micro_batch * (double)walk->packing.width;
     lanes->basis = (fc_toll_basis){
@@ -169,7 +192,7 @@ void fc_lanes_open(fc_walk *walk, const fc_layer_costs *largest, fc_lanes *lanes
         .least_gpus = work_gpu_s / fc_ledger_ceiling_s(walk->ledger, walk->complexity),
         .whole_dp = walk->packing.whole_unit,
         .straggler_share = fc_pace_at(&walk->paces, walk->job->allocation.gpus)->straggler_share};
-    memset(lanes->tolls.known, 0, sizeof lanes->tolls.known);
+    open_tolls(walk, lanes);
     memset(lanes->count, 0, sizeof lanes->count);
     for (size_t i = 0; i < walk->space->pipeline_count;
          i += 1 + walk->space->pipelines[i].followers) {

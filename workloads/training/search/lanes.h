@@ -12,7 +12,8 @@ typedef struct {
     fc_lane of[FC_RECOMPUTE_FULL][FC_MOST_LANES];
     fc_weights weights[FC_MOST_PIPELINES][FC_STAGE_KINDS];
     fc_toll_basis basis;
-    fc_toll_cache tolls;
+    fc_toll_cache *tolls;
+    fc_toll_cache own_tolls;
 } fc_lanes;
 
 /* The walk must be at the least cp. `largest` are its costs in the largest micro-batch, with the

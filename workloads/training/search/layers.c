@@ -6,21 +6,64 @@ static void slice_layers(fc_layer_cache *cache, int64_t micro_batch, fc_sliced_l
     fc_slice_prepare(cache->job, &cache->split.layout, &layers->slice);
 }
 
-void fc_layer_cache_open(const fc_job *job, const fc_layout *layout, fc_layer_cache *cache) {
+/* NULL if there is no room. */
+static fc_sliced_layers *lasting_layers(fc_kept_layers *lasting, size_t index) {
+    fc_slice_pool *pool = lasting->pool;
+    if (lasting->of[index] == NULL && pool->used < pool->capacity) {
+        lasting->of[index] = &pool->slices[pool->used++];
+        lasting->of[index]->micro_batch = 0;
+    }
+    return lasting->of[index];
+}
+
+static void forget_unless_placed_alike(const fc_layer_paths *paths, fc_kept_layers *lasting) {
+    if (fc_same_bytes(paths, &lasting->paths, sizeof *paths)) {
+        return;
+    }
+    memcpy(&lasting->paths, paths, sizeof *paths);
+    for (size_t i = 0; i < FC_COUNT_OF(lasting->of); i++) {
+        if (lasting->of[i] != NULL) {
+            lasting->of[i]->micro_batch = 0;
+        }
+    }
+}
+
+void fc_layer_cache_open(const fc_job *job, const fc_layout *layout, fc_kept_layers *lasting,
+                         fc_layer_cache *cache) {
     cache->job = job;
     cache->split.layout = *layout;
+    cache->lasting = lasting;
+    cache->largest = NULL;
+    if (lasting != NULL) {
+        memset(&cache->paths, 0, sizeof cache->paths); /* they are compared byte by byte */
+    }
     fc_layer_paths_place(job, layout, &cache->paths);
-    slice_layers(cache, layout->micro_batch, &cache->largest);
+    if (lasting != NULL) {
+        forget_unless_placed_alike(&cache->paths, lasting);
+        cache->largest = lasting_layers(lasting, 0);
+    }
+    if (cache->largest == NULL) {
+        cache->largest = &cache->own_largest;
+        cache->largest->micro_batch = 0;
+    }
+    if (cache->largest->micro_batch != layout->micro_batch) {
+        slice_layers(cache, layout->micro_batch, cache->largest);
+    }
     for (size_t i = 0; i < FC_KEPT_MICRO_BATCHES; i++) {
         cache->kept[i].micro_batch = 0;
     }
 }
 
 fc_sliced_layers *fc_layers_at(fc_layer_cache *cache, int64_t micro_batch) {
-    if (micro_batch == cache->largest.micro_batch) {
-        return &cache->largest;
+    if (micro_batch == cache->largest->micro_batch) {
+        return cache->largest;
     }
-    fc_sliced_layers *layers = &cache->kept[(uint64_t)micro_batch % FC_KEPT_MICRO_BATCHES];
+    fc_sliced_layers *layers = cache->lasting != NULL && micro_batch <= FC_POOLED_MICRO_BATCHES
+                                   ? lasting_layers(cache->lasting, (size_t)micro_batch)
+                                   : NULL;
+    if (layers == NULL) {
+        layers = &cache->kept[(uint64_t)micro_batch % FC_KEPT_MICRO_BATCHES];
+    }
     if (layers->micro_batch != micro_batch) {
         slice_layers(cache, micro_batch, layers);
     }

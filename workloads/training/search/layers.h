@@ -17,15 +17,33 @@ typedef struct {
 } fc_sliced_layers;
 
 typedef struct {
+    fc_sliced_layers *slices;
+    size_t used, capacity;
+} fc_slice_pool;
+
+enum { FC_POOLED_MICRO_BATCHES = 64 };
+
+/* Layers that outlast a search. They hold for as long as their groups get the same paths. */
+typedef struct {
+    fc_slice_pool *pool;
+    fc_layer_paths paths;
+    fc_sliced_layers *of[FC_POOLED_MICRO_BATCHES + 1]; /* by micro-batch, and first the largest */
+} fc_kept_layers;
+
+typedef struct {
     const fc_job *job;
     fc_split split; /* has only what the layers' costs read */
     fc_layer_paths paths;
-    fc_sliced_layers largest;
+    fc_kept_layers *lasting; /* or NULL */
+    fc_sliced_layers *largest;
+    fc_sliced_layers own_largest;
     fc_sliced_layers kept[FC_KEPT_MICRO_BATCHES];
 } fc_layer_cache;
 
-/* Starts afresh with this layout's groups. Its micro-batch is the largest that may be asked for. */
-void fc_layer_cache_open(const fc_job *job, const fc_layout *layout, fc_layer_cache *cache);
+/* Starts with this layout's groups, and with what `lasting` has of them unless it is NULL. The
+ * layout's micro-batch is the largest that may be asked for. */
+void fc_layer_cache_open(const fc_job *job, const fc_layout *layout, fc_kept_layers *lasting,
+                         fc_layer_cache *cache);
 
 /* Valid until another micro-batch is asked for. */
 fc_sliced_layers *fc_layers_at(fc_layer_cache *cache, int64_t micro_batch);

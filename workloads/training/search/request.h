@@ -18,6 +18,7 @@ typedef struct {
     bool size_is_free; /* a plan is sizing the cluster, so a recipe need not fill it */
     bool really_ran;   /* answer even against the stack's rules, or if nothing seems to fit */
     double most_days;  /* if not 0, there is no answer unless a layout takes less */
+    struct fc_search_memo *memo; /* or NULL */
 } fc_search_request;
 
 #endif

@@ -111,6 +111,7 @@ static fc_status search(const fc_search_request *request, fc_layout_choice *choi
         roomier.usable_bytes = (memory->total_bytes + memory->saved_bytes) * (1 + memory_tie);
         fc_search_request again = *request;
         again.job = &roomier;
+        again.memo = NULL;
         space.request = &again;
         fc_layout_choice faster;
         if (choose(&space, &faster)) {

@@ -13,7 +13,7 @@ static fc_tolls probe(const fc_toll_basis *basis, int64_t stages, int64_t zero,
                       const fc_stage *stage, const fc_weights *weights) {
     const fc_layout *groups = &basis->layers->split.layout;
     const fc_job *job = basis->layers->job;
-    const fc_sliced_layers *layers = &basis->layers->largest;
+    const fc_sliced_layers *layers = basis->layers->largest;
     const double width = (double)(groups->tp * groups->cp);
     const double gpus = job->allocation.sites > 1
                             ? fc_min(basis->least_gpus, (double)job->system->sites.gpus / 2)

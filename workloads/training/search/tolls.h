@@ -13,7 +13,7 @@ typedef struct {
     bool exchanges_on_network;
 } fc_tolls;
 
-enum { FC_TOLL_OCTAVES = 32 };
+enum { FC_TOLL_OCTAVES = 18 };
 
 /* For one tp, ep and etp. One step is priced for each ZeRO stage and each power of 2, or without
  * experts of 4, that pp is rounded up to. */

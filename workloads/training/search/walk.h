@@ -12,6 +12,7 @@
 #include "workloads/training/search/batches.h"
 #include "workloads/training/search/layers.h"
 #include "workloads/training/search/ledger.h"
+#include "workloads/training/search/memo.h"
 #include "workloads/training/search/pace.h"
 #include "workloads/training/search/space.h"
 #include "workloads/training/search/tolls.h"
@@ -21,6 +22,7 @@ typedef struct {
     const fc_job *job; /* whose neighbours, if it has any, are silent */
     const fc_layout_space *space;
     fc_ledger *ledger;
+    fc_search_memo *memo; /* or NULL */
     fc_paces paces;
     double per_gpu;   /* 1 / the most pipeline_gpus */
     double per_batch; /* 1 / the largest batch */
@@ -30,6 +32,7 @@ typedef struct {
     fc_packing packing;
     unsigned complexity; /* that tp, cp and etp bring */
     fc_layer_cache layers;
+    fc_group_memo *group_memo; /* or NULL */
 } fc_walk;
 
 /* Rounding must not drop a micro-batch that lies exactly on its limit. */
