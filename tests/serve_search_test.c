@@ -54,7 +54,9 @@ TEST(the_highest_rate_meets_the_targets_and_no_higher_one_does) {
         char rate[60];
         snprintf(rate, sizeof rate, "serving.request_rate=%.9g", 1.02 * most.max_requests_per_s);
         const fc_serve_result over = serve(&job, rate, most.gpus);
-        assert_true(over.max_requests_per_s == 0 || strcmp(over.meets_targets, "no") == 0);
+        if (over.max_requests_per_s > 0) {
+            assert_string_equal(over.meets_targets, "no");
+        }
     }
 }
 
