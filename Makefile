@@ -15,6 +15,7 @@ COMPILE = $(CC) $(LANGUAGE) $(ARITHMETIC) $(LINKAGE) $(WARNINGS) $(WERROR) $(CPP
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 LDLIBS := -lgsl -lgslcblas -lcjson -lcsv -lm
 NAME_LIBRARY := -Wl,-soname,
+EXPORTS := -Wl,--version-script=api/exports.map
 
 # On macOS, iconv is a library of its own, and Homebrew's folders are not searched by default.
 ifeq ($(shell uname),Darwin)
@@ -23,6 +24,7 @@ CPPFLAGS += -I$(BREW)/include -I$(BREW)/opt/libomp/include
 LDFLAGS += -L$(BREW)/lib -L$(BREW)/opt/libomp/lib
 LDLIBS += -liconv
 NAME_LIBRARY := -Wl,-install_name,@rpath/
+EXPORTS := -Wl,-exported_symbol,'_fc_*'
 endif
 
 # For targets that build through a second make: use every core, unless -j was given.
@@ -70,7 +72,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 	@$(AR) qcs $@ $^
 
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
-	$(LINK) -shared $(NAME_LIBRARY)$(SONAME) $^ $(LDLIBS) -o $(@D)/$(SONAME)
+	$(LINK) -shared $(NAME_LIBRARY)$(SONAME) $(EXPORTS) $^ $(LDLIBS) -o $(@D)/$(SONAME)
 	ln -sf $(SONAME) $@
 
 # From the objects, not the archive, so that the linker refuses a name defined twice.
