@@ -357,7 +357,7 @@ static void print_ground(const cJSON *list, kind_ground *work) {
     print_suppliers();
     printf(".selectors = {");
     for (fc_key_fabric part = FC_NO_FABRIC; part <= FC_NETWORK_FABRIC; part++) {
-        printf("{%d,%d},", selectors[part].group, selectors[part].row);
+        printf("{%d,%d,0},", selectors[part].group, selectors[part].row);
     }
     printf("}, .kinds = {\n");
     for (size_t k = 0; k < FC_FORECAST_KINDS; k++) {
